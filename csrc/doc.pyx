@@ -1,0 +1,233 @@
+"""A document as the kernels see it: one flat array of tokens over the caller's own string."""
+cimport cython
+from libc.string cimport memset
+
+from .hashing cimport empty_hash, hash_character
+from .symbols cimport N_LABELS, N_TAGS
+
+import numpy as np
+
+from fastcoref.errors import InputError
+
+
+cdef extern from "Python.h":
+    int PyUnicode_KIND(object text)
+    void* PyUnicode_DATA(object text)
+
+cdef enum:
+    SHAPE_RUN = 2  # a shape keeps this many characters of each run of one class
+    PARAGRAPH_SEPARATOR = 0x2029
+
+MAX_CHARACTERS = 2**31 - 1024
+
+# Mirrors `struct Token`, so that Python can read every field of every token in one copy.
+TOKEN_DTYPE = np.dtype(
+    [("form", "u8"), ("norm", "u8"), ("shape", "u4"), ("prefix", "u4"), ("suffix", "u4"), ("ending", "u4"),
+     ("start", "i4"), ("end", "i4"), ("sentence", "i4"), ("head", "i4"), ("speaker", "i4"),
+     ("lexeme", "i4"), ("flags", "u2"), ("tag", "u1"), ("label", "u1")],
+    align=True,
+)
+assert TOKEN_DTYPE.itemsize == sizeof(Token)
+
+
+cdef inline uint32_t character_class(uint32_t character) noexcept nogil:
+    if character < 128:
+        if c"a" <= character <= c"z":
+            return c"x"
+        if c"A" <= character <= c"Z":
+            return c"X"
+        return c"d" if c"0" <= character <= c"9" else character
+    if is_letter(character):
+        return c"X" if is_upper(character) else c"x"
+    return c"d" if is_digit(character) else fold(character)
+
+
+cdef inline uint64_t hash_folded(Doc doc, int32_t start, int32_t end) noexcept nogil:
+    cdef uint64_t state = empty_hash()
+    cdef int32_t index
+    for index in range(start, end):
+        state = hash_character(state, fold(doc.character(index)))
+    return state
+
+
+cdef void describe_word(Doc doc, Token* token) noexcept nogil:
+    cdef uint64_t form = empty_hash(), norm = empty_hash(), shape = empty_hash()
+    cdef uint32_t character, kind, previous_kind = 0
+    cdef int32_t index, run = 0, n_upper = 0, n_lower = 0
+    for index in range(token.start, token.end):
+        character = doc.character(index)
+        form = hash_character(form, character)
+        norm = hash_character(norm, fold(character))
+        kind = character_class(character)
+        run = run + 1 if kind == previous_kind else 1
+        previous_kind = kind
+        if run <= SHAPE_RUN:
+            shape = hash_character(shape, kind)
+        n_upper += kind == c"X"
+        n_lower += kind == c"x"
+        if kind == c"d":
+            token.flags |= HAS_DIGIT
+    token.form, token.norm, token.shape = form, norm, <uint32_t>shape
+    token.prefix = <uint32_t>hash_folded(doc, token.start, min(token.start + 3, token.end))
+    token.suffix = <uint32_t>hash_folded(doc, max(token.end - 3, token.start), token.end)
+    token.ending = <uint32_t>hash_folded(doc, max(token.end - 2, token.start), token.end)
+    if n_upper + n_lower:
+        token.flags |= HAS_LETTER
+    if n_upper > 1 and not n_lower:
+        token.flags |= ALL_CAPS
+    if character_class(doc.character(token.start)) == c"X":
+        token.flags |= CAPITALISED
+
+
+cdef uint16_t describe_gap(Doc doc, int32_t start, int32_t end) noexcept nogil:
+    cdef int32_t index, n_breaks = 0
+    cdef uint32_t character
+    if start == end:
+        return 0
+    for index in range(start, end):
+        character = doc.character(index)
+        if character == c"\r":
+            n_breaks += index + 1 == end or doc.character(index + 1) != c"\n"
+        elif character == c"\n" or character == c"\v" or character == 0x85 or character == 0x2028:
+            n_breaks += 1
+        elif character == c"\f" or character == PARAGRAPH_SEPARATOR:
+            n_breaks += 2
+    return SPACE_BEFORE | (LINE_BEFORE if n_breaks else 0) | (PARAGRAPH_BEFORE if n_breaks > 1 else 0)
+
+
+@cython.final
+cdef class Doc:
+    """Starts with no tokens. Each stage of the front end fills in its own fields."""
+
+    def __cinit__(self, str text not None):
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(
+                f"The text has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. Split it."
+            )
+        self.text = text
+        self.n_characters = len(text)
+        self.text_kind = PyUnicode_KIND(text)
+        self.text_data = PyUnicode_DATA(text)
+        self.set_tokens(vector[Span]())
+
+    cdef int set_tokens(self, const vector[Span]& spans) except -1 nogil:
+        """Take these non-empty, ordered spans as the tokens of one sentence."""
+        cdef Token blank
+        cdef Token* token
+        cdef int32_t index, gap_start = 0
+        memset(&blank, 0, sizeof(Token))
+        blank.sentence = -1
+        blank.speaker = NO_SPEAKER
+        self.n_tokens = spans.size()
+        self.padded_tokens.assign(self.n_tokens + 2 * PADDING, blank)
+        self.tokens = self.padded_tokens.data() + <int>PADDING
+        for index in range(self.n_tokens):
+            token = &self.tokens[index]
+            token.start, token.end, token.head = spans[index].start, spans[index].end, index
+            token.flags = describe_gap(self, gap_start, token.start)
+            describe_word(self, token)
+            gap_start = token.end
+        return self.index_sentences()
+
+    cdef int index_sentences(self) except -1 nogil:
+        """Number the sentences from the tokens' SENTENCE_START flags."""
+        cdef int32_t index
+        self.sentence_bounds.clear()
+        if self.n_tokens:
+            self.tokens[0].flags |= SENTENCE_START
+        for index in range(self.n_tokens):
+            if self.tokens[index].flags & SENTENCE_START:
+                self.sentence_bounds.push_back(index)
+            self.tokens[index].sentence = self.sentence_bounds.size() - 1
+        self.n_sentences = self.sentence_bounds.size()
+        self.sentence_bounds.push_back(self.n_tokens)
+        return 0
+
+    @staticmethod
+    def from_spans(str text, spans, sentence_starts=()):
+        """A document with the given character spans as tokens, and sentences starting at the given tokens."""
+        cdef Doc doc = Doc(text)
+        cdef vector[Span] checked
+        cdef Py_ssize_t start, end, previous_end = 0
+        for start, end in spans:
+            if not previous_end <= start < end <= doc.n_characters:
+                raise InputError(f"The token ({start}, {end}) is empty, out of order or outside the text.")
+            checked.push_back(Span(start=start, end=end))
+            previous_end = end
+        doc.set_tokens(checked)
+        for start in sentence_starts:
+            if not 0 <= start < doc.n_tokens:
+                raise InputError(f"A sentence starts at token {start}, but there are {doc.n_tokens} tokens.")
+            doc.tokens[start].flags |= SENTENCE_START
+        doc.index_sentences()
+        return doc
+
+    @staticmethod
+    def from_sentences(sentences):
+        """A document of non-empty sentences of non-empty tokens. Its text is the tokens joined by spaces."""
+        words, spans, sentence_starts = [], [], []
+        cdef Py_ssize_t position = 0
+        for sentence in sentences:
+            sentence_starts.append(len(words))
+            for word in sentence:
+                words.append(word)
+                spans.append((position, position + len(word)))
+                position += len(word) + 1
+        return Doc.from_spans(" ".join(words), spans, sentence_starts)
+
+    def set_syntax(self, tags, heads, labels):
+        """Take a tag, head and label for every token. Heads must form trees within sentences."""
+        cdef vector[int32_t] tag_ids = tags, governors = heads, label_ids = labels
+        cdef int32_t index, head
+        if not <size_t>self.n_tokens == tag_ids.size() == governors.size() == label_ids.size():
+            raise InputError(f"The syntax must have a tag, head and label for all {self.n_tokens} tokens.")
+        for index in range(self.n_tokens):
+            head = governors[index]
+            if not (0 <= tag_ids[index] < N_TAGS and 0 <= label_ids[index] < N_LABELS):
+                raise InputError(f"Token {index} has an unknown tag or label.")
+            if not 0 <= head < self.n_tokens or self.tokens[head].sentence != self.tokens[index].sentence:
+                raise InputError(f"The head of token {index} is outside its sentence. Correct the tree.")
+        require_acyclic(governors)
+        for index in range(self.n_tokens):
+            self.tokens[index].tag = tag_ids[index]
+            self.tokens[index].head = governors[index]
+            self.tokens[index].label = label_ids[index]
+
+    def set_speakers(self, speakers):
+        """Take a speaker's number, or -1, for every token."""
+        cdef vector[int32_t] numbers = speakers
+        cdef int32_t index
+        if numbers.size() != <size_t>self.n_tokens:
+            raise InputError(f"There are {numbers.size()} speakers for {self.n_tokens} tokens.")
+        for index in range(self.n_tokens):
+            self.tokens[index].speaker = max(numbers[index], NO_SPEAKER)
+
+    def token_array(self):
+        """A read-only copy of the tokens, as a NumPy record array."""
+        return np.frombuffer((<char*>self.tokens)[:self.n_tokens * sizeof(Token)], dtype=TOKEN_DTYPE)
+
+    def sentence_array(self):
+        """The first token of each sentence, then the number of tokens."""
+        return np.array(self.sentence_bounds, dtype=np.int32)
+
+
+cdef int require_acyclic(const vector[int32_t]& heads) except -1:
+    cdef vector[int32_t] first_visitor = vector[int32_t](heads.size(), -1)
+    cdef int32_t start, node
+    for start in range(<int32_t>heads.size()):
+        node = start
+        while first_visitor[node] < 0:
+            first_visitor[node] = start
+            node = heads[node]
+        if first_visitor[node] == start and heads[node] != node:
+            raise InputError(f"The dependency tree has a cycle at token {node}. Correct the tree.")
+    return 0
+
+
+def norm_hash(str word not None):
+    """The `Token.norm` of a word."""
+    cdef uint64_t state = empty_hash()
+    cdef Py_UCS4 character
+    for character in word:
+        state = hash_character(state, fold(character))
+    return state

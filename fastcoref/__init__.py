@@ -1,0 +1,1 @@
+"""Fast English coreference resolution: raw text in, clusters of mentions out."""

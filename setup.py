@@ -1,0 +1,64 @@
+"""Builds each Cython file in csrc/ into a module of the package fastcoref._core."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCES = Path("csrc")
+CHECKED = os.environ.get("FASTCOREF_CHECKED") == "1"
+STAGING = Path("build", "cython-checked" if CHECKED else "cython")
+
+
+def stage_sources() -> Path:
+    """Mirror csrc/ as a package folder, since Cython resolves `cimport` by folder name."""
+    package = STAGING / "fastcoref" / "_core"
+    package.mkdir(parents=True, exist_ok=True)
+    for folder in (package, package.parent):
+        (folder / "__init__.py").touch()
+    for source in SOURCES.iterdir():
+        copy = package / source.name
+        if not copy.exists() or copy.read_bytes() != source.read_bytes():
+            shutil.copy2(source, copy)
+    return package
+
+
+def compiler_flags() -> list[str]:
+    if sys.platform == "win32":
+        return ["/O2", "/std:c++17"]
+    # Fused multiply-adds would let results differ between processors.
+    flags = ["-std=c++17", "-ffp-contract=off"]
+    return flags + (["-O1", "-g", "-D_GLIBCXX_ASSERTIONS"] if CHECKED else ["-O3", "-g0"])
+
+
+def extensions(names: list[str]) -> list[Extension]:
+    package = stage_sources()
+    modules = [
+        Extension(
+            f"fastcoref._core.{name}",
+            [(package / f"{name}.pyx").as_posix()],
+            language="c++",
+            extra_compile_args=compiler_flags(),
+            depends=[header.as_posix() for header in sorted(package.glob("*.h"))],
+        )
+        for name in names
+    ]
+    directives = {
+        "language_level": 3,
+        "boundscheck": CHECKED,
+        "initializedcheck": CHECKED,
+        "wraparound": False,
+        "cdivision": True,
+        "auto_pickle": False,
+    }
+    return cythonize(modules, include_path=[str(STAGING)], compiler_directives=directives)
+
+
+if __name__ == "__main__":
+    setup(
+        ext_modules=extensions(sorted(source.stem for source in SOURCES.glob("*.pyx"))),
+        options={"build_ext": {"parallel": os.cpu_count() or 1}},
+    )
