@@ -1,0 +1,1 @@
+"""Scoring a resolver's clusters against gold ones."""

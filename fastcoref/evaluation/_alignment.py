@@ -1,0 +1,81 @@
+"""Which documents, and which of their mentions, the scorer compares."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import zip_longest
+
+from fastcoref._document import Document, Span
+from fastcoref.errors import InputError
+from fastcoref.evaluation._assignment import best_pairing
+
+
+def pair_documents(key: Sequence[Document], response: Sequence[Document]) -> list[tuple[Document, Document]]:
+    """Pair by id and part, or by order if some document has no id. Repeats of an id pair in order."""
+    if any(document.id is None for document in (*key, *response)):
+        if len(key) != len(response):
+            raise InputError(
+                f"the key has {len(key)} documents and the response has {len(response)}; "
+                "without an id on each they are paired by order, so the numbers must agree"
+            )
+        return list(zip(key, response, strict=True))
+
+    waiting: dict[tuple[str | None, int], list[Document]] = defaultdict(list)
+    for document in reversed(response):
+        waiting[document.id, document.part or 0].append(document)
+    pairs = []
+    for document in key:
+        candidates = waiting[document.id, document.part or 0]
+        if not candidates:
+            raise InputError(f"the response lacks {document._label()}; both must hold the same documents")
+        pairs.append((document, candidates.pop()))
+    for unpaired in waiting.values():
+        if unpaired:
+            raise InputError(f"the key lacks {unpaired[-1]._label()}; both must hold the same documents")
+    return pairs
+
+
+def require_same_content(key: Document, response: Document) -> None:
+    """Refuse a pair whose spans would not count the same things."""
+    if (key.sentences is None) != (response.sentences is None):
+        raise InputError(
+            f"of {key._label()} and {response._label()}, one counts characters and the other tokens; "
+            "resolve the key's own file to get a response that can be compared"
+        )
+    unit = "character" if key.sentences is None else "token"
+    ours, theirs = (d.text or "" if d.sentences is None else d._words() for d in (key, response))
+    if ours == theirs:
+        return
+    for position, pair in enumerate(zip_longest(ours, theirs)):
+        if pair[0] != pair[1]:
+            expected, found = ("nothing" if item is None else repr(item) for item in pair)
+            raise InputError(
+                f"{response._label()} differs from the key at {unit} {position}: the key has {expected} "
+                f"and the response has {found}; both must have the same {unit}s"
+            )
+
+
+def match_by_head(
+    key_heads: Mapping[Span, Hashable], response_heads: Mapping[Span, Hashable]
+) -> dict[Span, Span]:
+    """Give response mentions the key mention with the same head, one to one.
+
+    Where several mentions share a head, equal spans pair first and the others by their overlap, as in
+    the CorefUD scorer.
+    """
+    matches = {span: span for span, head in response_heads.items() if key_heads.get(span) == head}
+    keys = sorted(span for span in key_heads if span not in matches)
+    responses = sorted(span for span in response_heads if span not in matches)
+    with_head: dict[Hashable, list[int]] = defaultdict(list)
+    for row, span in enumerate(keys):
+        with_head[key_heads[span]].append(row)
+    gains = {
+        (row, column): 1 + _share_covered(keys[row], span)
+        for column, span in enumerate(responses)
+        for row in with_head.get(response_heads[span], ())
+    }
+    return matches | {responses[column]: keys[row] for row, column in best_pairing(gains)}
+
+
+def _share_covered(key: Span, response: Span) -> float:
+    (key_start, key_end), (start, end) = key, response
+    return max(0, min(key_end, end) - max(key_start, start)) / (key_end - key_start)

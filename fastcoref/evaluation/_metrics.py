@@ -1,0 +1,201 @@
+"""The coreference metrics, as counts that add up over documents.
+
+MUC, B3, CEAF and BLANC follow the reference scorer (Pradhan et al. 2014; Luo et al. 2014), and LEA follows
+Moosavi and Strube (2016). All are computed from one sparse table: how many mentions each key cluster
+shares with each response cluster.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import TypeVar
+
+from fastcoref.evaluation._assignment import Cell, best_pairing
+
+Mention = TypeVar("Mention", bound=Hashable)
+Clusters = Iterable[Iterable[Hashable]]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The numerator and denominator of one metric's recall, and of its precision."""
+
+    recalled: float = 0.0
+    in_key: float = 0.0
+    correct: float = 0.0
+    in_response: float = 0.0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(a + b for a, b in zip(self.to_vector(), other.to_vector(), strict=True)))
+
+    def to_vector(self) -> list[float]:
+        return [self.recalled, self.in_key, self.correct, self.in_response]
+
+    @property
+    def recall(self) -> float:
+        return self.recalled / self.in_key if self.in_key else 0.0
+
+    @property
+    def precision(self) -> float:
+        return self.correct / self.in_response if self.in_response else 0.0
+
+    @property
+    def f1(self) -> float:
+        total = self.recall + self.precision
+        return 2 * self.recall * self.precision / total if total else 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """Every metric's tally. `Counts()` is the zero of `+`."""
+
+    muc: Tally = Tally()
+    bcub: Tally = Tally()
+    ceafe: Tally = Tally()
+    mentions: Tally = Tally()
+    ceafm: Tally = Tally()
+    lea: Tally = Tally()
+    links: Tally = Tally()  # BLANC's two halves
+    non_links: Tally = Tally()
+
+    def _tallies(self) -> list[Tally]:
+        return [getattr(self, field.name) for field in fields(self)]
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*(a + b for a, b in zip(self._tallies(), other._tallies(), strict=True)))
+
+    def to_vector(self) -> list[float]:
+        """Flat numbers that add as the counts do, for resampling."""
+        return [value for tally in self._tallies() for value in tally.to_vector()]
+
+    @classmethod
+    def from_vector(cls, vector: Iterable[float]) -> "Counts":
+        values, width = [float(value) for value in vector], len(fields(Tally))
+        return cls(*(Tally(*values[start : start + width]) for start in range(0, len(values), width)))
+
+    @property
+    def conll(self) -> float:
+        return (self.muc.f1 + self.bcub.f1 + self.ceafe.f1) / 3
+
+    def to_dict(self) -> dict[str, dict[str, float]]:
+        # BLANC averages over the kinds of pair that the key has.
+        halves = [tally for tally in (self.links, self.non_links) if tally.in_key]
+        return {
+            "muc": _mean_scores([self.muc]),
+            "bcub": _mean_scores([self.bcub]),
+            "ceafm": _mean_scores([self.ceafm]),
+            "ceafe": _mean_scores([self.ceafe]),
+            "blanc": _mean_scores(halves or [Tally()]),
+            "lea": _mean_scores([self.lea]),
+            "mentions": _mean_scores([self.mentions]),
+        }
+
+
+def _mean_scores(tallies: list[Tally]) -> dict[str, float]:
+    names = ("recall", "precision", "f1")
+    return {name: sum(getattr(tally, name) for tally in tallies) / len(tallies) for name in names}
+
+
+def partition(clusters: Iterable[Iterable[Mention]], *, singletons: bool = True) -> list[list[Mention]]:
+    """Keep the first copy of each mention, and the clusters that are then large enough."""
+    least = 1 if singletons else 2
+    seen: set[Mention] = set()
+    kept = []
+    for cluster in clusters:
+        fresh = [mention for mention in dict.fromkeys(cluster) if mention not in seen]
+        if len(fresh) >= least:
+            seen.update(fresh)
+            kept.append(fresh)
+    return kept
+
+
+def count_document(
+    key: Clusters, response: Clusters, *, singletons: bool = True, conll_only: bool = False
+) -> Counts:
+    """Compare two clusterings. `conll_only` counts just MUC, B3, CEAF-e and mentions, for tuning loops."""
+    key_clusters = partition(key, singletons=singletons)
+    response_clusters = partition(response, singletons=singletons)
+    owner = {mention: number for number, cluster in enumerate(key_clusters) for mention in cluster}
+    shared = Counter(
+        (owner[mention], number)
+        for number, cluster in enumerate(response_clusters)
+        for mention in cluster
+        if mention in owner
+    )
+    table = _Overlaps(shared, [len(c) for c in key_clusters], [len(c) for c in response_clusters])
+    conll = (table.muc(), table.bcub(), table.ceafe(), table.mentions())
+    if conll_only:
+        return Counts(*conll)
+    return Counts(*conll, table.ceafm(), table.lea(), table.links(), table.non_links())
+
+
+def _pairs(size: int) -> int:
+    return size * (size - 1) // 2
+
+
+@dataclass
+class _Overlaps:
+    shared: Mapping[Cell, int]  # by key cluster and response cluster
+    key_sizes: list[int]
+    response_sizes: list[int]
+
+    def _per_mention(self, recalled: float, correct: float) -> Tally:
+        return Tally(recalled, sum(self.key_sizes), correct, sum(self.response_sizes))
+
+    def mentions(self) -> Tally:
+        found = sum(self.shared.values())
+        return self._per_mention(found, found)
+
+    def muc(self) -> Tally:
+        links = sum(self.shared.values()) - len(self.shared)
+        key, response = self.key_sizes, self.response_sizes
+        return Tally(links, sum(key) - len(key), links, sum(response) - len(response))
+
+    def bcub(self) -> Tally:
+        return self._per_mention(
+            sum(n * n / self.key_sizes[k] for (k, _), n in self.shared.items()),
+            sum(n * n / self.response_sizes[r] for (_, r), n in self.shared.items()),
+        )
+
+    def ceafm(self) -> Tally:
+        best = sum(self.shared[cell] for cell in best_pairing(self.shared))
+        return self._per_mention(best, best)
+
+    def ceafe(self) -> Tally:
+        key, response = self.key_sizes, self.response_sizes
+        similarity = {(k, r): 2 * n / (key[k] + response[r]) for (k, r), n in self.shared.items()}
+        best = sum(similarity[cell] for cell in best_pairing(similarity))
+        return Tally(best, len(key), best, len(response))
+
+    def lea(self) -> Tally:
+        recalled = correct = 0.0
+        for (k, r), n in self.shared.items():
+            key_size, response_size = self.key_sizes[k], self.response_sizes[r]
+            if key_size == response_size == 1:  # a singleton has one link, to itself
+                recalled += 1
+                correct += 1
+            elif n > 1:
+                recalled += key_size * _pairs(n) / _pairs(key_size)
+                correct += response_size * _pairs(n) / _pairs(response_size)
+        return self._per_mention(recalled, correct)
+
+    def links(self) -> Tally:
+        both = sum(map(_pairs, self.shared.values()))
+        return Tally(both, sum(map(_pairs, self.key_sizes)), both, sum(map(_pairs, self.response_sizes)))
+
+    def non_links(self) -> Tally:
+        by_key: Counter[int] = Counter()
+        by_response: Counter[int] = Counter()
+        for (k, r), n in self.shared.items():
+            by_key[k] += n
+            by_response[r] += n
+        # Of the pairs of shared mentions, those that neither side links: by inclusion and exclusion.
+        both = _apart(by_key.values()) - sum(map(_pairs, by_response.values()))
+        both += sum(map(_pairs, self.shared.values()))
+        return Tally(both, _apart(self.key_sizes), both, _apart(self.response_sizes))
+
+
+def _apart(sizes: Iterable[int]) -> int:
+    """The number of pairs of mentions that lie in different clusters."""
+    listed = list(sizes)
+    return _pairs(sum(listed)) - sum(map(_pairs, listed))
