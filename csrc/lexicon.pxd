@@ -44,6 +44,7 @@ cdef struct Lexeme:
     uint8_t noun_supersense  # 1 + WordNet's lexicographer file of the first noun sense
     uint8_t verb_supersense  # the same for the first verb sense
     uint8_t flags  # LexemeFlag
+    uint8_t name_class  # NounClass of the first sense written with a capital: "china" is then a place
 
 
 @cython.final

@@ -1,0 +1,69 @@
+"""What WordNet, name lists, gender counts and word clusters say of each word, found by its hash."""
+cimport cython
+from libc.stdint cimport int32_t
+
+from .doc cimport Doc
+
+import numpy as np
+
+from fastcoref._arrays import damaged, require
+
+# Mirrors `struct Lexeme`. A model holds one array for each field, beside the array "keys".
+LEXEME_DTYPE = np.dtype(
+    [("noun_lemma", "u4"), ("verb_lemma", "u4"), ("senses", "u4", (N_SENSES,)),
+     ("hypernyms", "u4", (N_HYPERNYMS,)), ("antonym", "u4"), ("adjective_sense", "u4"), ("full_name", "u4"),
+     ("cluster", "u2"), ("capitalised_cluster", "u2"),
+     ("male_share", "u1"), ("female_share", "u1"), ("neuter_share", "u1"), ("plural_share", "u1"),
+     ("name_female_share", "u1"), ("name_frequency", "u1"), ("noun_gender", "u1"), ("noun_class", "u1"),
+     ("noun_supersense", "u1"), ("verb_supersense", "u1"), ("flags", "u1"), ("name_class", "u1")],
+    align=True,
+)
+assert LEXEME_DTYPE.itemsize == sizeof(Lexeme)
+
+N_LEXICOGRAPHER_FILES = 45
+ROWS_PER_BLOCK = 4096
+LARGEST_VALUES = {
+    "name_frequency": 32,
+    "noun_gender": GENDER_NEUTER,
+    "noun_class": CLASS_ABSTRACT,
+    "name_class": CLASS_ABSTRACT,
+    "noun_supersense": N_LEXICOGRAPHER_FILES,
+    "verb_supersense": N_LEXICOGRAPHER_FILES,
+    "flags": SPEECH_VERB | COMMON_WORD | PROPER_NOUN,
+}
+
+
+def checked_column(arrays, name, n_words):
+    field = LEXEME_DTYPE[name]
+    column = require(arrays, name, field.base, (n_words, *field.shape))
+    if name in LARGEST_VALUES and column.max(initial=0) > LARGEST_VALUES[name]:
+        raise damaged(f"the lexicon's {name!r} holds a value above {int(LARGEST_VALUES[name])}")
+    return column
+
+
+@cython.final
+cdef class Lexicon:
+    def __cinit__(self, arrays):
+        keys = require(arrays, "keys", np.uint64, (None,))
+        columns = {name: checked_column(arrays, name, len(keys)) for name in LEXEME_DTYPE.names}
+        self.index = KeyIndex(keys)
+        self.lexemes.resize(len(keys) + 1)
+        memory = <char[:self.lexemes.size() * sizeof(Lexeme)]><char*>self.lexemes.data()
+        known = np.frombuffer(memory, dtype=LEXEME_DTYPE)[1:]
+        # A block at a time, so that its rows stay in the cache from one field to the next.
+        for start in range(0, len(keys), ROWS_PER_BLOCK):
+            block = slice(start, start + ROWS_PER_BLOCK)
+            for name, column in columns.items():
+                known[name][block] = column[block]
+
+    def look_up(self, Doc doc not None):
+        """Set `Token.lexeme` for every token."""
+        cdef int32_t index
+        with nogil:
+            for index in range(doc.n_tokens):
+                doc.tokens[index].lexeme = self.index.find(doc.tokens[index].norm) + 1
+
+    def lexeme_array(self):
+        """A read-only copy of the lexemes, as a NumPy record array that `Token.lexeme` indexes."""
+        cdef char* memory = <char*>self.lexemes.data()
+        return np.frombuffer(memory[:self.lexemes.size() * sizeof(Lexeme)], dtype=LEXEME_DTYPE)
