@@ -1,0 +1,5 @@
+"""Training of the tagger and dependency parser."""
+
+from .train import EPOCHS, FOLD_EPOCHS, ParserScores, evaluate_parser, train_parser
+
+__all__ = ["EPOCHS", "FOLD_EPOCHS", "ParserScores", "evaluate_parser", "train_parser"]
