@@ -1,1 +1,58 @@
 """Fast English coreference resolution: raw text in, clusters of mentions out."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+from fastcoref._document import Document
+from fastcoref._version import __version__
+from fastcoref.errors import FastcorefError, InputError, ModelError, UsageError
+
+__all__ = [
+    "Cluster",
+    "Document",
+    "FastcorefError",
+    "InputError",
+    "Mention",
+    "ModelError",
+    "Resolution",
+    "Resolver",
+    "UsageError",
+    "__version__",
+    "load",
+    "read",
+    "read_text",
+    "score",
+    "train",
+    "write",
+]
+
+if TYPE_CHECKING:
+    from fastcoref._mentions import Cluster, Mention
+    from fastcoref._resolution import Resolution
+    from fastcoref._resolver import Resolver, load
+    from fastcoref.evaluation import score
+    from fastcoref.formats import read, read_text, write
+    from fastcoref.training import train
+else:
+    # Imported on first use, so that a program pays only for the parts that it needs.
+    _MODULES = {
+        "Cluster": "_mentions",
+        "Mention": "_mentions",
+        "Resolution": "_resolution",
+        "Resolver": "_resolver",
+        "load": "_resolver",
+        "read": "formats",
+        "read_text": "formats",
+        "score": "evaluation",
+        "train": "training",
+        "write": "formats",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(_import_module(f"{__name__}.{_MODULES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
