@@ -5,7 +5,7 @@ from libcpp.vector cimport vector
 
 from .ilp_blocks cimport solve_by_blocks
 from .ilp_program cimport (
-    NO_LINK, Flags, Group, Link, Program, add_candidate, best_link, copy_to_parent, objective,
+    NO_LINK, Candidate, Flags, Group, Link, Program, add_candidate, best_link, copy_to_parent, objective,
 )
 from .ilp_reduce cimport reduce_to_groups, tidy
 from .ilp_sweep cimport sweep
@@ -68,7 +68,9 @@ cdef class Search:
             self.group_solutions.resize(self.groups.size())
             self.unproven.clear()
             for index in range(self.groups.size()):
-                if not solve_group(self.groups[index].program, self.group_solutions[index], nodes_per_candidate):
+                if not solve_group(
+                    self.groups[index].program, self.group_solutions[index], nodes_per_candidate
+                ):
                     self.unproven.push_back(index)
                 copy_to_parent(self.groups[index], self.group_solutions[index], self.kept)
         return self.unproven
@@ -90,11 +92,15 @@ cdef class Search:
         """A group's head scores, and its links as rows of (antecedent, candidate, score)."""
         cdef Program* program = &self.groups.at(group).program
         cdef int32_t position, index
+        cdef Candidate candidate
+        cdef Link link
         head_scores, links = [], []
         for position in range(<int32_t>program.candidates.size()):
-            head_scores.append(program.candidates[position].score // SCALE)
-            for index in range(program.candidates[position].first_link, program.candidates[position].end_link):
-                links.append((program.links[index].antecedent, position, program.links[index].score // SCALE))
+            candidate = program.candidates[position]
+            head_scores.append(candidate.score // SCALE)
+            for index in range(candidate.first_link, candidate.end_link):
+                link = program.links[index]
+                links.append((link.antecedent, position, link.score // SCALE))
         return np.array(head_scores, dtype=np.int64), np.array(links, dtype=np.int64).reshape(-1, 3)
 
     def offer(self, size_t group, kept):

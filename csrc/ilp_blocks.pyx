@@ -162,7 +162,9 @@ cdef int cut_changed_blocks(
     return 0
 
 
-cdef int solve_block(const Program& block, Flags& kept, size_t max_states, int64_t* nodes_left) except -1 nogil:
+cdef int solve_block(
+    const Program& block, Flags& kept, size_t max_states, int64_t* nodes_left
+) except -1 nogil:
     cdef vector[Group] groups
     cdef Flags group_kept
     cdef size_t index
@@ -175,7 +177,8 @@ cdef int solve_block(const Program& block, Flags& kept, size_t max_states, int64
 
 
 cdef int close_gap(
-    const Program& program, const vector[Account]& accounts, Flags& kept, size_t max_states, int64_t* nodes_left
+    const Program& program, const vector[Account]& accounts, Flags& kept, size_t max_states,
+    int64_t* nodes_left
 ) except -1 nogil:
     """Grow and solve blocks until the bound is met. Return whether it was."""
     cdef int32_t position, size = accounts.size()

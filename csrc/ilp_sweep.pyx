@@ -75,7 +75,9 @@ cdef int lay_out(const Program& program, Layout& layout) except -1 nogil:
     return 0
 
 
-cdef inline int64_t* add_state(Frontier& frontier, State state, int64_t* offers, int32_t width) except? NULL nogil:
+cdef inline int64_t* add_state(
+    Frontier& frontier, State state, int64_t* offers, int32_t width
+) except? NULL nogil:
     state.row = frontier.offers.size()
     frontier.states.push_back(state)
     frontier.offers.insert(frontier.offers.end(), offers, offers + width)
