@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import fastcoref
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -18,3 +20,8 @@ def data():
             pytest.fail(f"The corpora are missing from {DATA}. Set FASTCOREF_DATA to their folder.")
         pytest.skip("needs the corpora")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def resolver():
+    return fastcoref.load()

@@ -1,0 +1,93 @@
+"""Checks a caller's document, and turns it into the token array that the kernels read."""
+
+from collections.abc import Iterable, Mapping, Set
+from itertools import accumulate
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from fastcoref._core.doc import Doc
+from fastcoref._core.symbols import label_id, tag_id
+from fastcoref._document import Document, Span
+from fastcoref._layout import Layout
+from fastcoref._model import Model
+from fastcoref.errors import InputError
+
+
+def is_series(value: object) -> bool:
+    """Whether a value holds items in an order, as a list does and a string, set or dictionary does not."""
+    return isinstance(value, list | tuple) or (
+        isinstance(value, Iterable) and not isinstance(value, str | bytes | bytearray | Mapping | Set)
+    )
+
+
+def is_integer(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def checked_text(text: object) -> str:
+    if isinstance(text, str):
+        return text if type(text) is str else str.__str__(text)  # the kernels take no subclass
+    advice = "Give a string"
+    if isinstance(text, bytes | bytearray):
+        advice = "Decode it first"
+    elif is_series(text):
+        advice = "Use resolve_many for several texts, and resolve_tokens or a Document for tokens"
+    raise InputError(f"A text must be a str, not {type(text).__name__}. {advice}.")
+
+
+def checked_sentences(sentences: Any) -> list[list[str]]:
+    """A copy as lists. A sentence may be empty, and a token may hold spaces."""
+    advice = 'Give a list of lists of tokens, such as [["It", "works", "."]].'
+    if not is_series(sentences):
+        raise InputError(f"The sentences cannot be of type {type(sentences).__name__}. {advice}")
+    copy = []
+    for number, sentence in enumerate(sentences):
+        if not is_series(sentence):
+            raise InputError(f"Sentence {number} is of type {type(sentence).__name__}. {advice}")
+        copy.append(list(sentence))
+        for position, word in enumerate(copy[-1]):
+            if not isinstance(word, str):
+                raise InputError(f"Token {position} of sentence {number} is not a string. {advice}")
+            if not word:
+                raise InputError(f"Token {position} of sentence {number} is empty. Remove or replace it.")
+    return copy
+
+
+def checked_span(span: Any, layout: Layout, *, inclusive: bool = False) -> Span:
+    """A non-empty span in the caller's unit, with its end exclusive."""
+    ends = tuple(span) if is_series(span) else ()
+    if len(ends) != 2 or not all(map(is_integer, ends)):
+        raise InputError(f"A span must be two integers, not {span!r:.80}.")
+    start, end = int(ends[0]), int(ends[1]) + inclusive
+    if not 0 <= start < end <= layout.size:
+        raise InputError(f"The span {span!r} is empty or outside the document's {layout.size} {layout.unit}.")
+    return start, end
+
+
+def read_document(model: Model, document: Document) -> tuple[Doc, Layout]:
+    """Tokens, lexemes and sentences, with no syntax yet."""
+    if (document.text is None) == (document.sentences is None):
+        raise InputError("A document needs either a text or sentences, and not both.")
+    if document.sentences is None:
+        doc = model.read_text(checked_text(document.text))
+        sentence_bounds = doc.sentence_array()
+    else:
+        sentences = checked_sentences(document.sentences)
+        doc = Doc.from_sentences(filter(None, sentences))
+        model.adopt(doc)
+        sentence_bounds = np.array([0, *accumulate(map(len, sentences))], np.int32)
+    tokens = doc.token_array()
+    starts, ends = tokens["start"].copy(), tokens["end"].copy()
+    return doc, Layout(doc.text, starts, ends, sentence_bounds, counts_tokens=document.sentences is not None)
+
+
+def take_given_syntax(doc: Doc, document: Document) -> None:
+    syntax = document.syntax
+    if syntax is None or document.sentences is None:
+        raise InputError("Given syntax needs tokens with tags and dependency trees. Use predicted syntax.")
+    try:
+        doc.set_syntax(list(map(tag_id, syntax.tags)), syntax.heads, list(map(label_id, syntax.labels)))
+    except (AttributeError, OverflowError, TypeError):
+        raise InputError("Given tags and labels must be strings, and heads must be token numbers.") from None

@@ -1,0 +1,114 @@
+"""Mentions and clusters: views of the rows that the kernels wrote."""
+
+from itertools import takewhile
+
+from fastcoref._arrays import Array
+from fastcoref._core.output import ENTITY_TYPES, KINDS
+from fastcoref._document import Span
+from fastcoref._layout import Layout, Speaker
+
+# What follows one of these describes a name and is no part of it.
+_AFTER_NAME = frozenset([",", "(", "[", ":", ";", "–", "—", "--", "who", "whom", "whose", "which", "that"])
+
+
+class Mention:
+    """A phrase that refers to something. Every end is exclusive."""
+
+    __slots__ = ("_layout", "_row", "_rows")
+
+    def __init__(self, layout: Layout, rows: Array, row: int) -> None:
+        self._layout = layout
+        self._rows = rows
+        self._row = row
+
+    def _field(self, name: str) -> int:
+        return int(self._rows[name][self._row])
+
+    @property
+    def start(self) -> int:
+        return self._field("start")
+
+    @property
+    def end(self) -> int:
+        return self._field("end")
+
+    @property
+    def text(self) -> str:
+        return self._layout.text[self.start : self.end]
+
+    @property
+    def token_start(self) -> int:
+        """Counted over the document."""
+        return self._field("token_start")
+
+    @property
+    def token_end(self) -> int:
+        return self._field("token_end")
+
+    @property
+    def head(self) -> Span:
+        """The characters of the head word, or of the name that serves as one."""
+        return self._field("head_start"), self._field("head_end")
+
+    @property
+    def kind(self) -> str:
+        """One of "name", "nominal" and "pronoun"."""
+        return KINDS[self._field("kind")]
+
+    @property
+    def sentence(self) -> int:
+        """An index into `Resolution.sentences`."""
+        return self._layout.sentence_of(self._field("head_token_start"))
+
+    @property
+    def speaker(self) -> Speaker | None:
+        return self._layout.speaker_of(self._field("head_token_start"))
+
+    @property
+    def antecedent(self) -> "Mention | None":
+        """The mention that this one was linked to."""
+        row = self._field("antecedent")
+        return None if row < 0 else Mention(self._layout, self._rows, row)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mention) and self._rows is other._rows and self._row == other._row
+
+    def __hash__(self) -> int:
+        return hash((id(self._rows), self._row))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Mention, (self._layout, self._rows, self._row)
+
+    def __repr__(self) -> str:
+        return f"Mention({self.text!r}, start={self.start}, end={self.end})"
+
+
+class Cluster:
+    """The mentions of one entity."""
+
+    def __init__(self, number: int, mentions: list[Mention]) -> None:
+        self.id = number
+        self.mentions = mentions
+
+    @property
+    def main(self) -> Mention:
+        """The most informative mention: the fullest name, else the first nominal, else the first pronoun."""
+        names = [mention for mention in self.mentions if mention.kind == "name"]
+        if names:
+            return max(names, key=_fullness)
+        return next((mention for mention in self.mentions if mention.kind == "nominal"), self.mentions[0])
+
+    @property
+    def entity_type(self) -> str | None:
+        """Such as "person" or "place", by a vote of the mentions."""
+        return ENTITY_TYPES[self.mentions[0]._field("entity_type")]
+
+    def __repr__(self) -> str:
+        return f"Cluster(id={self.id}, main={self.main.text!r}, mentions={len(self.mentions)})"
+
+
+def _fullness(name: Mention) -> tuple[int, int]:
+    """More capitalised words are better, and then fewer other words."""
+    words = name._layout.words(name.token_start, name.token_end)
+    own_words = takewhile(lambda word: word not in _AFTER_NAME, words)
+    return sum(word[0].isupper() for word in own_words), -len(words)

@@ -1,0 +1,143 @@
+"""The result of resolving one document."""
+
+import dataclasses
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from fastcoref._arrays import Array
+from fastcoref._core.output import ENTITY_TYPES, KINDS, MENTION_DTYPE
+from fastcoref._document import Document, Span
+from fastcoref._layout import Layout
+from fastcoref._mentions import Cluster, Mention
+from fastcoref.errors import FastcorefError
+
+
+class Resolution:
+    """The clusters of a document. It holds a few arrays, and builds lists and objects when they are read."""
+
+    def __init__(
+        self,
+        document: Document,
+        layout: Layout,
+        rows: Array,
+        *,
+        optimal: bool,
+        error: FastcorefError | None = None,
+    ) -> None:
+        self.document = document
+        self.optimal = optimal
+        self.error = error
+        self._layout = layout
+        self._rows = np.asarray(rows)  # of MENTION_DTYPE, by cluster and then in text order
+
+    @classmethod
+    def _failed(cls, document: Document, error: FastcorefError) -> "Resolution":
+        text = document.text if isinstance(document.text, str) else ""
+        layout = Layout.without_tokens(text, counts_tokens=document.sentences is not None)
+        return cls(document, layout, np.empty(0, MENTION_DTYPE), optimal=False, error=error)
+
+    @property
+    def text(self) -> str:
+        """The caller's own text, or the caller's tokens joined by spaces."""
+        return self._layout.text
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return self._layout.words()
+
+    @cached_property
+    def sentences(self) -> list[list[str]]:
+        """The tokens of each sentence."""
+        return [self.tokens[start:end] for start, end in pairwise(self._layout.sentence_bounds.tolist())]
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        """In the order of their first mentions."""
+        return [
+            Cluster(number, [Mention(self._layout, self._rows, row) for row in range(start, end)])
+            for number, (start, end) in enumerate(pairwise(self._cluster_bounds()))
+        ]
+
+    def spans(self) -> list[list[Span]]:
+        """Each cluster's mentions as (start, end) in characters."""
+        return self._by_cluster(self._pairs("start", "end"))
+
+    def token_spans(self) -> list[list[Span]]:
+        """Each cluster's mentions as (start, end) in tokens, with the end exclusive."""
+        return self._by_cluster(self._pairs("token_start", "token_end"))
+
+    def to_document(self) -> Document:
+        """A copy of the input document with these clusters, heads and entity types, in its own unit."""
+        unit = "token_" if self._layout.counts_tokens else ""
+        spans = self._pairs(f"{unit}start", f"{unit}end")
+        heads = self._pairs(f"head_{unit}start", f"head_{unit}end")
+        types = (ENTITY_TYPES[number] for number in self._rows["entity_type"].tolist())
+        return dataclasses.replace(
+            self.document,
+            clusters=self._by_cluster(spans),
+            heads=dict(zip(spans, heads, strict=True)),
+            entity_types={span: name for span, name in zip(spans, types, strict=True) if name},
+            hints=dict(self.document.hints),
+            fields=dict(self.document.fields),
+        )
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A flat row for each mention, cluster by cluster. `antecedent` is the number of another row."""
+        layout, mains = self._layout, [cluster.main.text for cluster in self.clusters]
+        names = self._rows.dtype.names or ()
+        rows = (dict(zip(names, values, strict=True)) for values in self._rows.tolist())
+        return [
+            {
+                "cluster": row["cluster"],
+                "main": mains[row["cluster"]],
+                "text": layout.text[row["start"] : row["end"]],
+                "start": row["start"],
+                "end": row["end"],
+                "token_start": row["token_start"],
+                "token_end": row["token_end"],
+                "head_start": row["head_start"],
+                "head_end": row["head_end"],
+                "kind": KINDS[row["kind"]],
+                "entity_type": ENTITY_TYPES[row["entity_type"]],
+                "sentence": layout.sentence_of(row["head_token_start"]),
+                "speaker": layout.speaker_of(row["head_token_start"]),
+                "antecedent": None if row["antecedent"] < 0 else row["antecedent"],
+            }
+            for row in rows
+        ]
+
+    def to_dict(self, details: bool = False) -> dict[str, Any]:
+        """The JSON record. With `details`, its "mentions" are the rows of `to_records`."""
+        from fastcoref._record import to_record  # which imports this module
+
+        return to_record(self, details=details)
+
+    @classmethod
+    def from_dict(cls, record: Mapping[str, Any]) -> "Resolution":
+        """The result that a JSON record describes. The default model supplies what the record leaves out."""
+        from fastcoref._record import from_record
+
+        return from_record(record)
+
+    def _pairs(self, start: str, end: str) -> list[Span]:
+        return list(zip(self._rows[start].tolist(), self._rows[end].tolist(), strict=True))
+
+    def _cluster_bounds(self) -> list[int]:
+        bounds: list[int] = np.bincount(self._rows["cluster"]).cumsum().tolist()
+        return [0, *bounds]
+
+    def _by_cluster(self, spans: list[Span]) -> list[list[Span]]:
+        return [spans[start:end] for start, end in pairwise(self._cluster_bounds())]
+
+    def __getstate__(self) -> dict[str, Any]:
+        cached = ("tokens", "sentences", "clusters")
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
+    def __repr__(self) -> str:
+        if self.error is not None:
+            return f"Resolution(error={self.error!r})"
+        return f"Resolution(tokens={len(self._layout.token_starts)}, clusters={len(self.spans())})"

@@ -1,0 +1,155 @@
+"""Loading a model, and resolving texts with it."""
+
+import copy
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from fastcoref._document import Document, Span
+from fastcoref._heads import find_heads
+from fastcoref._hints import apply_hints
+from fastcoref._ilp import SOLVERS
+from fastcoref._input import (
+    checked_sentences,
+    checked_span,
+    checked_text,
+    is_integer,
+    is_series,
+    read_document,
+    take_given_syntax,
+)
+from fastcoref._model import METHODS, Model
+from fastcoref._model_file import FORMAT_VERSION, SHIPPED_MODELS, model_path, read_model
+from fastcoref._resolution import Resolution
+from fastcoref.errors import InputError, UsageError
+
+
+def load(
+    model: str | os.PathLike[str] = "ontogum", *, method: str = "joint", solver: str = "auto"
+) -> "Resolver":
+    """Load a shipped model by its name, or any other by its path."""
+    _require_choice("method", method, METHODS)
+    _require_choice("solver", solver, SOLVERS)
+    arrays, metadata = read_model(model)
+    name = os.fspath(model if model in SHIPPED_MODELS else model_path(model).absolute())
+    return Resolver(Model(arrays, metadata), method=method, solver=solver, name=name)
+
+
+class Resolver:
+    """A model with its settings, made by `load`. Threads can share it, and it can be pickled."""
+
+    def __init__(
+        self, model: Model, *, method: str = "joint", solver: str = "auto", name: str | None = None
+    ) -> None:
+        self._model = model
+        self._method = method
+        self._solver = solver
+        self._name = name
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """The settings, and the model's own record of how it was trained."""
+        return {
+            "model": self._name,
+            "method": self._method,
+            "solver": self._solver,
+            "format_version": FORMAT_VERSION,
+            "bytes": sum(array.nbytes for array in self._model.arrays.values()),
+            "metadata": copy.deepcopy(dict(self._model.metadata)),
+        }
+
+    def resolve(self, text: str | Document, **hints: Any) -> Resolution:
+        """Resolve a text or a `Document`. Offsets index the caller's own string."""
+        document = _as_document(text)
+        if hints:
+            document = copy.copy(document)
+            document.hints = {**document.hints, **hints}
+        return self._resolve(document, "predicted")
+
+    def resolve_tokens(self, sentences: Iterable[Iterable[str]], **hints: Any) -> Resolution:
+        """Resolve lists of tokens, keeping the caller's tokens and sentences."""
+        return self._resolve(Document(sentences=checked_sentences(sentences), hints=hints), "predicted")
+
+    def resolve_many(
+        self,
+        items: Iterable[str | Document],
+        *,
+        workers: int = 1,
+        on_error: str = "raise",
+        syntax: str = "predicted",
+    ) -> Iterator[Resolution]:
+        """Yield one result for each item, lazily and in order.
+
+        With `on_error="return"`, a bad item gives an empty result whose `error` is set. With
+        `syntax="given"`, the documents' own tags and trees are used.
+        """
+        if not is_series(items):
+            raise UsageError(
+                f"resolve_many takes a list or an iterator of texts, not one {type(items).__name__}. "
+                "Use resolve for a single text."
+            )
+        if not is_integer(workers) or workers < 1:
+            raise UsageError(f"The number of workers must be a whole number from 1, not {workers!r}.")
+        _require_choice("on_error", on_error, ("raise", "return"))
+        _require_choice("syntax", syntax, ("predicted", "given"))
+        resolve_item = partial(self._resolve_item, on_error=on_error, syntax=syntax)
+        if workers == 1:
+            return (resolve_item(item) for item in items)
+        from fastcoref._parallel import map_in_threads  # thread pools are slow to import
+
+        return map_in_threads(resolve_item, iter(items), int(workers))
+
+    def _resolve_item(self, item: str | Document, *, on_error: str, syntax: str) -> Resolution:
+        document = Document("")
+        try:
+            document = _as_document(item)
+            return self._resolve(document, syntax)
+        except (InputError, UsageError) as error:
+            if on_error == "raise":
+                raise
+            return Resolution._failed(document, error.with_traceback(None))
+
+    def _resolve(self, document: Document, syntax: str) -> Resolution:
+        try:
+            doc, layout = read_document(self._model, document)
+            apply_hints(document.hints, doc, layout)
+            if syntax == "given":
+                take_given_syntax(doc, document)
+            else:
+                self._model.parse(doc)
+            found = self._model.resolve(doc, method=self._method, solver=self._solver)
+        except (InputError, UsageError) as error:
+            if document.id is not None or document.source is not None:
+                error.args = (f"{document._label()}: {error}",)
+            raise
+        return Resolution(document, layout, found.mentions, optimal=found.optimal)
+
+    def _find_heads(self, document: Document, spans: Iterable[Span]) -> dict[Span, Span]:
+        """The head of each span by our own parse, in the document's own unit."""
+        doc, layout = read_document(self._model, document)
+        self._model.parse(doc)
+        return find_heads(self._model, doc, layout, [checked_span(span, layout) for span in spans])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Every installation has the shipped models, but a user's file may be gone or on another machine.
+        if self._name in SHIPPED_MODELS:
+            return partial(load, method=self._method, solver=self._solver), (self._name,)
+        content = dict(self._model.arrays), self._model.metadata
+        return _restore, (*content, self._method, self._solver, self._name)
+
+    def __repr__(self) -> str:
+        return f"Resolver(model={self._name!r}, method={self._method!r}, solver={self._solver!r})"
+
+
+def _restore(arrays: Any, metadata: Any, method: str, solver: str, name: str | None) -> Resolver:
+    return Resolver(Model(arrays, metadata), method=method, solver=solver, name=name)
+
+
+def _as_document(item: object) -> Document:
+    return item if isinstance(item, Document) else Document(checked_text(item))
+
+
+def _require_choice(option: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"There is no {option} {value!r}. Choose from: {', '.join(choices)}.")
