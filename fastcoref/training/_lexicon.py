@@ -25,14 +25,16 @@ _SHARES = ("male_share", "female_share", "neuter_share", "plural_share")
 
 _TITLES = {
     Gender.GENDER_MALE: "mr mr. mister messrs messrs. sir lord monsieur herr señor",
-    Gender.GENDER_FEMALE: "mrs mrs. ms ms. miss madam madame dame mme mme. mlle mlle. mademoiselle frau señora",
+    Gender.GENDER_FEMALE: "mrs mrs. ms ms. miss madam madame dame mme mme. mlle mlle. "
+    "mademoiselle frau señora",
 }
 # Everyday nouns that the gendered word list lacks, or has only under a later sense.
 _GENDERED_NOUNS = {
-    Gender.GENDER_MALE: "boy bro bloke chap daddy dude fiance fiancé grandad granddad grandpa groom bridegroom "
-    "headmaster hubby lad male papa patriarch prince duke marquis stepdad tsar widower",
-    Gender.GENDER_FEMALE: "auntie aunty chairwoman female fiancée gal grandma grandmother granny heroine lady "
-    "maiden mama mom momma mommy mum policewoman queen saleswoman congresswoman stepmom stepsister",
+    Gender.GENDER_MALE: "boy bro bloke chap daddy dude fiance fiancé grandad granddad grandpa groom "
+    "bridegroom headmaster hubby lad male papa patriarch prince duke marquis stepdad tsar widower",
+    Gender.GENDER_FEMALE: "auntie aunty chairwoman female fiancée gal grandma grandmother granny heroine "
+    "lady maiden mama mom momma mommy mum policewoman queen saleswoman congresswoman "
+    "stepmom stepsister",
 }
 # The list gives these a gender by custom, not by meaning.
 _NEUTRAL_NOUNS = """
