@@ -16,6 +16,17 @@ class Syntax:
 
 
 @dataclass
+class Source:
+    """The piece of a file that a document came from, kept so that it can be written back as it was."""
+
+    format: str
+    path: str
+    line: int  # the number of the first line
+    lines: list[str]  # with their line ends
+    layout: Any = None  # whatever else the format's own module needs
+
+
+@dataclass
 class Document:
     """Give `text` or `sentences`. Spans count characters for text and tokens for sentences, end exclusive."""
 
@@ -31,3 +42,35 @@ class Document:
     syntax: Syntax | None = None
     spacing: list[str] | None = None  # what follows each token as written: "", " ", or "\n\n" at a paragraph
     fields: dict[str, Any] = field(default_factory=dict)
+    source: Source | None = field(default=None, repr=False, compare=False)
+
+    def _words(self) -> list[str]:
+        return [word for sentence in self.sentences or () for word in sentence]
+
+    def _written(self, *, flatten: bool = False) -> tuple[str, list[Span]]:
+        """The tokens as running text, and each token's characters in it.
+
+        With `flatten`, exactly one space parts sentences and paragraphs.
+        """
+        pieces: list[str] = []
+        spans: list[Span] = []
+        length = 0
+        for sentence in self.sentences or ():
+            for position, word in enumerate(sentence):
+                if spans:
+                    gap = " "
+                    if self.spacing is not None and not (flatten and position == 0):
+                        gap = self.spacing[len(spans) - 1]
+                    pieces.append(gap)
+                    length += len(gap)
+                pieces.append(word)
+                spans.append((length, length + len(word)))
+                length += len(word)
+        return "".join(pieces), spans
+
+    def _label(self) -> str:
+        """How a message names this document."""
+        name = "the document" if self.id is None else f"document {self.id!r}"
+        if self.part is not None:
+            name += f" part {self.part}"
+        return name if self.source is None else f"{name} ({self.source.path}, line {self.source.line})"

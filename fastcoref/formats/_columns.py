@@ -1,0 +1,61 @@
+"""What the formats with a token on each line can hold."""
+
+import re
+
+from fastcoref._document import Document, Span
+from fastcoref.errors import InputError
+
+_UNFIT = re.compile(r"[\t\n\r\ud800-\udfff]")
+
+
+def cell(value: str) -> str:
+    """An id or a speaker's name, made fit for one column or comment."""
+    return _UNFIT.sub(" ", value).strip()
+
+
+def require_tokens(document: Document) -> list[list[str]]:
+    if document.sentences is None:
+        raise InputError(f"{document._label()} has no tokens, which this format needs; write JSON Lines")
+    for word in document._words():
+        if not word or word != word.strip() or _UNFIT.search(word):
+            raise InputError(
+                f"{document._label()}: a column cannot hold the token {word!r}; write JSON Lines"
+            )
+    return document.sentences
+
+
+def token_speakers(document: Document) -> list[str]:
+    """Each token's speaker, or "" where none is known."""
+    sentences = document.sentences or []
+    speakers = document.hints.get("speakers") or []
+    size = sum(map(len, sentences))
+    if speakers and all(name is None or isinstance(name, str) for name in speakers):
+        if len(speakers) == len(sentences):
+            return [name or "" for name, words in zip(speakers, sentences, strict=True) for _ in words]
+        if len(speakers) == size:
+            return [name or "" for name in speakers]
+    return [""] * size
+
+
+def crossing_mentions(cluster: list[Span]) -> list[Span]:
+    """The mentions that begin inside another of their cluster and end after it."""
+    crossing = []
+    open_ends: list[int] = []
+    for start, end in sorted(cluster, key=lambda span: (span[0], -span[1])):
+        while open_ends and open_ends[-1] <= start:
+            open_ends.pop()
+        if open_ends and end > open_ends[-1]:
+            crossing.append((start, end))
+        else:
+            open_ends.append(end)
+    return crossing
+
+
+def require_nesting(document: Document) -> None:
+    """Refuse mentions whose brackets would be read back as other mentions."""
+    for cluster in document.clusters or ():
+        if crossing := crossing_mentions(cluster):
+            raise InputError(
+                f"{document._label()}: the mention {crossing[0]} crosses another of its cluster, "
+                "which brackets cannot express; write JSON Lines"
+            )

@@ -1,0 +1,182 @@
+"""Reading CoNLL-U, with coreference as CorefUD writes it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from fastcoref._document import Document, Source, Span, Syntax
+from fastcoref.formats._base import Options, copy_annotation, fault, in_text_order
+from fastcoref.formats._entities import WRITTEN_FIELDS, EntityReader, Node, NodeMention
+
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+
+NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
+_NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
+ENTITY_FIELDS = re.compile(r"#\s*global\.Entity\s*=(.*)")
+_SPEAKER = re.compile(r"#\s*speaker\s*=(.*)")
+_RANGE = re.compile(r"[0-9]{1,9}-([0-9]{1,9})")
+_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+
+
+@dataclass
+class Layout:
+    entity_fields: str
+    nodes: dict[int, Node] = field(default_factory=dict)  # by the offset of their line
+    entities: list[list[NodeMention]] = field(default_factory=list)
+    sentences: list[list[str]] = field(default_factory=list)
+    annotation: object = None  # as it was read
+
+
+def split(lines: Iterable[str], path: str) -> Iterator[Source]:
+    block: list[str] = []
+    first = 1
+    after_rows = 0  # where the comments begin that follow the block's last row
+    entity_fields = declared = WRITTEN_FIELDS  # a declaration holds for the rest of the file
+    named = False
+    for line in lines:
+        if not line.startswith("#"):
+            if line.strip():
+                entity_fields = declared
+            if line.strip() or after_rows or named:
+                after_rows = len(block) + 1
+        elif NEW_DOCUMENT.match(line):
+            if after_rows or named:
+                cut = after_rows or len(block)
+                yield Source("conllu", path, first, block[:cut], Layout(entity_fields))
+                first, block, after_rows = first + cut, block[cut:], 0
+            named = True
+        elif declaration := ENTITY_FIELDS.match(line):
+            declared = declaration[1].strip()
+        block.append(line)
+    if after_rows or named:
+        yield Source("conllu", path, first, block, Layout(entity_fields))
+
+
+class _Parser:
+    def __init__(self, source: Source, options: Options) -> None:
+        self.source = source
+        self.layout = Layout(source.layout.entity_fields)
+        self.annotations = options.annotations
+        self.entities = EntityReader(source, self.layout.entity_fields)
+        self.id: str | None = None
+        self.sentences: list[list[str]] = []
+        self.speakers: list[str] = []
+        self.spacing: list[str] = []
+        self.syntax = Syntax([], [], [])
+        self.has_trees = True
+        self.begin_sentence()
+
+    def begin_sentence(self) -> None:
+        self.rows: list[tuple[int, list[str]]] = []
+        self.speaker = ""
+        self.range_end = 0
+        self.range_gap = " "
+        self.empty_nodes = 0
+
+    def comment(self, line: str) -> None:
+        if found := NEW_DOCUMENT.match(line):
+            self.id = (found[1] or "").strip() or None
+        elif found := _SPEAKER.match(line):
+            self.speaker = found[1].strip()
+        elif _NEW_PARAGRAPH.match(line) and self.spacing:
+            self.spacing[-1] = "\n\n"
+
+    def row(self, line: str, offset: int) -> None:
+        columns = line.split("\t")
+        if len(columns) != 10:
+            cause = f"CoNLL-U has 10 columns parted by tabs, but this line has {len(columns)}"
+            raise fault(self.source, offset, cause)
+        misc = columns[MISC].split("|")
+        gap = "" if "SpaceAfter=No" in misc else " "
+        number = len(self.rows) + 1
+        if columns[ID] == str(number):
+            if number <= self.range_end:
+                gap = self.range_gap if number == self.range_end else ""
+            self.spacing.append(gap)
+            self.rows.append((offset, columns))
+            self.empty_nodes = 0
+        elif found := _RANGE.fullmatch(columns[ID]):
+            self.range_end, self.range_gap = int(found[1]), gap
+            return
+        elif _EMPTY_NODE.fullmatch(columns[ID]):
+            self.empty_nodes += 1
+        else:
+            raise fault(self.source, offset, f"expected word number {number}, found {columns[ID]!r}")
+        # An empty node that opens a sentence comes after those that close the sentence before.
+        node = (len(self.spacing) - 1, self.empty_nodes)
+        previous = next(reversed(self.layout.nodes.values()), None)
+        if previous is not None and node <= previous:
+            node = (previous[0], previous[1] + 1)
+        self.layout.nodes[offset] = node
+        if self.annotations:
+            brackets = next((item[len("Entity=") :] for item in misc if item.startswith("Entity=")), "")
+            self.entities.add(node, brackets, offset)
+
+    def end_sentence(self) -> None:
+        if not self.rows:
+            return
+        first = len(self.syntax.tags)
+        for position, (offset, columns) in enumerate(self.rows):
+            head = columns[HEAD]
+            if head == "_" or columns[DEPREL] == "_":
+                self.has_trees, head = False, "0"
+            if not (head.isdecimal() and len(head) < 10 and int(head) <= len(self.rows)):
+                raise fault(self.source, offset, f"the head {head!r} is not a word of this sentence")
+            self.syntax.tags.append(columns[XPOS])
+            self.syntax.heads.append(first + (int(head) - 1 if int(head) else position))
+            self.syntax.labels.append(columns[DEPREL])
+        self.sentences.append([columns[FORM] for _, columns in self.rows])
+        self.speakers.append(self.speaker)
+        self.begin_sentence()
+
+    def document(self) -> Document:
+        document = Document(
+            sentences=self.sentences,
+            id=self.id,
+            hints={"speakers": self.speakers} if any(self.speakers) else {},
+            syntax=self.syntax if self.has_trees else None,
+            spacing=self.spacing,
+            source=replace(self.source, layout=self.layout),
+        )
+        if self.annotations:
+            self.layout.entities = self.entities.finish()
+            document.clusters = _plain_clusters(self.layout.entities)
+            for entity in self.layout.entities:
+                for mention in entity:
+                    _note_mention(document, mention)
+            self.layout.annotation = copy_annotation(document)
+        self.layout.sentences = [list(sentence) for sentence in self.sentences]
+        return document
+
+
+def _plain_clusters(entities: list[list[NodeMention]]) -> list[list[Span]]:
+    return in_text_order([span for m in entity if (span := m.span())] for entity in entities)
+
+
+def _note_mention(document: Document, mention: NodeMention) -> None:
+    span, head = mention.span(), mention.head
+    if span is not None and mention.entity_type:
+        document.entity_types.setdefault(span, mention.entity_type)
+    if span is not None and head is not None and not head[1]:
+        document.heads.setdefault(span, (head[0], head[0] + 1))
+
+
+def entities_as_read(document: Document) -> list[list[NodeMention]] | None:
+    """The file's own mentions, with gaps and empty nodes, unless the document's have changed since."""
+    layout = document.source.layout if document.source else None
+    if isinstance(layout, Layout) and layout.annotation == copy_annotation(document):
+        return layout.entities
+    return None
+
+
+def parse(source: Source, options: Options) -> Document:
+    parser = _Parser(source, options)
+    for offset, line in enumerate(source.lines):
+        if line.startswith("#"):
+            parser.comment(line)
+        elif line.strip():
+            parser.row(line.rstrip("\r\n"), offset)
+        else:
+            parser.end_sentence()
+    parser.end_sentence()
+    return parser.document()

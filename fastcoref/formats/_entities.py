@@ -1,0 +1,136 @@
+"""CorefUD's `Entity=` brackets."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
+
+from fastcoref._document import Document, Source, Span
+from fastcoref.formats._base import fault
+
+WRITTEN_FIELDS = "eid-etype-head-other"
+
+# A word is (its index in the document, 0). The n-th empty node after it is (that index, n).
+Node = tuple[int, int]
+
+_BRACKET = re.compile(r"\((?P<opening>[^()]+)(?P<alone>\))?|(?P<closing>[^()]+)\)")
+_PART = re.compile(r"(?P<entity>.+)\[(?P<part>[0-9]{1,9})/(?P<parts>[0-9]{1,9})\]")
+
+
+@dataclass
+class NodeMention:
+    """A mention as CorefUD has it: perhaps with gaps, perhaps of empty nodes alone."""
+
+    entity_type: str
+    head_position: int | None  # counts the mention's own nodes from 1
+    offset: int  # of its first line in the source
+    parts: list[list[Node]] = field(default_factory=list)
+    part_count: int = 1
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [node for part in self.parts for node in part]
+
+    @property
+    def head(self) -> Node | None:
+        return None if self.head_position is None else self.nodes[self.head_position - 1]
+
+    def span(self) -> Span | None:
+        """The nearest plain span: the words of the part that has the head, or else of the first part."""
+        head = self.head
+        for part in sorted(self.parts, key=lambda part: head not in part):
+            words = [word for word, empty in part if not empty]
+            if words:
+                return words[0], words[-1] + 1
+        return None
+
+
+class EntityReader:
+    """Takes a document's nodes in order and matches their brackets, with one stack per id."""
+
+    def __init__(self, source: Source, fields: str) -> None:
+        self._source = source
+        self._fields = fields.split("-")
+        self._nodes: list[Node] = []
+        self._open: dict[str, list[tuple[NodeMention, int]]] = defaultdict(list)
+        self._entities: dict[str, list[NodeMention]] = defaultdict(list)
+
+    def add(self, node: Node, brackets: str, offset: int) -> None:
+        self._nodes.append(node)
+        position = 0
+        while position < len(brackets):
+            bracket = _BRACKET.match(brackets, position)
+            if bracket is None:
+                raise fault(self._source, offset, f"Entity={brackets} is not a run of brackets")
+            position = bracket.end()
+            if bracket["opening"]:
+                label = self._begin(bracket["opening"], offset)
+                if bracket["alone"]:
+                    self._end(label, offset)
+            else:
+                self._end(bracket["closing"], offset)
+
+    def _begin(self, opening: str, offset: int) -> str:
+        values = dict(zip(self._fields, opening.split("-"), strict=False))
+        label = values.get("eid") or values.get("GRP") or opening.partition("-")[0]
+        piece = _PART.fullmatch(label)
+        mentions = self._entities[piece["entity"] if piece else label]
+        if piece and int(piece["part"]) > 1:
+            wanted = (int(piece["part"]) - 1, int(piece["parts"]))
+            mention = next((m for m in reversed(mentions) if (len(m.parts), m.part_count) == wanted), None)
+            if mention is None:
+                raise fault(self._source, offset, f"{label} continues a mention that has no earlier part")
+        else:
+            head = values.get("head", "")
+            if head and not re.fullmatch("[0-9]{1,9}", head):
+                raise fault(self._source, offset, f"the head of {label} is {head!r}, not a number")
+            mention = NodeMention(unquote(values.get("etype", "")), int(head) if head else None, offset)
+            mention.part_count = int(piece["parts"]) if piece else 1
+            mentions.append(mention)
+        self._open[label].append((mention, len(self._nodes) - 1))
+        return label
+
+    def _end(self, label: str, offset: int) -> None:
+        if not self._open[label]:
+            raise fault(self._source, offset, f"a mention of {label} is closed but was never opened")
+        mention, first = self._open[label].pop()
+        mention.parts.append(self._nodes[first:])
+
+    def finish(self) -> list[list[NodeMention]]:
+        for label, mentions in self._entities.items():
+            for mention in mentions:
+                if len(mention.parts) != mention.part_count:
+                    raise fault(self._source, mention.offset, f"a mention of {label} is never closed")
+                position = mention.head_position
+                if position is not None and not 1 <= position <= len(mention.nodes):
+                    raise fault(self._source, mention.offset, f"the head of {label} is outside the mention")
+        return list(self._entities.values())
+
+
+def entity_brackets(document: Document, nodes: list[Node], prefix: str) -> dict[Node, str]:
+    """The value of `Entity=` for each word that needs one. `nodes` lists the words and the empty nodes."""
+    place = {node: position for position, node in enumerate(nodes)}
+    closing: dict[int, str] = defaultdict(str)
+    opening: dict[int, str] = defaultdict(str)
+    alone: dict[int, str] = defaultdict(str)
+    mentions = []
+    for number, cluster in enumerate(document.clusters or (), 1):
+        # CorefUD wants one type for the whole entity.
+        entity_type = next((document.entity_types[s] for s in cluster if s in document.entity_types), "")
+        escaped = quote(entity_type, safe="").replace("-", "%2D")
+        mentions += [(span, f"{prefix}e{number}", escaped) for span in cluster]
+    for (start, end), label, entity_type in sorted(mentions, key=lambda m: (m[0][0], -m[0][1])):
+        head = document.heads.get((start, end))
+        position = "" if head is None else place[head[1] - 1, 0] - place[start, 0] + 1
+        bracket = f"({label}-{entity_type}-{position}".rstrip("-")
+        if end - start == 1:
+            alone[start] += f"{bracket})"
+        else:
+            opening[start] += bracket
+            closing[end - 1] = f"{label}){closing[end - 1]}"
+    return {
+        (word, 0): closing[word] + opening[word] + alone[word]
+        if opening[word]
+        else alone[word] + closing[word]
+        for word in {*closing, *opening, *alone}
+    }

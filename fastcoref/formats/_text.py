@@ -1,0 +1,26 @@
+"""Plain text: a file is one document."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from fastcoref._document import Document, Source
+from fastcoref.errors import InputError
+from fastcoref.formats._base import Options
+from fastcoref.formats._files import STANDARD_INPUT, uncompressed_name
+
+
+def split(lines: Iterable[str], path: str) -> Iterator[Source]:
+    yield Source("text", path, 1, list(lines))
+
+
+def parse(source: Source, options: Options) -> Document:
+    name = os.path.splitext(uncompressed_name(source.path))[0]
+    # The text is the whole source, so its lines need not be kept twice.
+    bare = Source(source.format, source.path, source.line, [])
+    return Document("".join(source.lines), id=None if source.path == STANDARD_INPUT else name, source=bare)
+
+
+def render(document: Document, position: int, options: Options) -> str:
+    if position:
+        raise InputError("a plain text file holds one document; write JSON Lines for several")
+    return document._written()[0] if document.text is None else document.text
