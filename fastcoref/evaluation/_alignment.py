@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import zip_longest
 
-from fastcoref._document import Document, Span
+from fastcoref._document import Document
 from fastcoref.errors import InputError
 from fastcoref.evaluation._assignment import best_pairing
+from fastcoref.evaluation._mentions import Extent
 
 
 def pair_documents(key: Sequence[Document], response: Sequence[Document]) -> list[tuple[Document, Document]]:
@@ -34,8 +35,8 @@ def pair_documents(key: Sequence[Document], response: Sequence[Document]) -> lis
     return pairs
 
 
-def require_same_content(key: Document, response: Document) -> None:
-    """Refuse a pair whose spans would not count the same things."""
+def compare_content(key: Document, response: Document) -> int:
+    """Refuse a pair whose spans would not count the same things. Return how many fillers differ."""
     if (key.sentences is None) != (response.sentences is None):
         raise InputError(
             f"of {key._label()} and {response._label()}, one counts characters and the other tokens; "
@@ -44,19 +45,38 @@ def require_same_content(key: Document, response: Document) -> None:
     unit = "character" if key.sentences is None else "token"
     ours, theirs = (d.text or "" if d.sentences is None else d._words() for d in (key, response))
     if ours == theirs:
-        return
+        return 0
+    fillers = _fillers(key, response)
+    tolerated = 0
     for position, pair in enumerate(zip_longest(ours, theirs)):
-        if pair[0] != pair[1]:
+        if pair[0] == pair[1]:
+            continue
+        if position not in fillers:
             expected, found = ("nothing" if item is None else repr(item) for item in pair)
             raise InputError(
                 f"{response._label()} differs from the key at {unit} {position}: the key has {expected} "
                 f"and the response has {found}; both must have the same {unit}s"
             )
+        tolerated += 1
+    return tolerated
+
+
+def _fillers(key: Document, response: Document) -> set[int]:
+    """The tokens that two CoNLL-2012 files may spell differently: those outside the key's mentions.
+
+    The reference scorer never reads the words, and its own test cases rename these.
+    """
+    if not all(d.source is not None and d.source.format == "conll" for d in (key, response)):
+        return set()
+    ours, theirs = ([len(sentence) for sentence in d.sentences or ()] for d in (key, response))
+    if ours != theirs:
+        return set()
+    return set(range(sum(ours))).difference(*(range(*span) for c in key.clusters or () for span in c))
 
 
 def match_by_head(
-    key_heads: Mapping[Span, Hashable], response_heads: Mapping[Span, Hashable]
-) -> dict[Span, Span]:
+    key_heads: Mapping[Extent, Hashable], response_heads: Mapping[Extent, Hashable]
+) -> dict[Extent, Extent]:
     """Give response mentions the key mention with the same head, one to one.
 
     Where several mentions share a head, equal spans pair first and the others by their overlap, as in
@@ -76,6 +96,6 @@ def match_by_head(
     return matches | {responses[column]: keys[row] for row, column in best_pairing(gains)}
 
 
-def _share_covered(key: Span, response: Span) -> float:
-    (key_start, key_end), (start, end) = key, response
-    return max(0, min(key_end, end) - max(key_start, start)) / (key_end - key_start)
+def _share_covered(key: Extent, response: Extent) -> float:
+    overlap = min(key.end, response.end) - max(key.start, response.start)
+    return overlap / (key.end - key.start) if overlap > 0 else 0.0

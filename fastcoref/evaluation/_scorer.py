@@ -1,0 +1,98 @@
+"""Scoring a whole response against its key."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from fastcoref._document import Document
+from fastcoref.errors import InputError, UsageError
+from fastcoref.evaluation._alignment import compare_content, match_by_head, pair_documents
+from fastcoref.evaluation._mentions import HeadFinder, annotation_of
+from fastcoref.evaluation._metrics import Counts, count_document, partition
+from fastcoref.formats import _Resolved, read
+from fastcoref.formats._jsonl import read_clusters
+
+if TYPE_CHECKING:
+    from fastcoref._resolver import Resolver
+
+Documents = str | os.PathLike[str] | Document | _Resolved | Iterable[Document | _Resolved]
+
+PREDICTED = "predicted_clusters"
+
+
+class Scorer:
+    """Adds up pairs of documents. `per_document` keeps their counts apart, for resampling."""
+
+    def __init__(self, match: str = "exact", singletons: bool = True, resolver: "Resolver | None" = None):
+        if match not in ("exact", "head"):
+            raise UsageError(f"match must be 'exact' or 'head', not {match!r}")
+        self.match = match
+        self.singletons = singletons
+        self.per_document: list[Counts] = []
+        self._heads = HeadFinder(resolver)
+        self._differing_tokens = 0
+
+    def add(self, key: Document, response: Document) -> None:
+        gold, found = annotation_of(key), annotation_of(response)
+        self._differing_tokens += compare_content(key, response)
+        gold.clusters = partition(gold.clusters, singletons=self.singletons)
+        found.clusters = partition(found.clusters, singletons=self.singletons)
+        if self.match == "exact":
+            self.per_document.append(count_document(gold.clusters, found.clusters))
+            return
+        self._heads.complete(gold, found)
+        matches = match_by_head(*({m: a.heads[m] for c in a.clusters for m in c} for a in (gold, found)))
+        # A mention with a key mention's span but another head must not pass for that mention.
+        renamed = [[matches.get(m, ("unmatched", m)) for m in cluster] for cluster in found.clusters]
+        self.per_document.append(count_document(gold.clusters, renamed))
+
+    def report(self, response_field: str = "clusters") -> dict[str, Any]:
+        if not self.per_document:
+            raise InputError("there are no documents to score")
+        total = sum(self.per_document, Counts())
+        settings = {
+            "match": self.match,
+            "singletons": self.singletons,
+            "documents": len(self.per_document),
+            "key_mentions": int(total.mentions.in_key),
+            "response_mentions": int(total.mentions.in_response),
+            "response_field": response_field,
+            "derived_heads": sorted(self._heads.origins),
+            "differing_tokens": self._differing_tokens,
+        }
+        return {**total.to_dict(), "conll": total.conll, "settings": settings}
+
+
+def score(
+    key: Documents, response: Documents, *, match: str = "exact", singletons: bool = True
+) -> dict[str, Any]:
+    """Score a response against a key. Each is a path, or one or more documents or results.
+
+    Returns recall, precision and F1 from 0 to 1 under "muc", "bcub", "ceafm", "ceafe", "blanc", "lea" and
+    "mentions", the CoNLL F1 under "conll", and "settings". `match` is "exact" or "head".
+    """
+    scorer = Scorer(match, singletons)
+    response_field = "clusters"
+    for gold, found in pair_documents(_documents(key), _documents(response)):
+        if found.fields.get(PREDICTED) is not None:
+            clusters = read_clusters(found.fields[PREDICTED], PREDICTED, found)
+            found, response_field = replace(found, clusters=clusters, heads={}), PREDICTED
+        scorer.add(gold, found)
+    return scorer.report(response_field)
+
+
+def _documents(given: Documents) -> list[Document]:
+    if isinstance(given, str | os.PathLike):
+        return list(read(given))
+    return [_document(item) for item in (given if isinstance(given, Iterable) else [given])]
+
+
+def _document(item: Document | _Resolved) -> Document:
+    if isinstance(item, Document):
+        return item
+    if not hasattr(item, "to_document"):
+        raise UsageError(f"score takes paths, documents or results, not {type(item).__name__}")
+    # A result's own clusters are meant, not those that an earlier run left in its record.
+    document = item.to_document()
+    return replace(document, fields={})

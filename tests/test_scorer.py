@@ -1,0 +1,150 @@
+import json
+import random
+from itertools import combinations, permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fastcoref._document import Document, Syntax
+from fastcoref.errors import InputError, UsageError
+from fastcoref.evaluation import _assignment, score
+from fastcoref.evaluation._metrics import Counts, count_document
+
+WORDS = [["The", "old", "baker", "said", "he", "sold", "his", "van", "."]]
+
+
+def tokens(clusters, **rest):
+    return Document(sentences=WORDS, clusters=clusters, **rest)
+
+
+@pytest.mark.parametrize(("scorer", "count"), [("conll", 36), ("corefud", 80)])
+def test_agrees_with_the_official_scorers(data, scorer, count):
+    folder = data / "scorer-cases" / scorer
+    rows = [json.loads(line) for line in (folder / "expected.jsonl").read_text().splitlines()]
+    assert len(rows) == count
+    for row in rows:
+        key, response = folder / row.pop("key"), folder / row.pop("response")
+        scores = score(key, response, match=row.pop("match", "exact"), singletons=row.pop("singletons", True))
+        for metric, expected in row.items():
+            found = {name: scores[metric][name] for name in expected}
+            assert found == pytest.approx(expected, abs=1e-6), (response.name, metric, scores["settings"])
+
+
+def test_scores_xrenner_as_the_reference_scorer_does(data):
+    scores = score(data / "benchmark/ontogum-dev.jsonl", data / "benchmark/xrenner-dev.jsonl")
+    assert round(100 * scores["conll"], 2) == 52.51
+
+
+def test_gaps_and_empty_nodes_are_part_of_a_mention(data):
+    folder = data / "scorer-cases/corefud/odd-mentions"
+    whole, gapped = folder / "TC-NCMA.key", folder / "TC-NCMB.key"
+    assert score(whole, gapped)["mentions"]["recall"] == pytest.approx(4 / 5)
+    assert score(whole, gapped, match="head")["conll"] == 1
+    for match in ("exact", "head"):
+        scores = score(folder / "TC-ZA.key", folder / "TC-ZA.key", match=match)
+        assert (scores["conll"], scores["settings"]["key_mentions"]) == (1, 6)
+
+
+def grouped(labels):
+    return [[mention for mention in labels if labels[mention] == label] for label in set(labels.values())]
+
+
+labellings = st.dictionaries(st.integers(0, 11), st.integers(0, 4))
+
+
+@given(labellings, labellings)
+def test_ceaf_and_blanc_agree_with_brute_force(key, response):
+    counts = count_document(grouped(key), grouped(response))
+    ours, theirs = ([{m for m in side if side[m] == n} for n in range(5)] for side in (key, response))
+    pairings = [[(k, r) for k, r in zip(ours, order, strict=True) if k & r] for order in permutations(theirs)]
+    assert counts.ceafm.recalled == max(sum(len(k & r) for k, r in pairs) for pairs in pairings)
+    assert counts.ceafe.recalled == pytest.approx(
+        max(sum(2 * len(k & r) / (len(k) + len(r)) for k, r in pairs) for pairs in pairings)
+    )
+    pairs = combinations(key.keys() & response.keys(), 2)
+    linked = [(key[a] == key[b], response[a] == response[b]) for a, b in pairs]
+    assert counts.links.recalled == linked.count((True, True))
+    assert counts.non_links.recalled == linked.count((False, False))
+
+
+@given(labellings, labellings)
+def test_counts_add_as_vectors_and_the_short_count_agrees(key, response):
+    a, b = count_document(grouped(key), grouped(response)), count_document(grouped(response), grouped(key))
+    assert Counts.from_vector(x + y for x, y in zip(a.to_vector(), b.to_vector(), strict=True)) == a + b
+    assert count_document(grouped(key), grouped(response), conll_only=True).conll == a.conll
+
+
+def test_sparse_and_dense_pairings_are_equally_good(monkeypatch):
+    rng = random.Random(1)
+    gains = {(rng.randrange(300), rng.randrange(250)): rng.random() for _ in range(900)}
+    dense = sum(gains[cell] for cell in _assignment.best_pairing(gains))
+    monkeypatch.setattr(_assignment, "_DENSE_LIMIT", 0)
+    assert sum(gains[cell] for cell in _assignment.best_pairing(gains)) == pytest.approx(dense)
+
+
+def test_singletons_can_be_left_out():
+    key, response = tokens([[(0, 3), (4, 5)], [(6, 8)]]), tokens([[(0, 3), (4, 5)]])
+    assert score(key, response)["mentions"]["recall"] == pytest.approx(2 / 3)
+    assert score(key, response, singletons=False)["conll"] == 1
+
+
+def test_heads_come_from_the_trees_where_none_are_annotated():
+    syntax = Syntax(["_"] * 9, [2, 2, 3, 3, 5, 3, 7, 5, 3], ["dep"] * 8 + ["punct"])
+    key = tokens([[(0, 3), (4, 5)]], syntax=syntax)
+    scores = score(key, tokens([[(1, 3), (4, 5)]]), match="head")
+    assert (scores["conll"], scores["settings"]["derived_heads"]) == (1, ["trees"])
+    assert score(key, tokens([[(0, 2), (4, 5)]]), match="head")["mentions"]["f1"] == 0.5
+
+
+def test_the_same_span_with_another_head_is_no_match():
+    key = tokens([[(0, 3)]], heads={(0, 3): (2, 3)})
+    assert score(key, tokens([[(0, 3)]], heads={(0, 3): (1, 2)}), match="head")["mentions"]["f1"] == 0
+
+
+def test_documents_pair_by_id_and_part():
+    key = [tokens([[(0, 3), (4, 5)]], id="a", part=0), tokens([[(4, 5), (6, 7)]], id="a", part=1)]
+    assert score(key, key[::-1])["conll"] == 1
+    with pytest.raises(InputError, match="response lacks document 'a' part 1"):
+        score(key, key[:1])
+    with pytest.raises(InputError, match="key lacks document 'a' part 1"):
+        score(key[:1], key)
+
+
+def test_predicted_clusters_are_preferred():
+    key = tokens([[(0, 3), (4, 5)]])
+    scores = score(key, tokens(key.clusters, fields={"predicted_clusters": [[[0, 2], [6, 6]]]}))
+    assert (scores["mentions"]["f1"], scores["settings"]["response_field"]) == (0.5, "predicted_clusters")
+
+
+@pytest.mark.parametrize(
+    ("response", "message"),
+    [
+        (Document(sentences=[["The", "new"]], clusters=[]), "token 1: the key has 'old'"),
+        (Document("The old baker", clusters=[]), "one counts characters"),
+        (tokens(None), 'no "clusters"'),
+        (tokens([[(4, 40)]]), "outside its 9 tokens"),
+        ([], "paired by order"),
+    ],
+)
+def test_refuses_what_cannot_be_compared(response, message):
+    with pytest.raises(InputError, match=message):
+        score(tokens([]), response)
+
+
+def test_refuses_an_unknown_match():
+    with pytest.raises(UsageError, match="'exact' or 'head'"):
+        score(tokens([]), tokens([]), match="partial")
+
+
+def test_conll_files_may_differ_only_outside_the_keys_mentions(tmp_path):
+    def conll(name, *words):
+        rows = [f"{number}\t{word}\t{'-' if number else '(0)'}\n" for number, word in enumerate(words)]
+        (tmp_path / f"{name}.conll").write_text("".join(rows))
+        return tmp_path / f"{name}.conll"
+
+    key = conll("key", "Jo", "ran")
+    assert score(key, conll("filler", "Jo", "sat"))["settings"]["differing_tokens"] == 1
+    for words in (["Al", "ran"], ["Jo", "ran", "off"]):
+        with pytest.raises(InputError, match="differs from the key"):
+            score(key, conll("other", *words))
