@@ -1,0 +1,54 @@
+"""The options that several commands share."""
+
+from enum import Enum
+from typing import Annotated
+
+import typer
+
+
+class FormatName(Enum):
+    text = "text"
+    jsonl = "jsonl"
+    conll = "conll"
+    conllu = "conllu"
+
+
+class UnitName(Enum):
+    text = "text"
+    sentences = "sentences"
+
+
+class MatchName(Enum):
+    exact = "exact"
+    head = "head"
+
+
+class SyntaxName(Enum):
+    predicted = "predicted"
+    given = "given"
+
+
+def value_of(choice: Enum | None) -> str | None:
+    return None if choice is None else str(choice.value)
+
+
+From = Annotated[
+    FormatName | None, typer.Option("--from", help="The input's format, where its name does not tell.")
+]
+Unit = Annotated[
+    UnitName | None, typer.Option("--unit", help="The field to read in JSON records that have both.")
+]
+Model = Annotated[str, typer.Option("--model", metavar="MODEL", help="A shipped model's name, or a path.")]
+Method = Annotated[str, typer.Option("--method", metavar="METHOD", help="The resolution method.")]
+Solver = Annotated[str, typer.Option("--solver", metavar="SOLVER", help="The ILP solver: auto or cbc.")]
+Workers = Annotated[int, typer.Option("--workers", min=1, metavar="N", help="The number of threads.")]
+Syntax = Annotated[
+    SyntaxName, typer.Option("--syntax", help="Parse the input, or take a CoNLL-U file's own tags and trees.")
+]
+Match = Annotated[
+    MatchName, typer.Option("--match", help="Match mentions by their whole span or their head.")
+]
+Singletons = Annotated[
+    bool, typer.Option("--singletons/--no-singletons", help="Whether clusters of one mention count.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
