@@ -80,6 +80,15 @@ def test_resolve_ends_quietly_when_the_pipe_closes(save, tmp_path):
         assert process.stderr.read() == b""
 
 
+@pytest.mark.parametrize(("arguments", "stream", "mode"), [(["-o"], "stdin", "rb"), ([], "stdout", "ab")])
+def test_resolve_refuses_a_redirection_onto_its_input(save, tmp_path, arguments, stream, mode):
+    path = tmp_path / save("in.txt", TEXT)
+    with path.open(mode) as file:
+        command = [sys.executable, "-m", "fastcoref", "resolve", *arguments, path]
+        status = subprocess.run(command, **{stream: file}).returncode
+    assert (status, path.read_text()) == (2, TEXT)
+
+
 def test_resolve_highlights_text_on_a_terminal(run):
     assert "[Mrs. Okafor]1 repaired [her]1 bicycle." in without_colours(
         run("resolve", stdin=TEXT, terminal=True).out
@@ -142,7 +151,7 @@ def test_resolve_keeps_an_old_output_when_all_input_fails(run, save, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        ("resolve in.txt -o in.txt", 2, "would replace the input"),
+        ("resolve in.txt -o in.txt", 2, "is also the input"),
         ("resolve in.txt --to conll --details", 2, "need JSON Lines"),
         ("resolve in.txt --workers 0", 2, "--workers"),
         ("resolve in.txt --method guess", 2, "joint"),

@@ -1,6 +1,7 @@
 """Where, and in which format, `resolve` puts its results."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,6 +13,7 @@ from fastcoref.errors import UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format, Options
 from fastcoref.formats._columns import crossing_mentions
+from fastcoref.formats._files import display_name
 from fastcoref.formats._registry import JSONL, TEXT
 
 if TYPE_CHECKING:
@@ -36,11 +38,10 @@ class Output:
     def refuse_to_replace(self, inputs: Iterable[str]) -> None:
         if os.path.isdir(self.path):
             raise UsageError(f"the output {self.path} is a folder; name a file")
-        if self.path == "-" or not os.path.isfile(self.path):
-            return
+        target = _regular_file(self.path, sys.stdout)
         for path in inputs:
-            if path != "-" and os.path.exists(path) and os.path.samefile(path, self.path):
-                raise UsageError(f"the output would replace the input {path}; choose another name")
+            if target is not None and _regular_file(path, sys.stdin) == target:
+                raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
 
     def write(self, result: "Resolution", stream: IO[bytes]) -> None:
         source = result.document.source
@@ -73,6 +74,15 @@ class Output:
         if self._details:
             document.fields[f"{self._prefix}mentions"] = result.to_records()
         return document
+
+
+def _regular_file(path: str, standard: IO[str] | None) -> tuple[int, int] | None:
+    """What identifies a file, also one that the shell put behind "-". Pipes and devices give None."""
+    try:
+        status = os.fstat(standard.fileno()) if path == "-" and standard else os.stat(path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _for_columns(result: "Resolution") -> Document:
