@@ -3,6 +3,7 @@
 import pytest
 
 from fastcoref._core.doc import Doc, norm_hash
+from fastcoref._core.features import example_slot
 
 
 def fnv1a(word):
@@ -23,3 +24,10 @@ def test_words_hash_by_code_point(word, folded):
     token = Doc.from_sentences([[word]]).token_array()[0]
     assert token["form"] == fnv1a(word)
     assert token["norm"] == norm_hash(word) == fnv1a(folded)
+
+
+def test_feature_slots_hash_the_template_name_and_then_each_value():
+    state = fnv1a("example")
+    for value in (7, 2**32 - 1):
+        state = (((state << 27 | state >> 37) % 2**64) ^ value) * 0x9E3779B97F4A7C15 % 2**64
+    assert example_slot(20, 7, 2**32 - 1) == state >> 44
