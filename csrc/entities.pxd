@@ -1,0 +1,52 @@
+# What a growing cluster says of its entity, and whether a mention may join it: CL3M's constraints.
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+
+from .lexicon cimport CLASS_PERSON, GENDER_UNKNOWN
+from .mentions cimport KIND_NAME, Mention, WordSet, holds, remember, n_shared
+
+
+cdef struct Entity:
+    int32_t size
+    uint32_t first_name
+    uint8_t title  # words.Courtesy
+    WordSet name_words  # of the names of a person
+    uint8_t gender  # only where some mention is sure of it
+
+
+cdef inline bint names_person(const Mention* mention) noexcept nogil:
+    return mention.kind == KIND_NAME and mention.noun_class == CLASS_PERSON and mention.name_words.count > 0
+
+
+cdef inline bint genders_clash(const Entity* entity, const Mention* mention) noexcept nogil:
+    return mention.sure_of_gender and entity.gender != GENDER_UNKNOWN and entity.gender != mention.gender
+
+
+cdef inline bint titles_clash(const Entity* entity, const Mention* mention) noexcept nogil:
+    return mention.courtesy and entity.title and entity.title != mention.courtesy
+
+
+cdef inline bint names_clash(const Entity* entity, const Mention* mention) noexcept nogil:
+    """Two people with no name in common, or with the same surname and different first names."""
+    if not (entity.name_words.count and names_person(mention)):
+        return False
+    if entity.first_name and mention.first_name and not holds(&entity.name_words, mention.first_name):
+        return not holds(&mention.name_words, entity.first_name)
+    if holds(&entity.name_words, mention.lexeme.full_name):
+        return False
+    return not n_shared(&entity.name_words, &mention.name_words)
+
+
+cdef inline bint clashes(const Entity* entity, const Mention* mention) noexcept nogil:
+    return genders_clash(entity, mention) or titles_clash(entity, mention) or names_clash(entity, mention)
+
+
+cdef inline void absorb(Entity* entity, const Mention* mention) noexcept nogil:
+    cdef int position
+    entity.size += 1
+    if mention.sure_of_gender and entity.gender == GENDER_UNKNOWN:
+        entity.gender = mention.gender
+    if names_person(mention):
+        entity.title = entity.title or mention.courtesy
+        entity.first_name = entity.first_name or mention.first_name
+        for position in range(mention.name_words.count):
+            remember(&entity.name_words, mention.name_words.lemmas[position])

@@ -1,0 +1,25 @@
+from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef enum Word:
+    WORD_OPEN
+    WORD_I, WORD_WE, WORD_YOU, WORD_HE, WORD_SHE, WORD_IT, WORD_THEY
+    WORD_THIS, WORD_THESE, WORD_OTHER_PRONOUN, WORD_RELATIVE
+    WORD_THE, WORD_A, WORD_QUANTIFIER, WORD_NEGATION, WORD_CONTRAST
+    WORD_OF, WORD_TITLE, WORD_COMPANY, WORD_DOUBLE_QUOTE, WORD_QUESTION_MARK
+
+# Titles that tell the members of one family apart.
+cdef enum Courtesy:
+    NO_COURTESY, COURTESY_MR, COURTESY_MRS, COURTESY_MISS
+
+cdef struct ClosedWord:
+    uint8_t word  # Word
+    uint8_t courtesy
+    bint reflexive
+
+
+cdef ClosedWord classify_word(uint64_t norm) noexcept nogil
+
+
+cdef inline bint is_personal_pronoun(int word) noexcept nogil:
+    return WORD_I <= word <= WORD_THEY

@@ -1,0 +1,7 @@
+from fastcoref._arrays import Array
+from fastcoref._core.mentions import Mentions
+
+class Antecedents:
+    found: Mentions
+    def __init__(self, found: Mentions) -> None: ...
+    def arrays(self) -> tuple[Array, Array]: ...

@@ -1,0 +1,6 @@
+from fastcoref._arrays import Array
+from fastcoref._core.antecedents import Antecedents
+
+def form_clusters(
+    shortlists: Antecedents, scores: Array, kept: Array, constrained: bool, singletons: bool
+) -> tuple[Array, Array]: ...

@@ -1,0 +1,12 @@
+import numpy as np
+
+from fastcoref._arrays import Array
+from fastcoref._core.mentions import Mentions
+
+KINDS: tuple[str, ...]
+ENTITY_TYPES: tuple[str | None, ...]
+MENTION_DTYPE: np.dtype[np.void]
+
+def mention_rows(
+    found: Mentions, clusters: Array, antecedents: Array, starts: Array, ends: Array, singletons: bool
+) -> Array: ...

@@ -1,0 +1,1 @@
+"""The closed word classes, for the other kernels only."""

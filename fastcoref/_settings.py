@@ -1,0 +1,47 @@
+"""What a model stores besides its arrays: the choices made in training and the values tuned on dev."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+from fastcoref._arrays import damaged
+from fastcoref._core.features import ALL_GROUPS
+from fastcoref._core.heads import Source
+
+LARGEST_SETTING = 1000
+
+_Stored = TypeVar("_Stored", "Design", "Decoding")
+
+
+@dataclass(frozen=True)
+class Design:
+    """Which parts a model has."""
+
+    singletons: bool = False
+    groups: int = ALL_GROUPS
+    sources: int = int(Source.FROM_TAGGER | Source.FROM_TREES)
+    tagger_offset: float = 1.0  # toward recall
+    ranked_boundaries: bool = True
+    constrained: bool = True
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """The program's coefficients are `head_scale * (g + head_offset)` and `f + link_offset`."""
+
+    head_scale: float = 1.0
+    head_offset: float = 0.0
+    link_offset: float = 0.0
+
+
+def read_settings(kind: type[_Stored], stored: object) -> _Stored:
+    if not isinstance(stored, Mapping):
+        raise damaged(f"its {kind.__name__.lower()} settings are missing")
+    values: dict[str, Any] = {}
+    for field in fields(kind):
+        value = stored.get(field.name)
+        limit = ALL_GROUPS if field.type is int else LARGEST_SETTING
+        if type(value) is not field.type or not (-limit if field.type is float else 0) <= value <= limit:  # type: ignore[operator]
+            raise damaged(f"its setting {field.name!r} is {value!r}")
+        values[field.name] = value
+    return kind(**values)

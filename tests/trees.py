@@ -1,0 +1,32 @@
+"""Documents with trees written by hand, so that a test does not depend on the parser."""
+
+from fastcoref._core.doc import Doc
+from fastcoref._core.heads import Heads
+from fastcoref._core.mentions import Mentions
+from fastcoref._core.symbols import label_id, tag_id
+
+
+def analysed(resolver, *sentences):
+    """Each token is `word/tag/head/label`, with heads counted from 1 in the sentence and 0 for the root."""
+    rows = [[token.split("/") for token in sentence.split()] for sentence in sentences]
+    doc = Doc.from_sentences([[word for word, *_ in sentence] for sentence in rows])
+    tags, heads, labels = [], [], []
+    for sentence in rows:
+        start = len(tags)
+        for index, (_, tag, head, label) in enumerate(sentence):
+            tags.append(tag_id(tag))
+            heads.append(start + (int(head) - 1 if int(head) else index))
+            labels.append(label_id(label))
+    resolver._model.adopt(doc)
+    doc.set_syntax(tags, heads, labels)
+    return resolver._model.front_end.analyse(doc)
+
+
+def noun_phrases(text):
+    heads = Heads(text)
+    heads.add_noun_phrases()
+    return Mentions(heads)
+
+
+def words_of(text, span):
+    return " ".join(text.doc.text.split(" ")[slice(*span)])
