@@ -15,7 +15,7 @@ ZERO, QUARTER, HALF, ONE, TWO = (np.float32(value) for value in (0, 0.25, 0.5, 1
 
 
 def compiled(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, fastmath=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
 
 
 @compiled

@@ -1,0 +1,111 @@
+"""Annotated documents as the resolver will see them: through a front end that did not learn from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcoref._arrays import Array
+from fastcoref._core.analysis import Analysis
+from fastcoref._core.doc import Doc
+from fastcoref._core.heads import Heads, find_heads
+from fastcoref._core.symbols import label_id, tag_id
+from fastcoref._document import Document, Span
+from fastcoref._front_end import FrontEnd
+from fastcoref.errors import InputError
+
+
+class GoldMention(NamedTuple):
+    extent: Span  # in the front end's tokens
+    head: Span
+    entity: int
+
+
+@dataclass
+class Example:
+    text: Analysis
+    key: list[list[Span]]  # the annotated clusters, in characters
+    mentions: list[GoldMention]  # in the order of their heads, which do not overlap
+
+    def match(self, heads: Heads) -> list[GoldMention | None]:
+        """The annotated mention that each candidate stands for, if any."""
+        owners = {token: mention for mention in self.mentions for token in range(*mention.head)}
+        matches: list[GoldMention | None] = []
+        taken = set()
+        for _, _, anchor in heads.spans():
+            mention = owners.get(anchor)
+            matches.append(None if mention in taken else mention)
+            taken.add(mention)
+        return matches
+
+
+def token_span(tokens: Array, span: Span) -> Span:
+    """The tokens that a span of characters touches."""
+    return (
+        int(np.searchsorted(tokens["end"], span[0], side="right")),
+        int(np.searchsorted(tokens["start"], span[1], side="left")),
+    )
+
+
+def gold_mentions(
+    text: Analysis, key: Sequence[Sequence[Span]], heads: dict[Span, Span]
+) -> list[GoldMention]:
+    """Where heads would overlap, the shorter mention keeps its own and the longer is left out."""
+    all_tokens = text.doc.token_array()
+    tokens = np.empty(len(all_tokens), [("start", "i4"), ("end", "i4")])
+    tokens["start"], tokens["end"] = all_tokens["start"], all_tokens["end"]
+    spans = sorted(
+        ((span, entity) for entity, cluster in enumerate(key) for span in cluster),
+        key=lambda item: item[0][1] - item[0][0],
+    )
+    mentions, claimed = [], set[int]()
+    for span, entity in spans:
+        extent = token_span(tokens, span)
+        if extent[0] >= extent[1]:
+            continue
+        choices = [token_span(tokens, heads[span])] if span in heads else []
+        for head in (*choices, *find_heads(text, [extent])):
+            if extent[0] <= head[0] < head[1] <= extent[1] and claimed.isdisjoint(range(*head)):
+                claimed.update(range(*head))
+                mentions.append(GoldMention(extent, head, entity))
+                break
+    return sorted(mentions, key=lambda mention: mention.head)
+
+
+def prepare(
+    document: Document, front_end: FrontEnd, *, raw: bool = True, given_syntax: bool = False
+) -> Example:
+    """With `raw`, the front end also finds the tokens and sentences, and the speakers are withheld."""
+    if document.clusters is None:
+        raise InputError(f"{document._label()} has no clusters. Train on annotated documents.")
+    key, heads = document.clusters, document.heads
+    if document.sentences is None:
+        doc = front_end.read_text(document.text or "")
+    else:
+        written, places = document._written(flatten=True)
+
+        def characters(span: Span) -> Span:
+            return places[span[0]][0], places[span[1] - 1][1]
+
+        key = [[characters(span) for span in cluster] for cluster in key]
+        heads = {characters(span): characters(head) for span, head in heads.items()}
+        doc = front_end.read_text(written) if raw and not given_syntax else own_tokens(document, front_end)
+    if given_syntax and document.syntax is not None:
+        syntax = document.syntax
+        doc.set_syntax(list(map(tag_id, syntax.tags)), syntax.heads, list(map(label_id, syntax.labels)))
+    else:
+        front_end.parser.parse(doc)
+    text = front_end.analyse(doc)
+    return Example(text, key, gold_mentions(text, key, heads))
+
+
+def own_tokens(document: Document, front_end: FrontEnd) -> Doc:
+    lengths = [len(sentence) for sentence in document.sentences or ()]
+    doc = Doc.from_spans(*document._written(flatten=True), (np.cumsum(lengths) - lengths).tolist())
+    front_end.lexicon.look_up(doc)
+    if speakers := document.hints.get("speakers"):
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(speakers))} | {None: -1}
+        if len(speakers) == len(lengths):
+            doc.set_speakers(np.repeat([numbers[name] for name in speakers], lengths))
+    return doc

@@ -1,0 +1,75 @@
+"""Chooses the offsets and the scale of the scores on held-out documents."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, TypeVar
+
+from fastcoref._arrays import Array, Arrays
+from fastcoref._core.boundaries import Boundaries
+from fastcoref._core.linker import Linker
+from fastcoref._decoding import Scored, link, widen
+from fastcoref._document import Span
+from fastcoref._settings import Decoding, Design
+from fastcoref.evaluation._metrics import Counts, count_document
+
+from ._links import Prepared
+
+_Settings = TypeVar("_Settings", bound=Decoding | Design)
+
+N_SWEEPS = 2
+GRID = {
+    "link_offset": (-0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5),
+    "head_offset": (-1.0, -0.5, -0.25, 0.0, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0),
+    "head_scale": (0.01, 0.1, 0.25, 0.5, 1.0, 2.0),
+}
+
+
+def clusters_of(rows: Array) -> list[list[Span]]:
+    """In characters."""
+    clusters: dict[int, list[Span]] = {}
+    for cluster, start, end in rows[["cluster", "start", "end"]].tolist():
+        clusters.setdefault(cluster, []).append((start, end))
+    return list(clusters.values())
+
+
+def coordinate_search(
+    start: _Settings, grid: Mapping[str, Sequence[float]], merit: Callable[[_Settings], float]
+) -> _Settings:
+    """Set one field at a time to its best value. A tie keeps the present one."""
+    best, remembered = start, cache(merit)
+    for _ in range(N_SWEEPS):
+        for name, values in grid.items():
+            changes: list[dict[str, Any]] = [{}, *({name: value} for value in values)]
+            best = max([replace(best, **change) for change in changes], key=remembered)
+    return best
+
+
+class HeldOut:
+    """Documents scored once by trained weights, to be decoded in many ways."""
+
+    def __init__(self, documents: Sequence[Prepared], arrays: Arrays, design: Design) -> None:
+        linker = Linker(arrays, design.groups)
+        self.documents, self.design = documents, design
+        self.boundaries = Boundaries(arrays, design.groups, design.ranked_boundaries)
+        self.scored = [
+            Scored(document.shortlists, *linker.scores(document.shortlists)) for document in documents
+        ]
+
+    def rows(self, method: str, decoding: Decoding) -> list[Array]:
+        links = (link(scored, self.design, decoding, method, "auto") for scored in self.scored)
+        return [
+            widen(scored.shortlists, linked, self.boundaries, self.design.singletons).mentions
+            for scored, linked in zip(self.scored, links, strict=True)
+        ]
+
+    def conll(self, method: str, decoding: Decoding) -> float:
+        counts = (
+            count_document(document.example.key, clusters_of(rows), conll_only=True)
+            for document, rows in zip(self.documents, self.rows(method, decoding), strict=True)
+        )
+        return sum(counts, Counts()).conll
+
+    def tune(self, method: str) -> Decoding:
+        start = Decoding(head_scale=0.25, link_offset=0.5)
+        return coordinate_search(start, GRID, lambda decoding: self.conll(method, decoding))
