@@ -13,6 +13,14 @@ class FormatName(Enum):
     conllu = "conllu"
 
 
+class InputFormatName(Enum):
+    text = "text"
+    jsonl = "jsonl"
+    conll = "conll"
+    conllu = "conllu"
+    ace = "ace"
+
+
 class UnitName(Enum):
     text = "text"
     sentences = "sentences"
@@ -33,7 +41,7 @@ def value_of(choice: Enum | None) -> str | None:
 
 
 From = Annotated[
-    FormatName | None, typer.Option("--from", help="The input's format, where its name does not tell.")
+    InputFormatName | None, typer.Option("--from", help="The input's format, where its name does not tell.")
 ]
 Unit = Annotated[
     UnitName | None, typer.Option("--unit", help="The field to read in JSON records that have both.")

@@ -1,4 +1,4 @@
-"""Reading and writing plain text, JSON Lines, CoNLL-2012 and CoNLL-U."""
+"""Reading and writing plain text, JSON Lines, CoNLL-2012 and CoNLL-U, and reading ACE."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -29,8 +29,8 @@ def _path_name(path: _Path) -> str:
 def read(path: _Path, *, format: str | None = None, unit: str | None = None) -> Iterator[Document]:
     """Yield a file's documents one at a time. The file may be gzipped.
 
-    `format` is "text", "jsonl", "conll" or "conllu"; by default the file's ending decides, or else its
-    content. `unit` chooses "text" or "sentences" in JSON records that have both.
+    `format` is "text", "jsonl", "conll", "conllu" or "ace"; by default the file's ending decides, or else
+    its content. `unit` chooses "text" or "sentences" in JSON records that have both.
     """
     if unit is not None and unit not in UNITS:
         raise UsageError(f"unit must be 'text' or 'sentences', not {unit!r}")

@@ -1,13 +1,12 @@
 """The formats, and how a file is matched with one."""
 
-import os
 import re
 from collections.abc import Iterator
 from itertools import chain
 
 from fastcoref._document import Document, Source
 from fastcoref.errors import InputError, UsageError
-from fastcoref.formats import _conll, _conllu, _conllu_writer, _jsonl, _text
+from fastcoref.formats import _ace, _conll, _conllu, _conllu_writer, _jsonl, _text
 from fastcoref.formats._base import Format, Options, require_spans
 from fastcoref.formats._files import display_name, read_lines, require_decoded, uncompressed_name
 
@@ -17,7 +16,8 @@ JSONL = Format(
 )
 CONLL = Format("conll", (".conll",), _conll.split, _conll.parse, _conll.render)
 CONLLU = Format("conllu", (".conllu",), _conllu.split, _conllu.parse, _conllu_writer.render)
-FORMATS = {format.name: format for format in (TEXT, JSONL, CONLL, CONLLU)}
+ACE = Format("ace", (_ace.ENDING,), _ace.split, _ace.parse, _ace.render)
+FORMATS = {format.name: format for format in (TEXT, JSONL, CONLL, CONLLU, ACE)}
 
 _CONLLU_ROW = re.compile(r"(?:1|1-[0-9]+|0\.1)(?:\t[^\t]*){9}")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
@@ -30,8 +30,8 @@ def format_named(name: str) -> Format:
 
 
 def format_of_ending(path: str) -> Format | None:
-    ending = os.path.splitext(uncompressed_name(path))[1].lower()
-    return next((format for format in FORMATS.values() if ending in format.endings), None)
+    name = uncompressed_name(path).lower()
+    return next((format for format in FORMATS.values() if name.endswith(format.endings)), None)
 
 
 def _format_of_content(lines: Iterator[str], fallback: Format) -> tuple[Format, Iterator[str]]:
