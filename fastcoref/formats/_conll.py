@@ -25,7 +25,7 @@ _BRACKET = re.compile(
 )
 _BLANKS = ("-", "_", "")
 
-WORD, TAG, PARSE_BIT, SPEAKER = 3, 4, 5, 9
+WORD, TAG, PARSE_BIT, SPEAKER, NAME_BIT = 3, 4, 5, 9, 10
 _FULL_WIDTH = 12
 
 
@@ -35,6 +35,7 @@ class Layout:
 
     tags: list[str] = field(default_factory=list)
     parse_bits: list[str] = field(default_factory=list)
+    name_bits: list[str] = field(default_factory=list)
     cells: list[tuple[int, int, int]] = field(default_factory=list)  # line offset, start and end in the line
     blank: str = "-"  # how the file spells "no mention here"
     sentences: list[list[str]] = field(default_factory=list)
@@ -132,6 +133,7 @@ def parse(source: Source, options: Options) -> Document:
         layout.cells.append((offset, end - len(value), end))
         layout.tags.append(known[TAG] if len(known) > TAG else "-")
         layout.parse_bits.append(known[PARSE_BIT] if len(known) > PARSE_BIT else "-")
+        layout.name_bits.append(known[NAME_BIT] if len(known) > NAME_BIT else "-")
         speakers.append(known[SPEAKER] if len(known) > SPEAKER else "")
 
     layout.sentences = [list(sentence) for sentence in sentences if sentence]

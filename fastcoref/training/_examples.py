@@ -15,6 +15,8 @@ from fastcoref._document import Document, Span
 from fastcoref._front_end import FrontEnd
 from fastcoref.errors import InputError
 
+from ._collins import constituent_heads
+
 
 class GoldMention(NamedTuple):
     extent: Span  # in the front end's tokens
@@ -79,7 +81,7 @@ def prepare(
     """With `raw`, the front end also finds the tokens and sentences, and the speakers are withheld."""
     if document.clusters is None:
         raise InputError(f"{document._label()} has no clusters. Train on annotated documents.")
-    key, heads = document.clusters, document.heads
+    key, heads = document.clusters, constituent_heads(document) | document.heads
     if document.sentences is None:
         doc = front_end.read_text(document.text or "")
     else:
