@@ -1,11 +1,11 @@
 """Turns links into clusters from left to right, under rules about whole clusters that a link cannot see."""
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 from libcpp.vector cimport vector
 
 from .analysis cimport NONE
 from .antecedents cimport Antecedents
-from .entities cimport Entity, absorb, clashes, names_person
+from .entities cimport Entity, absorb, clashes, names_person, voice_of
 from .features cimport int32_array
 from .hashing cimport combine
 from .lastseen cimport LastSeen, reserve, see
@@ -16,7 +16,7 @@ cdef cppclass Partition:
     vector[Entity] entities
     vector[int32_t] clusters  # of each mention; NONE if it is not kept
     vector[int32_t] antecedents
-    LastSeen names
+    LastSeen identities
 
 
 cdef inline bint may_join(Partition* partition, int32_t antecedent, const Mention* mention) noexcept nogil:
@@ -24,13 +24,20 @@ cdef inline bint may_join(Partition* partition, int32_t antecedent, const Mentio
     return cluster != NONE and not clashes(&partition.entities[cluster], mention)
 
 
+cdef inline uint64_t identity_of(const Mention* mention) noexcept nogil:
+    """Mentions with the same one must link: a person's name, or one speaker's "I". 0 is none."""
+    if names_person(mention):
+        return combine(mention.name_key, mention.title)
+    return voice_of(mention)
+
+
 cdef int32_t best_antecedent(
     Partition* partition, Antecedents shortlists, const int32_t* scores, int32_t anaphor, bint constrained
 ) noexcept nogil:
     cdef const Mention* mention = &shortlists.found.mentions[anaphor]
     cdef int32_t link, antecedent, best = NONE, best_score = 0
-    if constrained and names_person(mention):
-        antecedent = see(&partition.names, combine(mention.name_key, mention.title), anaphor)
+    if constrained and identity_of(mention):
+        antecedent = see(&partition.identities, identity_of(mention), anaphor)
         if antecedent != NONE and may_join(partition, antecedent, mention):
             return antecedent
     for link in range(shortlists.bounds[anaphor], shortlists.bounds[anaphor + 1]):
@@ -58,7 +65,7 @@ def form_clusters(
     cdef const int32_t* link_scores = &scores[0] if scores.shape[0] else NULL
     with nogil:
         memset(&unknown, 0, sizeof(Entity))
-        reserve(&partition.names, found.count)
+        reserve(&partition.identities, found.count)
         partition.clusters.assign(found.count, NONE)
         partition.antecedents.assign(found.count, NONE)
         for index in range(found.count):

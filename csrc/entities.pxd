@@ -1,12 +1,15 @@
 # What a growing cluster says of its entity, and whether a mention may join it: CL3M's constraints.
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
+from .analysis cimport NONE
+from .doc cimport NO_SPEAKER
 from .lexicon cimport CLASS_PERSON, GENDER_UNKNOWN
-from .mentions cimport KIND_NAME, Mention, WordSet, holds, remember, n_shared
+from .mentions cimport FORM_I, KIND_NAME, Mention, WordSet, holds, remember, n_shared
 
 
 cdef struct Entity:
     int32_t size
+    int32_t voice  # see `voice_of`
     uint32_t first_name
     uint8_t title  # words.Courtesy
     WordSet name_words  # of the names of a person
@@ -15,6 +18,15 @@ cdef struct Entity:
 
 cdef inline bint names_person(const Mention* mention) noexcept nogil:
     return mention.kind == KIND_NAME and mention.noun_class == CLASS_PERSON and mention.name_words.count > 0
+
+
+cdef inline int32_t voice_of(const Mention* mention) noexcept nogil:
+    """For an "I" whose speaker is named, a number for that speaker. Otherwise 0."""
+    return mention.speaker - NO_SPEAKER if mention.form == FORM_I and mention.quotation == NONE else 0
+
+
+cdef inline bint voices_clash(const Entity* entity, const Mention* mention) noexcept nogil:
+    return entity.voice != 0 and voice_of(mention) != 0 and entity.voice != voice_of(mention)
 
 
 cdef inline bint genders_clash(const Entity* entity, const Mention* mention) noexcept nogil:
@@ -37,12 +49,16 @@ cdef inline bint names_clash(const Entity* entity, const Mention* mention) noexc
 
 
 cdef inline bint clashes(const Entity* entity, const Mention* mention) noexcept nogil:
-    return genders_clash(entity, mention) or titles_clash(entity, mention) or names_clash(entity, mention)
+    return (
+        genders_clash(entity, mention) or titles_clash(entity, mention) or names_clash(entity, mention)
+        or voices_clash(entity, mention)
+    )
 
 
 cdef inline void absorb(Entity* entity, const Mention* mention) noexcept nogil:
     cdef int position
     entity.size += 1
+    entity.voice = entity.voice or voice_of(mention)
     if mention.sure_of_gender and entity.gender == GENDER_UNKNOWN:
         entity.gender = mention.gender
     if names_person(mention):

@@ -75,10 +75,11 @@ def test_the_perceptron_averages_as_a_plain_one_does():
     labels, order = random.integers(0, 3, 50), random.integers(0, 50, 40)
     weights, total = np.zeros((30, 3), np.float32), np.zeros((30, 3))
     for row in order:
-        scores = weights[features[row]].sum(axis=0) - MARGIN * (np.arange(3) == labels[row])
-        guess = scores.argmax()
-        weights[features[row], labels[row]] += STEP
-        weights[features[row], guess] -= STEP
+        scores = weights[features[row]].sum(axis=0)
+        scores[labels[row]] -= MARGIN
+        if scores.argmax() != labels[row]:
+            weights[features[row], labels[row]] += np.float64(STEP)
+            weights[features[row], scores.argmax()] -= np.float64(STEP)
         total += weights
     rows = Rows(np.arange(0, 201, 4), features.ravel())
     assert np.allclose(perceptron(rows, labels, order, 30, 3), total / len(order), atol=1e-5)

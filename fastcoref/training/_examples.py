@@ -29,6 +29,7 @@ class Example:
     text: Analysis
     key: list[list[Span]]  # the annotated clusters, in characters
     mentions: list[GoldMention]  # in the order of their heads, which do not overlap
+    origin: int = 0  # the number of its document, which may give several examples
 
     def match(self, heads: Heads) -> list[GoldMention | None]:
         """The annotated mention that each candidate stands for, if any."""
@@ -107,7 +108,11 @@ def own_tokens(document: Document, front_end: FrontEnd) -> Doc:
     doc = Doc.from_spans(*document._written(flatten=True), (np.cumsum(lengths) - lengths).tolist())
     front_end.lexicon.look_up(doc)
     if speakers := document.hints.get("speakers"):
-        numbers = {name: number for number, name in enumerate(dict.fromkeys(speakers))} | {None: -1}
-        if len(speakers) == len(lengths):
-            doc.set_speakers(np.repeat([numbers[name] for name in speakers], lengths))
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(speakers))} | {
+            None: -1,
+            "": -1,
+            "-": -1,
+        }
+        given = [numbers[name] for name in speakers]
+        doc.set_speakers(np.repeat(given, lengths) if len(given) == len(lengths) else given)
     return doc

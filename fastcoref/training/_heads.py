@@ -25,11 +25,11 @@ def train_sources(examples: Sequence[Example], design: Design, seed: int) -> dic
 
 def held_out_candidates(examples: Sequence[Example], design: Design, seed: int) -> list[Prepared]:
     """Each document's candidates from sources that did not learn from it, so they err as on new text."""
-    n_folds = min(N_FOLDS, len(examples))
     prepared = {}
-    for fold in range(n_folds):
-        others = [example for index, example in enumerate(examples) if index % n_folds != fold] or examples
+    for fold in sorted({example.origin % N_FOLDS for example in examples}):
+        others = [example for example in examples if example.origin % N_FOLDS != fold] or examples
         candidates = Candidates(train_sources(others, design, seed), design)
-        for index in range(fold, len(examples), n_folds):
-            prepared[index] = Prepared.of(examples[index], candidates.propose(examples[index].text))
+        for index, example in enumerate(examples):
+            if example.origin % N_FOLDS == fold:
+                prepared[index] = Prepared.of(example, candidates.propose(example.text))
     return [prepared[index] for index in range(len(examples))]

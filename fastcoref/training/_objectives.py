@@ -157,7 +157,7 @@ def correct_solution(
 ) -> None:
     for offset in range(len(kept)):
         anaphor = start + offset
-        gradient = float(kept[offset]) - (links.entities[anaphor] != INVALID)
+        gradient = 1.0 * kept[offset] - (links.entities[anaphor] != INVALID)
         if gradient:
             descend(
                 scorers.mentions, links.mentions, anaphor, AS_HEAD, gradient, learning.rate, learning.decay

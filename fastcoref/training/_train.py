@@ -74,7 +74,8 @@ def train(
     design = Design(singletons=bool(singletons))
 
     progress(f"reading {len(training)} training and {len(development)} dev documents")
-    examples, dev_examples = _examples(training, front_ends), _examples(development, front_ends)
+    examples = _examples(training, front_ends, with_speakers=True)
+    dev_examples = _examples(development, front_ends, with_speakers=False)
     progress("training the sources of candidates")
     arrays = train_sources(examples, design, seed)
     prepared = held_out_candidates(examples, design, seed)
@@ -98,7 +99,6 @@ def train(
             "objective": objective,
             "seed": seed,
             "documents": len(training),
-            "tokens": sum(example.text.doc.n_tokens for example in examples),
             "dev_conll": {method: round(held_out.conll(method, decodings[method]), 4) for method in METHODS},
         },
     }
@@ -132,5 +132,12 @@ def _marks_singletons(documents: Sequence[Document]) -> bool:
     return 10 * sizes.count(1) >= len(sizes)
 
 
-def _examples(documents: Sequence[Document], front_ends: FrontEnds) -> list[Example]:
-    return [prepare(document, front_ends.for_document(document)) for document in documents]
+def _examples(documents: Sequence[Document], front_ends: FrontEnds, *, with_speakers: bool) -> list[Example]:
+    """A dialogue is read twice, as raw text and with its speakers, since a caller may give either."""
+    examples = []
+    for origin, document in enumerate(documents):
+        has_dialogue = document.sentences is not None and len(set(document.hints.get("speakers") or ())) > 1
+        for raw in (True, False) if has_dialogue and with_speakers else (True,):
+            examples.append(prepare(document, front_ends.for_document(document), raw=raw))
+            examples[-1].origin = origin
+    return examples
