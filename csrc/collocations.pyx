@@ -5,6 +5,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from .analysis cimport Analysis
 from .doc cimport SENTENCE_START
 from .hashing cimport combine
+from .title_keys cimport prefetch
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from fastcoref._arrays import damaged, require
 cpdef enum:
     BUCKET_SLOTS = 4
     MAX_LEVEL = 7
+
+cdef enum:
+    BATCH = 64  # buckets are fetched this many at a time
 
 cdef struct Place:
     size_t bucket  # its first slot
@@ -27,7 +31,6 @@ cdef inline Place place_of(uint64_t first, uint64_t second, uint64_t n_buckets) 
 
 
 cdef inline uint8_t level_at(const uint16_t* slots, Place place) noexcept nogil:
-    """Has no branch, so the processor waits for many buckets at once."""
     cdef int slot, difference, level = 0
     for slot in range(BUCKET_SLOTS):
         difference = slots[place.bucket + slot] ^ place.fingerprint
@@ -74,9 +77,16 @@ cdef class Collocations:
         """Set every token's cohesion with the token before it in its sentence."""
         cdef const uint16_t* slots = &self.table[0, 0]
         cdef uint64_t n_buckets = self.table.shape[0]
-        cdef int32_t index
-        cdef uint8_t level
+        cdef Place[BATCH] places
+        cdef int32_t index, first = 0, end
         with nogil:
-            for index in range(text.n_tokens):
-                level = level_at(slots, place_of(text.tokens[index - 1].norm, text.tokens[index].norm, n_buckets))
-                text.nodes[index].cohesion = 0 if text.tokens[index].flags & SENTENCE_START else level
+            while first < text.n_tokens:
+                end = min(first + <int>BATCH, text.n_tokens)
+                for index in range(first, end):
+                    places[index - first] = place_of(text.tokens[index - 1].norm, text.tokens[index].norm, n_buckets)
+                    prefetch(slots + places[index - first].bucket)
+                for index in range(first, end):
+                    text.nodes[index].cohesion = (
+                        0 if text.tokens[index].flags & SENTENCE_START else level_at(slots, places[index - first])
+                    )
+                first = end
