@@ -56,8 +56,8 @@ cdef inline void classify_pronoun(Mention* mention) noexcept nogil:
 cdef inline bint has_first_name(Analysis text, const Mention* mention, const Lexeme* first) noexcept nogil:
     if not first.name_frequency or text.tokens[mention.word].flags & ALL_CAPS and not mention.first_name:
         return False
-    if mention.head.name_class:
-        return mention.head.name_class == CLASS_PERSON
+    if mention.tagged_class:
+        return mention.tagged_class == CLASS_PERSON
     if first.name_frequency < COMMON_FIRST_NAME or text.nodes[mention.root].determiner >= 0:
         return False
     return first.male_share + first.female_share >= first.neuter_share
@@ -87,14 +87,14 @@ cdef inline void classify_name(Analysis text, Mention* mention) noexcept nogil:
             and not ONE_SEX <= first.name_female_share <= FULL_SHARE - ONE_SEX
             and (start < mention.word or counted_gender(first) == mention.gender)
         )
-    elif mention.title or mention.head.name_class == CLASS_PERSON:
+    elif mention.title or mention.tagged_class == CLASS_PERSON:
         mention.noun_class = CLASS_PERSON
         if last.noun_gender != GENDER_NEUTER and start == mention.word:
             mention.gender = last.noun_gender
     else:
         mention.gender = last.noun_gender or counted_gender(last)
-        if mention.head.name_class:
-            mention.noun_class = mention.head.name_class
+        if mention.tagged_class:
+            mention.noun_class = mention.tagged_class
         elif start < mention.word and last.flags & COMMON_WORD:
             mention.noun_class = last.noun_class
         elif mention.gender in (GENDER_MALE, GENDER_FEMALE) and not last.name_class:

@@ -2,7 +2,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 cimport cython
 
-from .doc cimport Doc, Token
+from .doc cimport Doc, Span, Token
 from .lexicon cimport Lexeme, Lexicon
 
 
@@ -52,6 +52,7 @@ cdef class Analysis:
     cdef vector[Node] padded_nodes
     cdef Node* nodes  # padded like the tokens
     cdef vector[Quotation] quotations
+    cdef vector[Span] named_entities
 
     cdef inline bint has_child(self, int32_t token, int label) noexcept nogil:
         return (self.nodes[token].child_labels >> label) & 1

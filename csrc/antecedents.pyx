@@ -214,10 +214,12 @@ cdef size_t count_keys(Mentions found) noexcept nogil:
 
 @cython.final
 cdef class Antecedents:
-    def __cinit__(self, Mentions found not None):
+    """`n_nearest` adds that many of the nearest mentions, however unfit, to measure what the shortlist loses."""
+
+    def __cinit__(self, Mentions found not None, int32_t n_nearest=0):
         cdef Index index
         cdef const Mention* mention
-        cdef int32_t anaphor
+        cdef int32_t anaphor, earlier
         self.found = found
         with nogil:
             reserve(&index.chains, count_keys(found))
@@ -226,6 +228,8 @@ cdef class Antecedents:
             self.bounds.push_back(0)
             for anaphor in range(found.count):
                 index.anaphor, mention = anaphor, &found.mentions[anaphor]
+                for earlier in range(max(0, anaphor - max(0, n_nearest)), anaphor):
+                    shortlist(&index, earlier)
                 scan_window(&index, found.mentions.data())
                 if mention.kind == KIND_PRONOUN:
                     follow_pronoun_chains(&index, mention)

@@ -3,9 +3,9 @@ cimport cython
 from libc.stdint cimport INT32_MIN, int32_t
 from libcpp.vector cimport vector
 
-from .analysis cimport NONE, Analysis
+from .analysis cimport NONE, Analysis, Node
 from .doc cimport CAPITALISED, SPACE_BEFORE, Token
-from .features cimport TREE, FeatureRows, Features, Weights, add, bucket, int32_array
+from .features cimport GAZETTEER, NPMI, TREE, FeatureRows, Features, Weights, add, bucket, int32_array
 from .mentions cimport FORM_VERB, KIND_PRONOUN, Mention, Mentions
 from .phrases cimport bracket_step
 from .symbols cimport DEP_PUNCT, TAG_COMMA, is_punctuation, is_verb
@@ -121,6 +121,13 @@ cdef void stop_features(Analysis text, const Mention* mention, const Edge* edge,
     add(features, "stop: brackets", step, edge.brackets, beyond.tag if edge.brackets else 0)
     add(features, "stop: commas, verbs", step, min(edge.n_commas, 2), min(edge.n_verbs, 2), is_punctuation(beyond.tag))
     add(features, "stop: echo", step, kind, edge.echo < 0, max(-2, min(edge.length - edge.echo, 2)), at_head)
+    cdef const Node* after_gap = &text.nodes[outside if step == RIGHT else edge.inside]
+    if features.groups & NPMI:
+        add(features, "stop: cohesion", step, after_gap.cohesion, kind, at_head)
+    if features.groups & GAZETTEER and outside != NONE:
+        add(features, "stop: inside a title or name", step, kind,
+            after_gap.title_start < max(outside, edge.inside) < after_gap.title_end,
+            text.nodes[outside].name_class != 0, text.nodes[edge.inside].name_class != 0)
     if at_head:
         add(features, "stop: lemma, next word", step, mention.lemma, beyond.norm)
     if not features.groups & TREE:

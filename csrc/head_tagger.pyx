@@ -43,6 +43,8 @@ cdef class HeadTagger(Chunker):
         add(features, "shape, place in name", token.shape, place)
         if features.groups & GAZETTEER:
             add(features, "cluster", node.lexeme.cluster & 0x3FF, token.flags & CAPITALISED)
+        add(features, "place in title", node.title_start < index < node.title_end, index + 1 < node.title_end,
+            node.name_class)
         if features.groups & PART_OF_SPEECH:
             add(features, "tag, next tag", token.tag, token[1].tag)
             add(features, "tag, previous tag", token.tag, text.tokens[index - 1].tag)

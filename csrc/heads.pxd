@@ -12,7 +12,6 @@ cpdef enum Source:
     FROM_TITLES = 4
     FROM_KNOWN_HEADS = 8
     FROM_TREES = 16
-    FROM_CALLER = 32
 
 cdef struct Head:
     int32_t start
@@ -21,7 +20,6 @@ cdef struct Head:
     int32_t margin  # the head tagger's confidence
     Span extent  # the whole mention where that is given, and otherwise empty
     uint8_t sources  # Source
-    uint8_t name_class  # lexicon.NounClass, by the named-entity tagger
 
 
 @cython.final

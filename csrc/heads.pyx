@@ -68,7 +68,9 @@ cdef bint heads_noun_phrase(Analysis text, int32_t index) noexcept nogil:
 
 
 cdef bint comes_first(const Head& one, const Head& other) noexcept nogil:
-    return one.start < other.start
+    if one.start != other.start:
+        return one.start < other.start
+    return one.extent.end - one.extent.start < other.extent.end - other.extent.start
 
 
 cdef int require_span(Analysis text, Py_ssize_t start, Py_ssize_t end) except -1:
@@ -108,7 +110,7 @@ cdef class Heads:
                     return NULL
             for index in range(start, end):
                 self.owners[index] = self.heads.size()
-            self.heads.push_back(Head(start, end, anchor, 0, Span(0, 0), 0, 0))
+            self.heads.push_back(Head(start, end, anchor, 0, Span(0, 0), 0))
         self.heads[self.owners[anchor]].sources |= source
         return &self.heads[self.owners[anchor]]
 
@@ -142,20 +144,41 @@ cdef class Heads:
                     if conjunction != NONE:
                         self.propose(conjunction, conjunction + 1, FROM_TREES)
 
-    def add_given(self, spans, heads=None):
-        """Take whole mentions, with their heads if those are known. Only these heads may overlap."""
-        cdef Head head
-        spans = list(spans)
-        for (start, end), (head_start, head_end) in zip(
-            spans, find_heads(self.text, spans) if heads is None else heads, strict=True
-        ):
+    def add_named_entities(self):
+        cdef Span name
+        with nogil:
+            for name in self.text.named_entities:
+                self.propose(name.start, name.end, FROM_NAMES)
+
+    def add_spans(self, spans, Source source):
+        for start, end in spans:
             require_span(self.text, start, end)
-            if not start <= head_start < head_end <= end:
-                raise InputError(f"The head ({head_start}, {head_end}) is outside its mention ({start}, {end}).")
-            head.start, head.end, head.extent = head_start, head_end, Span(start, end)
-            head.anchor = highest_token(self.text, head_start, head_end)
-            head.margin, head.sources, head.name_class = 0, FROM_CALLER, 0
-            self.heads.push_back(head)
+            self.propose(start, end, source)
+
+    def replaced_by(self, spans):
+        """The heads of these whole mentions and no others. They keep what the sources said, and may overlap."""
+        cdef Heads given = Heads(self.text)
+        cdef Head head
+        cdef Span place
+        for start, end in spans:
+            require_span(self.text, start, end)
+            place = head_of(self.text, start, end, True)
+            anchor = highest_token(self.text, place.start, place.end)
+            head = Head(place.start, place.end, anchor, 0, Span(start, end), 0)
+            if self.owners[head.anchor] != NONE:
+                head.margin = self.heads[self.owners[head.anchor]].margin
+                head.sources = self.heads[self.owners[head.anchor]].sources
+            given.heads.push_back(head)
+        given.put_in_order()
+        return given
+
+    def without_conjunctions(self):
+        cdef Heads others = Heads(self.text)
+        for head in self.heads:
+            if self.text.tokens[head.anchor].label != DEP_CC:
+                others.heads.push_back(head)
+        others.put_in_order()
+        return others
 
     def spans(self):
         """The `(start, end, anchor)` of each head, in text order."""

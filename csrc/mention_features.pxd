@@ -2,9 +2,10 @@
 from libc.stdint cimport int32_t, uint64_t
 
 from .analysis cimport NONE, Analysis, Node
-from .doc cimport Token
+from .doc cimport CAPITALISED, Token
 from .features cimport (
-    CONJUNCTIONS, GAZETTEER, LENGTH, NEIGHBOURS, PART_OF_SPEECH, REPETITION, TREE, WORDNET, Features, add, bucket,
+    CONJUNCTIONS, ENTITY_TYPES, GAZETTEER, LENGTH, NEIGHBOURS, NPMI, PART_OF_SPEECH, REPETITION, TREE, WORDNET,
+    Features, add, bucket,
 )
 from .mentions cimport KIND_PRONOUN, Mention, Mentions
 from .symbols cimport (
@@ -15,6 +16,9 @@ from .symbols cimport (
 
 cdef enum:
     MARGIN_STEP = 1024  # of the head tagger's scores
+
+cdef enum TitleFit:
+    NO_TITLE, WHOLE_TITLE, TITLE_WITHIN, ENDS_TITLE, INSIDE_TITLE
 
 
 cdef inline uint64_t bit(int label) noexcept nogil:
@@ -33,6 +37,16 @@ cdef inline uint64_t clause_labels(const Node* node) noexcept nogil:
         bit(DEP_CSUBJ) | bit(DEP_CCOMP) | bit(DEP_XCOMP) | bit(DEP_ADVCL) | bit(DEP_COP) | bit(DEP_OBJ)
         | bit(DEP_ACL_RELCL)
     )
+
+
+cdef inline TitleFit title_fit(const Node* word, const Mention* mention) noexcept nogil:
+    if word.title_start == word.title_end:
+        return NO_TITLE
+    if word.title_start == mention.head.start and word.title_end == mention.head.end:
+        return WHOLE_TITLE
+    if word.title_start > mention.head.start:
+        return TITLE_WITHIN
+    return ENDS_TITLE if word.title_end == mention.head.end else INSIDE_TITLE
 
 
 cdef inline int distance_to(Mentions found, const Mention* mention, int32_t other) noexcept nogil:
@@ -60,6 +74,8 @@ cdef inline void mention_features(Mentions found, const Mention* mention, Featur
     add(features, "sources, form", mention.head.sources, form)
     add(features, "tagger's margin, kind", max(-12, min(mention.head.margin // MARGIN_STEP, 12)), kind)
     if features.groups & GAZETTEER:
+        add(features, "title, length, case", title_fit(word, mention), min(word.title_end - word.title_start, 3),
+            tokens[mention.word].flags & CAPITALISED, kind)
         add(features, "cluster, kind", mention.lexeme.cluster & 0x3FF, kind)
         add(features, "gender, number, kind", mention.gender, mention.sure_of_gender, mention.number, kind)
     if features.groups & PART_OF_SPEECH:
@@ -80,6 +96,11 @@ cdef inline void mention_features(Mentions found, const Mention* mention, Featur
     if features.groups & LENGTH:
         add(features, "head length, kind", mention.head.end - mention.head.start, kind)
         add(features, "extent length, form", bucket(mention.end - mention.start), form)
+    if features.groups & NPMI:
+        add(features, "cohesion before, kind", nodes[mention.head.start].cohesion, kind)
+        add(features, "cohesion after, kind", nodes[mention.head.end].cohesion, kind)
+    if features.groups & ENTITY_TYPES and mention.tagged_class:
+        add(features, "named entity, role", mention.tagged_class, mention.role)
     if features.groups & REPETITION and kind != KIND_PRONOUN:
         add(features, "repeats, form", min(word.n_before, 3), min(word.n_after, 2), form)
         add(features, "repeats in all, kind", bucket(word.n_before + word.n_after), kind)

@@ -64,6 +64,7 @@ cdef struct Mention:
     uint8_t number
     uint8_t gender  # lexicon.Gender
     uint8_t noun_class  # lexicon.NounClass
+    uint8_t tagged_class  # the named-entity tagger's
     bint sure_of_gender
     bint contrastive  # it has a modifier such as "other"
     bint near_speech_verb

@@ -71,6 +71,7 @@ cdef void describe(Analysis text, const Head* head, Mention* mention) noexcept n
     mention.speaker = speaker_of(text, mention)
     mention.near_speech_verb = near_speech_verb(text, mention.root)
     mention.previous_same_core = mention.next_same_core = NONE
+    mention.tagged_class = text.nodes[mention.word].name_class
     classify(text, mention)
 
 

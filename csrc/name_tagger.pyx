@@ -5,9 +5,8 @@ from libcpp.vector cimport vector
 
 from .analysis cimport NONE, Analysis, Node
 from .chunker cimport Chunk, Chunker
-from .doc cimport ALL_CAPS, CAPITALISED, SENTENCE_START, Token
+from .doc cimport ALL_CAPS, CAPITALISED, SENTENCE_START, Span, Token
 from .features cimport Features, add
-from .heads cimport FROM_NAMES, Head, Heads
 from .lexicon cimport (
     CLASS_ABSTRACT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE, COMMON_WORD, SPEECH_VERB, Lexeme,
 )
@@ -153,32 +152,20 @@ cdef class NameTagger(Chunker):
         word_features(text, index, features)
         phrase_features(text, index, features)
 
-    cdef int find_and_mark(self, Analysis text, vector[Chunk]& names) except -1 nogil:
+    def mark(self, Analysis text not None):
+        """List the named entities, and give each of their tokens its class."""
+        cdef vector[Chunk] names
         cdef Chunk name
         cdef int32_t index
-        self.find(text, names)
-        for name in names:
-            for index in range(name.start, name.end):
-                text.nodes[index].name_class = class_of(name.type)
-        return 0
-
-    def mark(self, Analysis text not None):
-        """Give every token of every name the class of that name."""
-        cdef vector[Chunk] names
         with nogil:
-            self.find_and_mark(text, names)
-
-    def propose(self, Heads heads not None):
-        """Mark the names, and add each as a candidate head."""
-        cdef vector[Chunk] names
-        cdef Chunk name
-        cdef Head* head
-        with nogil:
-            self.find_and_mark(heads.text, names)
+            self.find(text, names)
+            for index in range(text.n_tokens):
+                text.nodes[index].name_class = 0
+            text.named_entities.clear()
             for name in names:
-                head = heads.propose(name.start, name.end, FROM_NAMES)
-                if head != NULL:
-                    head.name_class = class_of(name.type)
+                text.named_entities.push_back(Span(name.start, name.end))
+                for index in range(name.start, name.end):
+                    text.nodes[index].name_class = class_of(name.type)
 
 
 def marked_classes(Analysis text not None):

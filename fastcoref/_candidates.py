@@ -1,22 +1,30 @@
 """Proposes the heads that the resolver chooses among."""
 
-from fastcoref._arrays import Arrays
+from fastcoref._arrays import Arrays, section
 from fastcoref._core.analysis import Analysis
+from fastcoref._core.head_lists import HeadLists
 from fastcoref._core.head_tagger import HeadTagger
 from fastcoref._core.heads import Heads, Source
 from fastcoref._core.linker import SCORE_ONE
 from fastcoref._settings import Design
 
+LISTS = Source.FROM_TITLES | Source.FROM_KNOWN_HEADS
+
 
 class Candidates:
     def __init__(self, arrays: Arrays, design: Design) -> None:
-        self.sources = design.sources
+        self.design = design
         self.tagger = HeadTagger(arrays, "tagger", design.groups, round(design.tagger_offset * SCORE_ONE))
+        self.lists = HeadLists(section(arrays, "lists"))
 
     def propose(self, text: Analysis) -> Heads:
-        heads = Heads(text)
-        if self.sources & Source.FROM_TAGGER:
+        design, heads = self.design, Heads(text)
+        if design.sources & Source.FROM_TAGGER:
             heads.add_tagged(self.tagger)
-        if self.sources & Source.FROM_TREES:
+        if design.sources & Source.FROM_TREES:
             heads.add_noun_phrases()
+        if design.sources & Source.FROM_NAMES:
+            heads.add_named_entities()
+        if design.sources & LISTS:
+            self.lists.propose(heads, design.alpha, design.beta, design.sources)
         return heads

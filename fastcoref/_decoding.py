@@ -13,6 +13,9 @@ from fastcoref._core.linker import SCORE_ONE
 from fastcoref._core.output import mention_rows
 from fastcoref._settings import Decoding, Design
 
+# "mentions" links nothing, and "gold" keeps every candidate. A model holds a tuned Decoding for each.
+DECODERS = ("joint", "pipeline", "mentions", "gold")
+
 
 class Scored(NamedTuple):
     shortlists: Antecedents
@@ -23,8 +26,9 @@ class Scored(NamedTuple):
 class Linked(NamedTuple):
     clusters: Array  # of each candidate, or -1
     antecedents: Array
-    optimal: bool
-    used_cbc: bool
+    singletons: bool  # whether a cluster of one mention stands
+    optimal: bool = True
+    used_cbc: bool = False
 
 
 class Found(NamedTuple):
@@ -40,20 +44,28 @@ def coefficients(scored: Scored, decoding: Decoding) -> tuple[Array, Array]:
 
 
 def link(scored: Scored, design: Design, decoding: Decoding, method: str, solver: str) -> Linked:
+    """`method` is one of DECODERS."""
     head_scores, link_scores = coefficients(scored, decoding)
     optimal, used_cbc = True, False
     if method == "joint":
         solution = _ilp.solve(head_scores, *scored.shortlists.arrays(), link_scores, solver)
         kept, optimal, used_cbc = solution.kept, solution.optimal, solution.used_cbc
+    elif method == "gold":
+        kept = np.ones(len(head_scores), np.bool_)
     else:
         kept = head_scores > 0
+    if method == "mentions":
+        clusters = np.where(kept, np.arange(len(kept), dtype=np.int32), np.int32(-1))
+        return Linked(clusters, np.full_like(clusters, -1), True)
     clusters, antecedents = form_clusters(
         scored.shortlists, link_scores, kept.view(np.uint8), design.constrained, design.singletons
     )
-    return Linked(clusters, antecedents, optimal, used_cbc)
+    return Linked(clusters, antecedents, design.singletons, optimal, used_cbc)
 
 
-def widen(shortlists: Antecedents, linked: Linked, boundaries: Boundaries, singletons: bool) -> Found:
+def widen(shortlists: Antecedents, linked: Linked, boundaries: Boundaries) -> Found:
     starts, ends = boundaries.extents(shortlists.found, linked.clusters)
-    rows = mention_rows(shortlists.found, linked.clusters, linked.antecedents, starts, ends, singletons)
+    rows = mention_rows(
+        shortlists.found, linked.clusters, linked.antecedents, starts, ends, linked.singletons
+    )
     return Found(rows, linked.optimal, linked.used_cbc)

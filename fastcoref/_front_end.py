@@ -1,21 +1,34 @@
-"""From text to trees: the stages that every method shares."""
+"""From text to trees and names: the stages that every method shares."""
 
 from fastcoref._arrays import Arrays, section
 from fastcoref._core.analysis import Analysis
+from fastcoref._core.collocations import Collocations
 from fastcoref._core.doc import Doc
+from fastcoref._core.gazetteer import Gazetteer
 from fastcoref._core.lexicon import Lexicon
+from fastcoref._core.name_tagger import NameTagger
 from fastcoref._core.parser import Parser
 from fastcoref._core.sentences import SentenceSplitter
 from fastcoref._core.tokenizer import Tokenizer
 
+Marker = NameTagger | Gazetteer | Collocations
+
+# Each is in a front end only if its training had the corpus for it.
+MARKERS: dict[str, type[Marker]] = {"names": NameTagger, "titles": Gazetteer, "collocations": Collocations}
+
 
 class FrontEnd:
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: Arrays, gazetteer: Gazetteer | None = None) -> None:
         self.arrays = arrays
         self.lexicon = Lexicon(section(arrays, "lexicon"))
         self.tokenizer = Tokenizer(section(arrays, "tokenizer"))
         self.splitter = SentenceSplitter(section(arrays, "splitter"), self.lexicon)
         self.parser = Parser(section(arrays, "parser"))
+        self.markers: list[Marker] = [
+            marker(part) for name, marker in MARKERS.items() if (part := section(arrays, name))
+        ]
+        if gazetteer is not None:
+            self.markers.append(gazetteer)
 
     def read_text(self, text: str) -> Doc:
         """Tokens and sentences."""
@@ -25,4 +38,8 @@ class FrontEnd:
         return doc
 
     def analyse(self, doc: Doc) -> Analysis:
-        return Analysis(doc, self.lexicon)
+        """Index a parsed document, and mark its named entities, titles and collocations."""
+        text = Analysis(doc, self.lexicon)
+        for marker in self.markers:
+            marker.mark(text)
+        return text

@@ -3,32 +3,38 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from fastcoref._arrays import Arrays, section
 from fastcoref._candidates import Candidates
 from fastcoref._core.antecedents import Antecedents
 from fastcoref._core.boundaries import Boundaries
 from fastcoref._core.doc import Doc
+from fastcoref._core.gazetteer import Gazetteer
 from fastcoref._core.heads import find_heads
-from fastcoref._core.linker import Linker
+from fastcoref._core.linker import SCORE_ONE, Linker
 from fastcoref._core.mentions import Mentions
-from fastcoref._decoding import Found, Scored, link, widen
+from fastcoref._decoding import DECODERS, Found, Scored, link, widen
 from fastcoref._document import Span
 from fastcoref._front_end import FrontEnd
 from fastcoref._settings import Decoding, Design, read_settings
 
 __all__ = ["METHODS", "Found", "Model"]
 
-METHODS = ("joint",)
+METHODS = ("joint", "pipeline", "mentions")
+CERTAIN = 100 * SCORE_ONE  # the head score of a given mention
 
 
 class Model:
     """Read-only once built, so threads can share it."""
 
-    def __init__(self, arrays: Arrays, metadata: Mapping[str, Any]) -> None:
+    def __init__(
+        self, arrays: Arrays, metadata: Mapping[str, Any], gazetteer: Gazetteer | None = None
+    ) -> None:
         self.arrays, self.metadata = arrays, metadata
         self.design = read_settings(Design, metadata.get("design"))
-        self.decodings = {method: read_settings(Decoding, metadata.get(method)) for method in METHODS}
-        self.front_end = FrontEnd(section(arrays, "front"))
+        self.decodings = {method: read_settings(Decoding, metadata.get(method)) for method in DECODERS}
+        self.front_end = FrontEnd(section(arrays, "front"), gazetteer)
         self.candidates = Candidates(arrays, self.design)
         self.linker = Linker(arrays, self.design.groups)
         self.boundaries = Boundaries(arrays, self.design.groups, self.design.ranked_boundaries)
@@ -43,11 +49,26 @@ class Model:
     def parse(self, doc: Doc) -> None:
         self.front_end.parser.parse(doc)
 
-    def resolve(self, doc: Doc, *, method: str, solver: str) -> Found:
-        shortlists = Antecedents(Mentions(self.candidates.propose(self.front_end.analyse(doc))))
+    def resolve(
+        self,
+        doc: Doc,
+        *,
+        method: str,
+        solver: str,
+        mentions: Sequence[Span] | None = None,
+        gold: bool = False,
+    ) -> Found:
+        """`mentions` are spans of tokens to use instead of candidates. If `gold`, all of them are true."""
+        heads, decoder = self.candidates.propose(self.front_end.analyse(doc)), method
+        if mentions is not None:
+            heads = heads.replaced_by(mentions)
+            decoder = "gold" if gold and method != "mentions" else method
+        shortlists = Antecedents(Mentions(heads))
         scored = Scored(shortlists, *self.linker.scores(shortlists))
-        linked = link(scored, self.design, self.decodings[method], method, solver)
-        return widen(shortlists, linked, self.boundaries, self.design.singletons)
+        if mentions is not None:
+            scored = scored._replace(head_scores=np.full_like(scored.head_scores, CERTAIN))
+        linked = link(scored, self.design, self.decodings[decoder], decoder, solver)
+        return widen(shortlists, linked, self.boundaries)
 
     def find_heads(self, doc: Doc, token_spans: Sequence[Span]) -> list[Span]:
         return find_heads(self.front_end.analyse(doc), token_spans, conjunctions=False)

@@ -19,7 +19,7 @@ from fastcoref._atomic import atomic_write
 from fastcoref.errors import ModelError, UsageError
 
 FORMAT_VERSION = 1
-SHIPPED_MODELS = ("ontogum",)
+SHIPPED_MODELS = ("ontogum", "gum")
 SHIPPED_FOLDER = Path(__file__).with_name("models")
 SHIPPED_COMMON = SHIPPED_FOLDER / "common.safetensors"
 

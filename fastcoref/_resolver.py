@@ -4,9 +4,10 @@ import copy
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastcoref._document import Document, Span
+from fastcoref._given import GivenMentions
 from fastcoref._heads import find_heads
 from fastcoref._hints import apply_hints
 from fastcoref._ilp import SOLVERS
@@ -26,34 +27,45 @@ from fastcoref.errors import InputError, UsageError
 
 
 def load(
-    model: str | os.PathLike[str] = "ontogum", *, method: str = "joint", solver: str = "auto"
+    model: str | os.PathLike[str] = "ontogum",
+    *,
+    method: str = "joint",
+    solver: str = "auto",
+    gazetteer: str | os.PathLike[str] | None = None,
 ) -> "Resolver":
     """Load a shipped model by its name, or any other by its path."""
     _require_choice("method", method, METHODS)
     _require_choice("solver", solver, SOLVERS)
     arrays, metadata = read_model(model)
     name = os.fspath(model if model in SHIPPED_MODELS else model_path(model).absolute())
-    return Resolver(Model(arrays, metadata), method=method, solver=solver, name=name)
+    if gazetteer is not None and not isinstance(gazetteer, str | os.PathLike):
+        raise UsageError(f"A gazetteer is the path of a file, not {type(gazetteer).__name__}.")
+    titles = None if gazetteer is None else os.path.abspath(gazetteer)
+    return _restore(arrays, metadata, name, _Options(method, solver, titles))
+
+
+class _Options(NamedTuple):
+    """The keywords of `load`."""
+
+    method: str = "joint"
+    solver: str = "auto"
+    gazetteer: str | None = None
 
 
 class Resolver:
     """A model with its settings, made by `load`. Threads can share it, and it can be pickled."""
 
-    def __init__(
-        self, model: Model, *, method: str = "joint", solver: str = "auto", name: str | None = None
-    ) -> None:
+    def __init__(self, model: Model, name: str | None, options: _Options) -> None:
         self._model = model
-        self._method = method
-        self._solver = solver
         self._name = name
+        self._options = options
 
     @property
     def info(self) -> dict[str, Any]:
         """The settings, and the model's own record of how it was trained."""
         return {
             "model": self._name,
-            "method": self._method,
-            "solver": self._solver,
+            **self._options._asdict(),
             "format_version": FORMAT_VERSION,
             "bytes": sum(array.nbytes for array in self._model.arrays.values()),
             "metadata": copy.deepcopy(dict(self._model.metadata)),
@@ -78,11 +90,13 @@ class Resolver:
         workers: int = 1,
         on_error: str = "raise",
         syntax: str = "predicted",
+        gold_mentions: bool = False,
     ) -> Iterator[Resolution]:
         """Yield one result for each item, lazily and in order.
 
         With `on_error="return"`, a bad item gives an empty result whose `error` is set. With
-        `syntax="given"`, the documents' own tags and trees are used.
+        `syntax="given"`, the documents' own tags and trees are used. With `gold_mentions`, the spans of
+        their own clusters are the mentions, and only the grouping is predicted.
         """
         if not is_series(items):
             raise UsageError(
@@ -93,24 +107,24 @@ class Resolver:
             raise UsageError(f"The number of workers must be a whole number from 1, not {workers!r}.")
         _require_choice("on_error", on_error, ("raise", "return"))
         _require_choice("syntax", syntax, ("predicted", "given"))
-        resolve_item = partial(self._resolve_item, on_error=on_error, syntax=syntax)
+        resolve_item = partial(self._resolve_item, on_error=on_error, syntax=syntax, gold=gold_mentions)
         if workers == 1:
             return (resolve_item(item) for item in items)
         from fastcoref._parallel import map_in_threads  # thread pools are slow to import
 
         return map_in_threads(resolve_item, iter(items), int(workers))
 
-    def _resolve_item(self, item: str | Document, *, on_error: str, syntax: str) -> Resolution:
+    def _resolve_item(self, item: str | Document, *, on_error: str, syntax: str, gold: bool) -> Resolution:
         document = Document("")
         try:
             document = _as_document(item)
-            return self._resolve(document, syntax)
+            return self._resolve(document, syntax, gold)
         except (InputError, UsageError) as error:
             if on_error == "raise":
                 raise
             return Resolution._failed(document, error.with_traceback(None))
 
-    def _resolve(self, document: Document, syntax: str) -> Resolution:
+    def _resolve(self, document: Document, syntax: str, gold: bool = False) -> Resolution:
         try:
             doc, layout = read_document(self._model, document)
             apply_hints(document.hints, doc, layout)
@@ -118,12 +132,20 @@ class Resolver:
                 take_given_syntax(doc, document)
             else:
                 self._model.parse(doc)
-            found = self._model.resolve(doc, method=self._method, solver=self._solver)
+            given = GivenMentions.of_clusters(document, layout) if gold else None
+            found = self._model.resolve(
+                doc,
+                method=self._options.method,
+                solver=self._options.solver,
+                mentions=None if given is None else given.token_spans,
+                gold=gold,
+            )
         except (InputError, UsageError) as error:
             if document.id is not None or document.source is not None:
                 error.args = (f"{document._label()}: {error}",)
             raise
-        return Resolution(document, layout, found.mentions, optimal=found.optimal)
+        rows = found.mentions if given is None else given.restore(found.mentions)
+        return Resolution(document, layout, rows, optimal=found.optimal)
 
     def _find_heads(self, document: Document, spans: Iterable[Span]) -> dict[Span, Span]:
         """The head of each span by our own parse, in the document's own unit."""
@@ -134,16 +156,22 @@ class Resolver:
     def __reduce__(self) -> tuple[Any, ...]:
         # Every installation has the shipped models, but a user's file may be gone or on another machine.
         if self._name in SHIPPED_MODELS:
-            return partial(load, method=self._method, solver=self._solver), (self._name,)
+            return partial(load, **self._options._asdict()), (self._name,)
         content = dict(self._model.arrays), self._model.metadata
-        return _restore, (*content, self._method, self._solver, self._name)
+        return _restore, (*content, self._name, self._options)
 
     def __repr__(self) -> str:
-        return f"Resolver(model={self._name!r}, method={self._method!r}, solver={self._solver!r})"
+        method, solver = self._options.method, self._options.solver
+        return f"Resolver(model={self._name!r}, method={method!r}, solver={solver!r})"
 
 
-def _restore(arrays: Any, metadata: Any, method: str, solver: str, name: str | None) -> Resolver:
-    return Resolver(Model(arrays, metadata), method=method, solver=solver, name=name)
+def _restore(arrays: Any, metadata: Any, name: str | None, options: _Options) -> Resolver:
+    gazetteer = None
+    if options.gazetteer is not None:
+        from fastcoref._gazetteer import open_gazetteer  # most runs start sooner without it
+
+        gazetteer = open_gazetteer(options.gazetteer)
+    return Resolver(Model(arrays, metadata, gazetteer), name, options)
 
 
 def _as_document(item: object) -> Document:

@@ -19,8 +19,10 @@ class Design:
 
     singletons: bool = False
     groups: int = ALL_GROUPS
-    sources: int = int(Source.FROM_TAGGER | Source.FROM_TREES)
+    sources: int = sum(Source)
     tagger_offset: float = 1.0  # toward recall
+    alpha: float = 0.9  # the precision in training above which a title is proposed
+    beta: float = 0.9  # the same for a known head
     ranked_boundaries: bool = True
     constrained: bool = True
 

@@ -9,9 +9,9 @@ from trees import analysed, noun_phrases, words_of
 from fastcoref import InputError
 from fastcoref._core.antecedents import Antecedents
 from fastcoref._core.clusters import form_clusters
-from fastcoref._core.heads import Heads, find_heads
+from fastcoref._core.heads import Heads, Source, find_heads
 from fastcoref._core.lexicon import Gender
-from fastcoref._core.mentions import Form, Number, Role
+from fastcoref._core.mentions import Form, Mentions, Number, Role
 from fastcoref._core.output import mention_rows
 
 COUPLE = (
@@ -117,6 +117,12 @@ def test_candidates_never_overlap(resolver, data):
     assert all(end <= start for (_, end, _), (start, _, _) in pairwise(spans))
 
 
-def test_a_given_head_must_lie_in_its_mention(resolver):
-    with pytest.raises(InputError, match="outside its mention"):
-        Heads(analysed(resolver, COUPLE)).add_given([(0, 2)], [(3, 4)])
+def test_the_first_source_to_propose_a_token_keeps_it(resolver):
+    heads = Heads(analysed(resolver, COUPLE))
+    heads.add_spans([(0, 2), (8, 9)], Source.FROM_TAGGER)
+    heads.add_spans([(1, 2), (4, 6), (6, 9)], Source.FROM_TITLES)
+    assert [(record["head"], record["sources"]) for record in Mentions(heads).records()] == [
+        ((0, 2), Source.FROM_TAGGER | Source.FROM_TITLES),
+        ((4, 6), Source.FROM_TITLES),
+        ((8, 9), Source.FROM_TAGGER),
+    ]

@@ -36,13 +36,13 @@ def arrays(front_end):
 
 def test_unseen_names_are_marked_and_proposed(arrays, front_end):
     tagger = NameTagger(arrays)
-    marked, proposed = (analysed(invented(100), front_end) for _ in range(2))
-    heads = Heads(proposed)
+    marked = analysed(invented(100), front_end)
     tagger.mark(marked)
-    tagger.propose(heads)
+    heads = Heads(marked)
+    heads.add_named_entities()
     classes = {1: "PERSON", 2: "PERSON", 4: "ORGANISATION", 5: "ORGANISATION", 8: "ABSTRACT", 10: "PLACE"}
     expected = [NounClass[f"CLASS_{classes.get(token, 'UNKNOWN')}"] for token in range(12)]
-    assert marked_classes(marked) == marked_classes(proposed) == expected
+    assert marked_classes(marked) == expected
     assert [(start, end) for start, end, _ in heads.spans()] == list(invented(100).entity_types)
 
 

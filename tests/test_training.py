@@ -85,7 +85,7 @@ def test_the_perceptron_averages_as_a_plain_one_does():
     assert np.allclose(perceptron(rows, labels, order, 30, 3), total / len(order), atol=1e-5)
 
 
-@pytest.mark.parametrize("name", ["tagger", "mentions", "pairs", "boundaries"])
+@pytest.mark.parametrize("name", ["tagger", "mentions", "pairs", "boundaries", "lists.keys"])
 def test_a_table_of_the_wrong_size_never_reaches_a_kernel(resolver, name):
     model = resolver._model
     with pytest.raises(ModelError, match="damaged"):

@@ -22,33 +22,46 @@ def gum_files(data: Path, split: str, layer: str) -> list[Path]:
     return [data / "gum" / LAYERS[layer] / f"{name}.conllu" for name in names]
 
 
-def treebank_files(data: Path) -> list[Path]:
-    return [data / "ewt" / "en_ewt-ud-train.conllu", *gum_files(data, "train", "gum")]
+def litbank_files(data: Path, split: str, folder: str, ending: str) -> list[Path]:
+    names = (data / "litbank" / "splits" / f"{split}.ids").read_text(encoding="utf-8").split()
+    return [data / "litbank" / "coref" / folder / Path(name).with_suffix(ending) for name in sorted(names)]
+
+
+def front_end_files(data: Path) -> dict[str, list[Path]]:
+    """By the option of `fastcoref train` that takes them."""
+    return {
+        "treebank": [data / "ewt" / "en_ewt-ud-train.conllu", *gum_files(data, "train", "gum")],
+        "names": [*sorted((data / "ner").iterdir()), *litbank_files(data, "train", "tsv", ".ann")],
+        "unlabelled": sorted((data / "wikipedia" / "articles").glob("*.jsonl.gz")),
+    }
+
+
+def run(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", "fastcoref", *map(str, arguments)], check=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("--cache", type=Path, help="keep the trained parsers here, and reuse them next time")
+    parser.add_argument(
+        "--cache", type=Path, help="keep the trained front ends here, and reuse them next time"
+    )
     arguments = parser.parse_args()
     data = arguments.data
     with tempfile.TemporaryDirectory() as scratch:
+        titles = Path(scratch, "titles")
+        run("gazetteer", "build", data / "wikipedia" / "titles.txt.gz", "-o", titles)
+        shared = [f"--{option}={path}" for option, paths in front_end_files(data).items() for path in paths]
+        shared += [
+            f"--gazetteer={titles}",
+            f"--lexicons={data / 'lexicons'}",
+            f"--cache={arguments.cache or scratch}",
+        ]
         for name in SHIPPED_MODELS:
-            whole = Path(scratch, name)
-            command = [
-                sys.executable,
-                "-m",
-                "fastcoref",
-                "train",
-                *gum_files(data, "train", name),
-                "-o",
-                whole,
-            ]
-            command += [f"--dev={path}" for path in gum_files(data, "dev", name)]
-            command += [f"--treebank={path}" for path in treebank_files(data)]
-            command += ["--lexicons", data / "lexicons", "--cache", arguments.cache or scratch]
-            subprocess.run(command, check=True)
-            write_model(model_path(name), *read_model(whole), common=SHIPPED_COMMON)
+            dev = [f"--dev={path}" for path in gum_files(data, "dev", name)]
+            run("train", *gum_files(data, "train", name), *dev, *shared, "-o", Path(scratch, name))
+        for name in SHIPPED_MODELS:
+            write_model(model_path(name), *read_model(Path(scratch, name)), common=SHIPPED_COMMON)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@ from enum import IntEnum
 from fastcoref._arrays import Arrays
 from fastcoref._core.analysis import Analysis
 from fastcoref._core.chunker import Chunker
-from fastcoref._core.heads import Heads
 
 class NameType(IntEnum):
     PERSON = 0
@@ -14,6 +13,5 @@ class NameType(IntEnum):
 class NameTagger(Chunker):
     def __init__(self, arrays: Arrays) -> None: ...
     def mark(self, text: Analysis) -> None: ...
-    def propose(self, heads: Heads) -> None: ...
 
 def marked_classes(text: Analysis) -> list[int]: ...

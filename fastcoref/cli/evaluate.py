@@ -22,20 +22,36 @@ def evaluate(
     model: _options.Model = "ontogum",
     method: _options.Method = "joint",
     solver: _options.Solver = "auto",
+    gazetteer: _options.Gazetteer = None,
+    gold_mentions: Annotated[
+        bool,
+        typer.Option("--gold-mentions", help="Take the files' mentions, and predict only their clusters."),
+    ] = False,
     syntax: _options.Syntax = SyntaxName.predicted,
     workers: _options.Workers = 1,
 ) -> None:
     """Resolve annotated files, and score the result against their own clusters."""
     from fastcoref.evaluation._scorer import Scorer  # the other commands start sooner without it
 
-    resolver = fastcoref.load(model, method=method, solver=solver)
+    resolver = fastcoref.load(model, method=method, solver=solver, gazetteer=gazetteer)
     scorer = Scorer(match.value, singletons, resolver)
     files = (fastcoref.read(path, format=value_of(input_format), unit=value_of(unit)) for path in gold)
     keys, copies = tee(document for file in files for document in file)
-    unannotated = (replace(document, clusters=None, heads={}, entity_types={}) for document in copies)
-    results = resolver.resolve_many(unannotated, workers=workers, syntax=syntax.value)
+    unannotated = (
+        replace(document, clusters=document.clusters if gold_mentions else None, heads={}, entity_types={})
+        for document in copies
+    )
+    results = resolver.resolve_many(
+        unannotated, workers=workers, syntax=syntax.value, gold_mentions=gold_mentions
+    )
     for result, key in zip(results, keys, strict=True):
         scorer.add(key, result.to_document())
     scores = scorer.report()
-    scores["settings"] |= {"model": model, "method": method, "solver": solver, "syntax": syntax.value}
+    scores["settings"] |= {
+        "model": model,
+        "method": method,
+        "solver": solver,
+        "syntax": syntax.value,
+        "gold_mentions": gold_mentions,
+    }
     print_scores(scores, as_json=as_json)

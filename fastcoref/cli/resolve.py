@@ -31,6 +31,7 @@ def resolve(
     model: _options.Model = "ontogum",
     method: _options.Method = "joint",
     solver: _options.Solver = "auto",
+    gazetteer: _options.Gazetteer = None,
     syntax: _options.Syntax = SyntaxName.predicted,
     workers: _options.Workers = 1,
     details: Annotated[bool, typer.Option("--details", help='Add "mentions" to each JSON record.')] = False,
@@ -45,7 +46,7 @@ def resolve(
     paths = inputs or ["-"]
     output = Output(output_path, value_of(output_format), details=details, prefix=output_prefix)
     output.refuse_to_replace(paths)
-    resolver = fastcoref.load(model, method=method, solver=solver)
+    resolver = fastcoref.load(model, method=method, solver=solver, gazetteer=gazetteer)
 
     failures = Failures()
     options = Options(unit=value_of(unit), annotations=False)

@@ -31,6 +31,17 @@ def train(
         list[str] | None,
         typer.Option("--treebank", metavar="FILE", help="CoNLL-U trees for a new front end; repeatable."),
     ] = None,
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--names", metavar="FILE", help="Named entities for a new front end; repeatable."),
+    ] = None,
+    unlabelled: Annotated[
+        list[str] | None,
+        typer.Option("--unlabelled", metavar="FILE", help="Text for collocations and titles; repeatable."),
+    ] = None,
+    gazetteer: Annotated[
+        str | None, typer.Option("--gazetteer", metavar="FILE", help="Titles, from `gazetteer build`.")
+    ] = None,
     lexicons: Annotated[
         str | None, typer.Option("--lexicons", metavar="FOLDER", help="The word lists for a new front end.")
     ] = None,
@@ -54,6 +65,9 @@ def train(
         seed=seed,
         base=base,
         treebank=treebank or (),
+        names=names or (),
+        unlabelled=unlabelled or (),
+        gazetteer=gazetteer,
         lexicons=lexicons,
         wordnet=wordnet,
         cache=cache,

@@ -1,12 +1,12 @@
 """Annotated documents as the resolver will see them: through a front end that did not learn from them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._arrays import Array
 from fastcoref._core.analysis import Analysis
 from fastcoref._core.doc import Doc
 from fastcoref._core.heads import Heads, find_heads
@@ -31,6 +31,12 @@ class Example:
     mentions: list[GoldMention]  # in the order of their heads, which do not overlap
     origin: int = 0  # the number of its document, which may give several examples
 
+    def extents(self) -> list[Span]:
+        """Every annotated mention in tokens, also those whose head another has taken."""
+        tokens = token_offsets(self.text)
+        spans = {token_span(tokens, span) for cluster in self.key for span in cluster}
+        return sorted(span for span in spans if span[0] < span[1])
+
     def match(self, heads: Heads) -> list[GoldMention | None]:
         """The annotated mention that each candidate stands for, if any."""
         owners = {token: mention for mention in self.mentions for token in range(*mention.head)}
@@ -43,21 +49,22 @@ class Example:
         return matches
 
 
-def token_span(tokens: Array, span: Span) -> Span:
+def token_offsets(text: Analysis) -> tuple[list[int], list[int]]:
+    tokens = text.doc.token_array()
+    return tokens["start"].tolist(), tokens["end"].tolist()
+
+
+def token_span(offsets: tuple[list[int], list[int]], span: Span) -> Span:
     """The tokens that a span of characters touches."""
-    return (
-        int(np.searchsorted(tokens["end"], span[0], side="right")),
-        int(np.searchsorted(tokens["start"], span[1], side="left")),
-    )
+    starts, ends = offsets
+    return bisect_right(ends, span[0]), bisect_left(starts, span[1])
 
 
 def gold_mentions(
     text: Analysis, key: Sequence[Sequence[Span]], heads: dict[Span, Span]
 ) -> list[GoldMention]:
     """Where heads would overlap, the shorter mention keeps its own and the longer is left out."""
-    all_tokens = text.doc.token_array()
-    tokens = np.empty(len(all_tokens), [("start", "i4"), ("end", "i4")])
-    tokens["start"], tokens["end"] = all_tokens["start"], all_tokens["end"]
+    tokens = token_offsets(text)
     spans = sorted(
         ((span, entity) for entity, cluster in enumerate(key) for span in cluster),
         key=lambda item: item[0][1] - item[0][0],

@@ -1,37 +1,41 @@
 """The front end that a model embeds, and those that read its training documents as if they were new."""
 
-import hashlib
-import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
 from fastcoref._arrays import Array, Arrays, prefixed, section
+from fastcoref._core.analysis import Analysis
 from fastcoref._document import Document
 from fastcoref._front_end import FrontEnd
-from fastcoref._model_file import PathLike, read_model, write_model
-from fastcoref._version import __version__
+from fastcoref._gazetteer import open_gazetteer
+from fastcoref._model_file import PathLike, read_model
 from fastcoref.errors import InputError
 
+from ._cache import cached
+from ._collocations import train_collocations
+from ._fit import Progress
 from ._lexicon import compile_lexicon
+from ._names import train_name_tagger
 from ._segmentation import train_splitter, train_tokenizer
 from ._syntax import EPOCHS, FOLD_EPOCHS, train_parser
-
-Progress = Callable[[str], None]
+from ._titles import compact_titles
 
 N_FOLDS = 2
+TITLE_BYTES = 1_000_000
+TITLE_TEXTS = 10_000  # unlabelled documents that are parsed to find the commonest titles
 
 
 @dataclass
 class FrontEnds:
     full: FrontEnd
-    held_out: dict[str | None, FrontEnd] = field(default_factory=dict)  # by document id
+    held_out: dict[str, FrontEnd] = field(default_factory=dict)  # by document id
 
     def for_document(self, document: Document) -> FrontEnd:
-        return self.held_out.get(document.id, self.full)
+        return self.held_out.get(document.id or "", self.full)
 
 
 @dataclass
@@ -39,12 +43,32 @@ class Recipe:
     treebank: Sequence[Document]
     lexicons: Path
     wordnet: Path
+    names: Sequence[Document]  # besides the treebank's own entity types
+    unlabelled: Sequence[str]
+    gazetteer: Path | None
     seed: int
     cache: Path | None
 
 
-def borrowed_front_ends(model: PathLike) -> FrontEnds:
-    return FrontEnds(FrontEnd(section(read_model(model)[0], "front")))
+def text_of(document: Document) -> str:
+    return document._written()[0] if document.text is None else document.text
+
+
+def titles_in(texts: Sequence[str], gazetteer: PathLike, front_end: FrontEnd) -> dict[str, Array]:
+    def analysed(text: str) -> Analysis:
+        doc = front_end.read_text(text)
+        front_end.parser.parse(doc)
+        return Analysis(doc, front_end.lexicon)
+
+    return prefixed("titles", compact_titles(open_gazetteer(gazetteer), map(analysed, texts), TITLE_BYTES))
+
+
+def borrowed_front_ends(model: PathLike, gazetteer: PathLike | None, texts: Sequence[str]) -> FrontEnds:
+    """A gazetteer's titles that the texts use take the place of the model's own."""
+    arrays = section(read_model(model)[0], "front")
+    if gazetteer is not None:
+        arrays |= titles_in(texts, gazetteer, FrontEnd(arrays))
+    return FrontEnds(FrontEnd(arrays))
 
 
 def train_front_ends(recipe: Recipe, training_ids: set[str], progress: Progress) -> FrontEnds:
@@ -54,48 +78,66 @@ def train_front_ends(recipe: Recipe, training_ids: set[str], progress: Progress)
             raise InputError(f"{document._label()} has no dependency trees. Give a CoNLL-U treebank.")
     shared = sorted(training_ids & {document.id or "" for document in recipe.treebank})
     folds = [shared[fold::N_FOLDS] for fold in range(N_FOLDS) if shared[fold::N_FOLDS]]
-    progress("compiling the lexicon")
-    lexicon = compile_lexicon(recipe.lexicons, recipe.wordnet)
-    # The folds together take about as long as the full parser, so two threads finish at once.
-    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
-        jobs = [pool.submit(_front_end, recipe, lexicon, left_out, progress) for left_out in ([], *folds)]
-        full, *others = [job.result() for job in jobs]
+    annotated = [*recipe.treebank, *recipe.names]
+    labels = [[list(document.entity_types.items()), document.spacing] for document in annotated]
+    files = sorted(path for path in recipe.lexicons.glob("*") if path.is_file())
+    if recipe.gazetteer is not None:
+        files.append(recipe.gazetteer)
+    arrays = cached(
+        recipe.cache,
+        "front",
+        [recipe.seed, folds],
+        [*annotated, *labels, *recipe.unlabelled, *files],
+        lambda: _train_all(recipe, folds, progress),
+    )
+    full, *others = (
+        FrontEnd(section(arrays, "all") | section(arrays, str(number))) for number in range(1 + len(folds))
+    )
     return FrontEnds(full, {name: other for fold, other in zip(folds, others, strict=True) for name in fold})
 
 
-def _front_end(recipe: Recipe, lexicon: Arrays, left_out: list[str], progress: Progress) -> FrontEnd:
+def _train_all(recipe: Recipe, folds: list[list[str]], progress: Progress) -> dict[str, Array]:
+    """What the front ends share is under "all", and what is each one's own is under its number."""
+    progress("compiling the lexicon")
+    common = prefixed("lexicon", compile_lexicon(recipe.lexicons, recipe.wordnet))
+    # The folds together take about as long as the full parser, so two threads finish at once.
+    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
+        jobs = [pool.submit(_train_one, recipe, common, left_out, progress) for left_out in ([], *folds)]
+        own = [job.result() for job in jobs]
+    full = FrontEnd(common | own[0])
+    if recipe.unlabelled:
+        progress("counting collocations")
+        common |= prefixed("collocations", train_collocations(map(full.read_text, recipe.unlabelled)))
+    if recipe.gazetteer is not None:
+        progress("choosing the titles to keep in the model")
+        texts = [*recipe.unlabelled[:TITLE_TEXTS], *map(text_of, recipe.treebank)]
+        common |= titles_in(texts, recipe.gazetteer, full)
+    arrays = prefixed("all", common)
+    for number, part in enumerate(own):
+        arrays |= prefixed(str(number), part)
+    return arrays
+
+
+def _train_one(recipe: Recipe, common: Arrays, left_out: list[str], progress: Progress) -> dict[str, Array]:
     documents = [document for document in recipe.treebank if document.id not in left_out] or recipe.treebank
-    label = "held-out " if left_out else ""
-    parser = _cached_parser(
-        recipe, documents, FOLD_EPOCHS if left_out else EPOCHS, lambda message: progress(label + message)
+    label, epochs = ("held-out ", FOLD_EPOCHS) if left_out else ("", EPOCHS)
+    parser = cached(
+        recipe.cache,
+        "parser",
+        [recipe.seed, epochs],
+        [*documents, *sorted(recipe.lexicons.glob("*.gz"))],
+        lambda: train_parser(
+            documents,
+            recipe.lexicons,
+            seed=recipe.seed,
+            epochs=epochs,
+            progress=lambda step: progress(label + step),
+        ),
     )
     progress(f"training the {label}tokenizer and sentence splitter")
-    return FrontEnd(
-        prefixed("lexicon", lexicon)
-        | prefixed("tokenizer", train_tokenizer(documents))
-        | prefixed("splitter", train_splitter(documents, lexicon, seed=recipe.seed))
-        | prefixed("parser", parser)
-    )
-
-
-def _cached_parser(
-    recipe: Recipe, documents: Sequence[Document], epochs: int, progress: Progress
-) -> dict[str, Array]:
-    path = None
-    if recipe.cache is not None:
-        digest = hashlib.sha256(json.dumps([__version__, recipe.seed, epochs]).encode())
-        for document in documents:
-            digest.update(
-                json.dumps([document.sentences, document.syntax and asdict(document.syntax)]).encode()
-            )
-        for source in sorted(recipe.lexicons.glob("*.gz")):
-            digest.update(source.read_bytes())
-        path = recipe.cache / f"parser-{digest.hexdigest()[:16]}.safetensors"
-        if path.exists():
-            progress(f"parser read from {path}")
-            return read_model(path)[0]
-        recipe.cache.mkdir(parents=True, exist_ok=True)
-    arrays = train_parser(documents, recipe.lexicons, seed=recipe.seed, epochs=epochs, progress=progress)
-    if path is not None:
-        write_model(path, arrays, {})
+    arrays = prefixed("parser", parser) | prefixed("tokenizer", train_tokenizer(documents))
+    arrays |= prefixed("splitter", train_splitter(documents, section(common, "lexicon"), seed=recipe.seed))
+    if named := [document for document in (*recipe.names, *documents) if document.entity_types]:
+        progress(f"training the {label}named-entity tagger")
+        arrays |= prefixed("names", train_name_tagger(named, FrontEnd({**common, **arrays}), recipe.seed))
     return arrays

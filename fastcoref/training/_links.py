@@ -15,7 +15,7 @@ from fastcoref._core.mentions import Mentions
 from ._examples import Example, GoldMention
 from ._sparse import Rows, Table, descend, kernel, row_score
 
-MENTION_BITS = 18
+MENTION_BITS = 17
 PAIR_BITS = 19
 N_COLUMNS = int(Column.N_COLUMNS)
 AS_HEAD = int(Column.AS_HEAD)
@@ -31,8 +31,8 @@ class Prepared(NamedTuple):
     matches: list[GoldMention | None]
 
     @classmethod
-    def of(cls, example: Example, heads: Heads) -> "Prepared":
-        return cls(example, Antecedents(Mentions(heads)), example.match(heads))
+    def of(cls, example: Example, heads: Heads, n_nearest: int = 0) -> "Prepared":
+        return cls(example, Antecedents(Mentions(heads), n_nearest), example.match(heads))
 
 
 class Links(NamedTuple):

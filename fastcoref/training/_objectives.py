@@ -8,6 +8,7 @@ import numpy as np
 from fastcoref import _ilp
 from fastcoref._arrays import Array
 from fastcoref._core.linker import SCORE_ONE
+from fastcoref._settings import Decoding
 
 from ._links import (
     AS_HEAD,
@@ -33,11 +34,12 @@ class Learning(NamedTuple):
     epochs: int = 8
     rate: float = 0.05
     decay: float = 0.0  # the paper's lambda
-    mention_damping: float = 2.0
+    mention_damping: float = 10.0
     pair_damping: float = 0.3
     false_link: float = 0.0  # the costs of the three kinds of error
     false_new: float = 1.0
     wrong_link: float = 0.5
+    as_printed: bool = False  # the paper's loss with no dummy antecedent, and none between invalid heads
 
 
 @kernel
@@ -105,6 +107,21 @@ def squared_loss_step(scorers: Scorers, links: Links, mention: int, learning: Le
 
 
 @kernel
+def printed_link_step(
+    scorers: Scorers, links: Links, anaphor: int, scores: Array, true: int, learning: Learning
+) -> None:
+    """Equation 3. With no dummy, the best link of a mention that has no antecedent is demoted without end."""
+    if len(scores) and scores.argmax() != true:
+        guessed = links.bounds[anaphor] + int(scores.argmax())
+        if links.entities[anaphor] != INVALID or links.entities[links.antecedents[guessed]] != INVALID:
+            descend_link(scorers, links, anaphor, guessed, 1.0, learning.rate, learning.decay)
+        if true != DUMMY:
+            descend_link(
+                scorers, links, anaphor, links.bounds[anaphor] + true, -1.0, learning.rate, learning.decay
+            )
+
+
+@kernel
 def paper_steps(scorers: Scorers, links: Links, document: int, learning: Learning) -> None:
     """Section 2.5: a hinge on the best left link, and squared losses on the head and on that link's head."""
     for anaphor in range(links.documents[document], links.documents[document + 1]):
@@ -120,7 +137,9 @@ def paper_steps(scorers: Scorers, links: Links, document: int, learning: Learnin
         squared_loss_step(scorers, links, anaphor, learning)
         if guessed != DUMMY and links.entities[anaphor] != INVALID:
             squared_loss_step(scorers, links, links.antecedents[first + guessed], learning)
-        if guessed != true:
+        if learning.as_printed:
+            printed_link_step(scorers, links, anaphor, scores[:count], true, learning)
+        elif guessed != true:
             swap_links(scorers, links, anaphor, guessed, true, learning)
 
 
@@ -187,14 +206,17 @@ def structured_steps(scorers: Scorers, links: Links, document: int, learning: Le
 class Objective(NamedTuple):
     steps: Callable[[Scorers, Links, int, Learning], None]
     learning: Learning
+    start: Decoding  # where tuning begins
 
 
 OBJECTIVES = {
-    "ranking": Objective(ranking_steps, Learning()),
+    "ranking": Objective(ranking_steps, Learning(), Decoding(0.25, 1.0, 0.5)),
     "structured": Objective(
-        structured_steps, Learning(epochs=12, false_link=1.0, false_new=3.0, wrong_link=2.0)
+        structured_steps, Learning(epochs=12, rate=0.02, false_link=1.0, wrong_link=1.0), Decoding(0.25)
     ),
-    "paper": Objective(paper_steps, Learning(epochs=12, rate=0.02)),
+    "paper": Objective(
+        paper_steps, Learning(epochs=12, rate=0.02, mention_damping=2.0), Decoding(0.5, -0.3, 0.25)
+    ),
 }
 
 

@@ -2,29 +2,23 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from fastcoref._arrays import prefixed
-from fastcoref._candidates import Candidates
 from fastcoref._document import Document
-from fastcoref._model import METHODS
+from fastcoref._gazetteer import open_gazetteer
 from fastcoref._model_file import PathLike, write_model
 from fastcoref._settings import Design
 from fastcoref._version import __version__
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import read
 
-from ._boundaries import train_boundaries
 from ._examples import Example, prepare
-from ._front_ends import FrontEnds, Progress, Recipe, borrowed_front_ends, train_front_ends
-from ._heads import held_out_candidates, train_sources
-from ._links import Prepared, collect_links
-from ._objectives import OBJECTIVES, train_scorers
-from ._tuning import HeldOut
+from ._fit import Corpora, Progress, fit
+from ._front_ends import FrontEnds, Recipe, borrowed_front_ends, text_of, train_front_ends
+from ._name_corpora import read_name_corpus
+from ._objectives import OBJECTIVES
 
 Corpus = PathLike | Document | Iterable[PathLike | Document]
 
@@ -41,6 +35,9 @@ def train(
     seed: int = 0,
     base: PathLike = "ontogum",
     treebank: Corpus = (),
+    names: Sequence[PathLike] = (),
+    unlabelled: Corpus = (),
+    gazetteer: PathLike | None = None,
     lexicons: PathLike | None = None,
     wordnet: PathLike = WORDNET,
     cache: PathLike | None = None,
@@ -64,45 +61,49 @@ def train(
             "A new front end needs both a treebank and the folder of lexicons. Give both or neither."
         )
 
+    if gazetteer is not None:
+        open_gazetteer(gazetteer)  # a bad file should fail now, and not after the parser has been trained
+    texts = [text_of(document) for document in _read_corpus(unlabelled, Path(output))]
     if lexicons is None:
-        front_ends = borrowed_front_ends(base)
+        if names or (texts and gazetteer is None):
+            raise UsageError(
+                "Names and unlabelled text train a new front end. Give a treebank and lexicons too."
+            )
+        front_ends = borrowed_front_ends(base, gazetteer, [*texts, *map(text_of, training)])
     else:
-        recipe = Recipe(trees, Path(lexicons), Path(wordnet), seed, None if cache is None else Path(cache))
+        recipe = Recipe(
+            treebank=trees,
+            lexicons=Path(lexicons),
+            wordnet=Path(wordnet),
+            names=[document for path in names for document in read_name_corpus(path)],
+            unlabelled=texts,
+            gazetteer=None if gazetteer is None else Path(gazetteer),
+            seed=seed,
+            cache=None if cache is None else Path(cache),
+        )
         front_ends = train_front_ends(recipe, {document.id for document in training if document.id}, progress)
-    if singletons is None:
-        singletons = _marks_singletons(training)
-    design = Design(singletons=bool(singletons))
 
     progress(f"reading {len(training)} training and {len(development)} dev documents")
-    examples = _examples(training, front_ends, with_speakers=True)
-    dev_examples = _examples(development, front_ends, with_speakers=False)
-    progress("training the sources of candidates")
-    arrays = train_sources(examples, design, seed)
-    prepared = held_out_candidates(examples, design, seed)
-    progress("training the head and pair scorers")
-    links = collect_links(prepared, design.groups)
-    arrays |= train_scorers(links, np.arange(len(prepared)), OBJECTIVES[objective], seed)
-    progress("training the boundary classifier")
-    arrays["boundaries"] = train_boundaries(prepared, design, seed)
-
-    progress("tuning on dev")
-    candidates = Candidates(arrays, design)
-    held_out = HeldOut(
-        [Prepared.of(example, candidates.propose(example.text)) for example in dev_examples], arrays, design
+    corpora = Corpora(
+        read_examples(training, front_ends, with_speakers=True),
+        read_examples(development, front_ends, with_speakers=False),
     )
-    decodings = {method: held_out.tune(method) for method in METHODS}
-    metadata: dict[str, Any] = {
-        "design": asdict(design),
-        **{method: asdict(decoding) for method, decoding in decodings.items()},
-        "training": {
-            "version": __version__,
-            "objective": objective,
-            "seed": seed,
-            "documents": len(training),
-            "dev_conll": {method: round(held_out.conll(method, decodings[method]), 4) for method in METHODS},
+    design = Design(singletons=_marks_singletons(training) if singletons is None else bool(singletons))
+    fitted = fit(corpora, design, OBJECTIVES[objective], seed, progress)
+    dev_scores = fitted.held_out(corpora.dev)
+    metadata = fitted.settings()
+    metadata["training"] = {
+        "version": __version__,
+        "objective": objective,
+        "lambda": fitted.decay,
+        "seed": seed,
+        "documents": len(training),
+        "dev_conll": {
+            method: round(dev_scores.merit(method, fitted.decodings[method]), 4)
+            for method in ("joint", "pipeline")
         },
     }
-    write_model(output, prefixed("front", front_ends.full.arrays) | arrays, metadata)
+    write_model(output, prefixed("front", front_ends.full.arrays) | fitted.arrays, metadata)
     return metadata
 
 
@@ -132,7 +133,9 @@ def _marks_singletons(documents: Sequence[Document]) -> bool:
     return 10 * sizes.count(1) >= len(sizes)
 
 
-def _examples(documents: Sequence[Document], front_ends: FrontEnds, *, with_speakers: bool) -> list[Example]:
+def read_examples(
+    documents: Sequence[Document], front_ends: FrontEnds, *, with_speakers: bool
+) -> list[Example]:
     """A dialogue is read twice, as raw text and with its speakers, since a caller may give either."""
     examples = []
     for origin, document in enumerate(documents):

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from fastcoref._arrays import Array, Arrays
 from fastcoref._core.boundaries import Boundaries
 from fastcoref._core.linker import Linker
-from fastcoref._decoding import Scored, link, widen
+from fastcoref._decoding import Linked, Scored, link, widen
 from fastcoref._document import Span
 from fastcoref._settings import Decoding, Design
 from fastcoref.evaluation._metrics import Counts, count_document
@@ -19,9 +19,16 @@ _Settings = TypeVar("_Settings", bound=Decoding | Design)
 
 N_SWEEPS = 2
 GRID = {
-    "link_offset": (-0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5),
-    "head_offset": (-1.0, -0.5, -0.25, 0.0, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0),
+    "link_offset": (-1.0, -0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0),
+    "head_offset": (-1.0, -0.5, -0.4, -0.3, -0.2, -0.1, 0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0),
     "head_scale": (0.01, 0.1, 0.25, 0.5, 1.0, 2.0),
+}
+# Only the joint program weighs g against f. The others look at the sign of g, or not at all.
+TUNED = {
+    "joint": tuple(GRID),
+    "pipeline": ("head_offset", "link_offset"),
+    "mentions": ("head_offset",),
+    "gold": ("link_offset",),
 }
 
 
@@ -56,20 +63,26 @@ class HeldOut:
             Scored(document.shortlists, *linker.scores(document.shortlists)) for document in documents
         ]
 
-    def rows(self, method: str, decoding: Decoding) -> list[Array]:
-        links = (link(scored, self.design, decoding, method, "auto") for scored in self.scored)
+    def link(self, decoder: str, decoding: Decoding) -> list[Linked]:
+        return [link(scored, self.design, decoding, decoder, "auto") for scored in self.scored]
+
+    def rows(self, links: Sequence[Linked]) -> list[Array]:
         return [
-            widen(scored.shortlists, linked, self.boundaries, self.design.singletons).mentions
+            widen(scored.shortlists, linked, self.boundaries).mentions
             for scored, linked in zip(self.scored, links, strict=True)
         ]
 
-    def conll(self, method: str, decoding: Decoding) -> float:
-        counts = (
-            count_document(document.example.key, clusters_of(rows), conll_only=True)
-            for document, rows in zip(self.documents, self.rows(method, decoding), strict=True)
-        )
-        return sum(counts, Counts()).conll
+    def counts(self, rows: Sequence[Array]) -> list[Counts]:
+        return [
+            count_document(document.example.key, clusters_of(own), conll_only=True)
+            for document, own in zip(self.documents, rows, strict=True)
+        ]
 
-    def tune(self, method: str) -> Decoding:
-        start = Decoding(head_scale=0.25, link_offset=0.5)
-        return coordinate_search(start, GRID, lambda decoding: self.conll(method, decoding))
+    def merit(self, decoder: str, decoding: Decoding) -> float:
+        """CoNLL F1, or the mentions' F1 for the decoder that links nothing."""
+        total = sum(self.counts(self.rows(self.link(decoder, decoding))), Counts())
+        return total.mentions.f1 if decoder == "mentions" else total.conll
+
+    def tune(self, decoder: str, start: Decoding, fields: Sequence[str] | None = None) -> Decoding:
+        grid = {name: GRID[name] for name in fields or TUNED[decoder]}
+        return coordinate_search(start, grid, lambda decoding: self.merit(decoder, decoding))

@@ -1,0 +1,193 @@
+"""Trains variants of the resolver on the shipped front end, and scores them by span and by head."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import fastcoref
+from fastcoref._arrays import Array
+from fastcoref._candidates import Candidates
+from fastcoref._core.clusters import form_clusters
+from fastcoref._core.heads import Heads
+from fastcoref._core.output import mention_rows
+from fastcoref._decoding import Linked, coefficients
+from fastcoref._gazetteer import build_gazetteer
+from fastcoref._settings import Decoding, Design
+from fastcoref.evaluation._metrics import Counts, count_document
+from fastcoref.training._boundaries import train_boundaries
+from fastcoref.training._examples import Example
+from fastcoref.training._front_ends import FrontEnds, Recipe, text_of, train_front_ends
+from fastcoref.training._heads import add_negative_heads, held_out_candidates, train_sources
+from fastcoref.training._links import Prepared, collect_links
+from fastcoref.training._name_corpora import read_name_corpus
+from fastcoref.training._objectives import OBJECTIVES, Objective, train_scorers
+from fastcoref.training._train import WORDNET, read_examples
+from fastcoref.training._tuning import HeldOut
+
+sys.path.append(str(Path(__file__).parents[1] / "tools"))
+from rebuild_models import front_end_files, gum_files, litbank_files
+
+__all__ = ["Corpus", "Scores", "Variant", "gum_files", "litbank_files", "shipped_front_ends"]
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def documents_in(paths: Sequence[Path]) -> list[fastcoref.Document]:
+    return [document for path in paths for document in fastcoref.read(path)]
+
+
+def shipped_front_ends(data: Path, cache: Path) -> FrontEnds:
+    """The front ends as `tools/rebuild_models.py` trains them, and with the same cache."""
+    files, titles = front_end_files(data), cache / "titles"
+    cache.mkdir(parents=True, exist_ok=True)
+    build_gazetteer(data / "wikipedia" / "titles.txt.gz", titles)
+    recipe = Recipe(
+        treebank=documents_in(files["treebank"]),
+        lexicons=data / "lexicons",
+        wordnet=Path(WORDNET),
+        names=[document for path in files["names"] for document in read_name_corpus(path)],
+        unlabelled=[text_of(document) for document in documents_in(files["unlabelled"])],
+        gazetteer=titles,
+        seed=0,
+        cache=cache,
+    )
+    return train_front_ends(recipe, {path.stem for path in gum_files(data, "train", "gum")}, note)
+
+
+@dataclass
+class Corpus:
+    train: list[Example]
+    dev: list[Example]
+    report: list[Example]  # dev again, or test
+
+    @classmethod
+    def read(cls, files: Callable[[str], list[Path]], front_ends: FrontEnds, split: str) -> "Corpus":
+        train = read_examples(documents_in(files("train")), front_ends, with_speakers=True)
+        dev, report = (
+            read_examples(documents_in(files(name)), front_ends, with_speakers=False)
+            for name in ("dev", split)
+        )
+        return cls(train, dev, report)
+
+
+class Scores(NamedTuple):
+    """For each document."""
+
+    by_span: list[Counts]
+    by_head: list[Counts]
+
+
+def count_by_head(document: Prepared, rows: Array) -> Counts:
+    """A mention is right if its head is that of a key mention, whatever its boundaries."""
+    example = document.example
+    key: list[list[object]] = [[] for _ in example.key]
+    for gold in example.mentions:
+        key[gold.entity].append(gold)
+    for entity, cluster in enumerate(key):
+        cluster += [("shares a head", entity, n) for n in range(len(example.key[entity]) - len(cluster))]
+    response: dict[int, list[object]] = {}
+    for cluster, candidate in rows[["cluster", "candidate"]].tolist():
+        response.setdefault(cluster, []).append(document.matches[candidate] or candidate)
+    return count_document(key, response.values(), conll_only=True)
+
+
+@dataclass
+class Variant:
+    """One way to train. The defaults of the later fields are those of `fastcoref train`."""
+
+    corpus: Corpus
+    design: Design
+    objective: Objective = field(default=OBJECTIVES["ranking"])
+    adapt: Callable[[Example, Heads], Heads] = lambda example, heads: heads
+    n_nearest: int = 0
+    held_out_sources: bool = True
+    negative_heads: bool = True
+    learned_boundaries: bool = True
+
+    def but(self, **changes: object) -> "Variant":
+        """Each change is to the design, the learning or the variant itself, whichever has that field."""
+        design = {name: changes.pop(name) for name in list(changes) if hasattr(self.design, name)}
+        objective = changes.pop("objective", self.objective)
+        learning = {name: changes.pop(name) for name in list(changes) if hasattr(objective.learning, name)}
+        objective = objective._replace(learning=objective.learning._replace(**learning))
+        return replace(self, design=replace(self.design, **design), objective=objective, **changes)
+
+    def prepared(self, examples: Sequence[Example], candidates: Sequence[Heads]) -> list[Prepared]:
+        return [
+            Prepared.of(example, self.adapt(example, heads), self.n_nearest)
+            for example, heads in zip(examples, candidates, strict=True)
+        ]
+
+    @cached_property
+    def held_out(self) -> tuple[HeldOut, HeldOut]:
+        """The dev documents and those to report on, scored by the trained weights."""
+        train, design = self.corpus.train, self.design
+        sources = Candidates(train_sources(train, design, 0), design)
+        if self.held_out_sources:
+            candidates = held_out_candidates(train, design, 0)
+        else:
+            candidates = [sources.propose(example.text) for example in train]
+        if self.negative_heads:
+            add_negative_heads(train, candidates, 0)
+        documents = self.prepared(train, candidates)
+        arrays = train_scorers(
+            collect_links(documents, design.groups), np.arange(len(train)), self.objective, 0
+        )
+        arrays["boundaries"] = train_boundaries(documents, design, 0)
+        dev, report = (
+            self.scored(
+                self.prepared(examples, [sources.propose(example.text) for example in examples]), arrays
+            )
+            for examples in (self.corpus.dev, self.corpus.report)
+        )
+        return dev, report
+
+    def scored(self, documents: list[Prepared], arrays: dict[str, Array]) -> HeldOut:
+        return (HeldOut if self.learned_boundaries else TreeExtents)(documents, arrays, self.design)
+
+    def tune(
+        self, decoder: str, start: Decoding | None = None, fields: Sequence[str] | None = None
+    ) -> Decoding:
+        return self.held_out[0].tune(decoder, start or self.objective.start, fields)
+
+    def scores(self, decoder: str, decoding: Decoding | None = None) -> Scores:
+        report, decoding = self.held_out[1], decoding or self.tune(decoder)
+        rows = report.rows(
+            as_printed(report, decoding) if decoder == "printed" else report.link(decoder, decoding)
+        )
+        return Scores(report.counts(rows), list(map(count_by_head, report.documents, rows)))
+
+
+class TreeExtents(HeldOut):
+    """Mentions keep the extents that the trees give them."""
+
+    def rows(self, links: Sequence[Linked]) -> list[Array]:
+        rows = []
+        for scored, linked in zip(self.scored, links, strict=True):
+            found = scored.shortlists.found
+            extents = self.boundaries.extents(found, np.full_like(linked.clusters, -1))
+            rows.append(mention_rows(found, linked.clusters, linked.antecedents, *extents, linked.singletons))
+        return rows
+
+
+def as_printed(held_out: HeldOut, decoding: Decoding) -> list[Linked]:
+    """The program without y_uv <= y_u: each candidate decides alone, and may link to a rejected one."""
+    design, links = held_out.design, []
+    for scored in held_out.scored:
+        heads, scores = coefficients(scored, decoding)
+        anaphors = np.repeat(np.arange(len(heads)), np.diff(scored.shortlists.arrays()[0]))
+        best = np.zeros_like(heads)
+        np.maximum.at(best, anaphors, scores)
+        kept = heads + best > 0
+        clusters, antecedents = form_clusters(
+            scored.shortlists, scores * kept[anaphors], np.ones(len(kept), np.uint8), design.constrained, True
+        )
+        links.append(Linked(np.where(kept, clusters, np.int32(-1)), antecedents, design.singletons))
+    return links

@@ -1,0 +1,30 @@
+"""How many Wikipedia articles need CBC under solver="auto", and how many are solved to proven optimality."""
+
+import argparse
+from pathlib import Path
+
+import fastcoref
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    models = {name: fastcoref.load(name)._model for name in ("ontogum", "gum")}
+    n_articles, n_cbc, n_unproven = 0, dict.fromkeys(models, 0), dict.fromkeys(models, 0)
+    for path in sorted((parser.parse_args().data / "wikipedia" / "articles").glob("*.jsonl.gz")):
+        for article in fastcoref.read(path):
+            n_articles += 1
+            doc = models["ontogum"].read_text(article.text or "")  # the models share their front end
+            models["ontogum"].parse(doc)
+            for name, model in models.items():
+                found = model.resolve(doc, method="joint", solver="auto")
+                n_cbc[name] += found.used_cbc
+                n_unproven[name] += not found.optimal
+    for name in models:
+        print(
+            f"{name}: of {n_articles:,} articles, {n_cbc[name]} needed CBC, {n_unproven[name]} are unproven"
+        )
+
+
+if __name__ == "__main__":
+    main()

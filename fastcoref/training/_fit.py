@@ -1,0 +1,85 @@
+"""Learns everything after the front end, from examples that it has read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fastcoref._arrays import Array
+from fastcoref._candidates import Candidates
+from fastcoref._decoding import DECODERS
+from fastcoref._settings import Decoding, Design
+
+from ._boundaries import train_boundaries
+from ._examples import Example
+from ._heads import add_negative_heads, held_out_candidates, train_sources, tune_thresholds
+from ._links import Prepared, collect_links
+from ._objectives import Objective, train_scorers
+from ._tuning import HeldOut
+
+Progress = Callable[[str], None]
+
+LAMBDAS = (0.0, 0.001, 0.01, 0.1)
+
+
+@dataclass
+class Fitted:
+    arrays: dict[str, Array]
+    design: Design
+    decodings: dict[str, Decoding]
+    decay: float
+
+    def held_out(self, examples: Sequence[Example], *, gold_mentions: bool = False) -> HeldOut:
+        candidates = Candidates(self.arrays, self.design)
+        documents = []
+        for example in examples:
+            heads = candidates.propose(example.text)
+            documents.append(
+                Prepared.of(example, heads.replaced_by(example.extents()) if gold_mentions else heads)
+            )
+        return HeldOut(documents, self.arrays, self.design)
+
+    def settings(self) -> dict[str, Any]:
+        return {"design": asdict(self.design)} | {
+            name: asdict(tuned) for name, tuned in self.decodings.items()
+        }
+
+
+class Corpora(NamedTuple):
+    train: Sequence[Example]
+    dev: Sequence[Example]
+
+
+def fit(
+    corpora: Corpora,
+    design: Design,
+    objective: Objective,
+    seed: int,
+    progress: Progress = lambda message: None,
+) -> Fitted:
+    progress("training the sources of candidates")
+    arrays = train_sources(corpora.train, design, seed)
+    design = tune_thresholds(arrays, design, corpora.dev)
+    candidates = held_out_candidates(corpora.train, design, seed)
+    add_negative_heads(corpora.train, candidates, seed)
+    documents = list(map(Prepared.of, corpora.train, candidates))
+    progress("training the boundary classifier")
+    arrays["boundaries"] = train_boundaries(documents, design, seed)
+
+    links, trials = collect_links(documents, design.groups), []
+    for decay in LAMBDAS:
+        progress(f"training the head and pair scorers with lambda {decay}")
+        decayed = objective._replace(learning=objective.learning._replace(decay=decay))
+        fitted = Fitted(
+            arrays | train_scorers(links, np.arange(len(documents)), decayed, seed), design, {}, decay
+        )
+        dev = fitted.held_out(corpora.dev)
+        trials.append((dev.merit("joint", dev.tune("joint", objective.start, ["link_offset"])), fitted))
+    _, fitted = max(trials, key=lambda trial: trial[0])
+
+    progress("tuning on dev")
+    for decoder in DECODERS:
+        dev = fitted.held_out(corpora.dev, gold_mentions=decoder == "gold")
+        fitted.decodings[decoder] = dev.tune(decoder, objective.start)
+    return fitted

@@ -1,0 +1,106 @@
+"""The paper's systems and the two shipped models."""
+
+import json
+import pickle
+
+import pytest
+from toy_corpus import toy_corpus
+
+import fastcoref
+from fastcoref import Document, InputError, ModelError, _ilp
+from fastcoref._core.antecedents import Antecedents
+from fastcoref._core.gazetteer import marked_titles
+from fastcoref._core.mentions import Mentions
+from fastcoref._decoding import Scored, coefficients
+from fastcoref._gazetteer import build_gazetteer
+from fastcoref._model_file import SHIPPED_FOLDER
+from fastcoref.cli import main
+
+TEXT = "Mrs. Okafor repaired her bicycle."
+
+
+def texts(result):
+    return [[mention.text for mention in cluster.mentions] for cluster in result.clusters]
+
+
+def test_the_pipeline_links_and_the_detector_does_not():
+    assert texts(fastcoref.load(method="pipeline").resolve(TEXT)) == [["Mrs. Okafor", "her"]]
+    assert texts(fastcoref.load("gum", method="mentions").resolve(TEXT)) == [
+        ["Mrs. Okafor"],
+        ["her"],
+        ["her bicycle"],
+    ]
+
+
+def test_the_gum_model_keeps_singletons():
+    assert texts(fastcoref.load("gum").resolve(TEXT)) == [["Mrs. Okafor", "her"], ["her bicycle"]]
+
+
+def test_the_shipped_models_share_a_front_end_and_fit_in_30_mb():
+    sizes = {path.stem: path.stat().st_size for path in SHIPPED_FOLDER.glob("*.safetensors")}
+    assert sizes.keys() == {"common", "gum", "ontogum"}
+    assert sum(sizes.values()) <= 30_000_000
+
+
+def test_gold_mentions_come_back_as_given_and_their_grouping_is_not_read():
+    resolver, spans = fastcoref.load("gum"), [(5, 11), (21, 24), (25, 29)]
+    for clusters in ([spans], [[span] for span in spans]):
+        [result] = resolver.resolve_many([Document(TEXT, clusters=clusters)], gold_mentions=True)
+        assert texts(result) == [["Okafor", "her"], ["bicy"]]
+    with pytest.raises(InputError, match="need a document with clusters"):
+        list(resolver.resolve_many([TEXT], gold_mentions=True))
+
+
+def test_gold_mentions_raise_the_score(data, capsys):
+    scores = []
+    for flags in ([], ["--gold-mentions"]):
+        with pytest.raises(SystemExit):
+            main(["evaluate", str(data / "benchmark" / "ontogum-dev.jsonl"), "--json", *flags])
+        scores.append(json.loads(capsys.readouterr().out))
+    assert scores[1]["mentions"]["precision"] == 1
+    assert scores[1]["conll"] > scores[0]["conll"] + 0.1
+
+
+def titles_seen_by(resolver, text):
+    doc = resolver._model.read_text(text)
+    resolver._model.parse(doc)
+    return marked_titles(resolver._model.front_end.analyse(doc))
+
+
+def test_a_gazetteer_adds_titles_when_resolving_and_when_training(resolver, tmp_path):
+    (tmp_path / "list.txt").write_text("Velmora_Quarry_Works\n")
+    build_gazetteer(tmp_path / "list.txt", tmp_path / "titles")
+    text, title = "Then Velmora Quarry Works closed.", (1, 4)
+    assert title not in titles_seen_by(resolver, text)
+    extended = fastcoref.load(gazetteer=tmp_path / "titles")
+    assert title in titles_seen_by(extended, text)
+    assert title in titles_seen_by(pickle.loads(pickle.dumps(extended)), text)
+
+    corpus = toy_corpus(4, 0)
+    fastcoref.train(
+        corpus,
+        dev=corpus,
+        output=tmp_path / "model",
+        gazetteer=tmp_path / "titles",
+        unlabelled=Document(text),
+    )
+    (tmp_path / "titles").unlink()
+    assert title in titles_seen_by(fastcoref.load(tmp_path / "model"), text)
+    with pytest.raises(ModelError, match="not a compiled gazetteer"):
+        fastcoref.load(gazetteer=tmp_path / "list.txt")
+
+
+@pytest.mark.parametrize("name", ["ontogum", "gum"])
+def test_the_compiled_solver_and_cbc_agree_on_every_dev_document(data, name):
+    model = fastcoref.load(name)._model
+    for document in fastcoref.read(data / "benchmark" / "ontogum-dev.jsonl"):
+        doc = model.read_text(document.text)
+        model.parse(doc)
+        shortlists = Antecedents(Mentions(model.candidates.propose(model.front_end.analyse(doc))))
+        heads, links = coefficients(
+            Scored(shortlists, *model.linker.scores(shortlists)), model.decodings["joint"]
+        )
+        compiled, cbc = (_ilp.solve(heads, *shortlists.arrays(), links, solver) for solver in ("auto", "cbc"))
+        assert (compiled.used_cbc, cbc.used_cbc) == (False, True)
+        assert compiled.optimal and cbc.optimal
+        assert compiled.objective == cbc.objective
