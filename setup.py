@@ -9,8 +9,11 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 SOURCES = Path("csrc")
+N_CORES = os.cpu_count() or 1
 CHECKED = os.environ.get("FASTCOREF_CHECKED") == "1"
 STAGING = Path("build", "cython-checked" if CHECKED else "cython")
+# Cython's own support code is compiled once, into this module, and not into every kernel.
+SUPPORT = "fastcoref._core._support"
 
 
 def stage_sources() -> Path:
@@ -46,6 +49,7 @@ def extensions(names: list[str]) -> list[Extension]:
         )
         for name in names
     ]
+    support = Extension(SUPPORT, [(package / "_support.c").as_posix()])
     directives = {
         "language_level": 3,
         "boundscheck": CHECKED,
@@ -53,12 +57,19 @@ def extensions(names: list[str]) -> list[Extension]:
         "wraparound": False,
         "cdivision": True,
         "auto_pickle": False,
+        "binding": False,
     }
-    return cythonize(modules, include_path=[str(STAGING)], compiler_directives=directives)
+    return cythonize(
+        [*modules, support],
+        include_path=[str(STAGING)],
+        compiler_directives=directives,
+        shared_utility_qualified_name=SUPPORT,
+        nthreads=N_CORES if sys.platform == "linux" else 0,  # elsewhere workers would run this file again
+    )
 
 
 if __name__ == "__main__":
     setup(
         ext_modules=extensions(sorted(source.stem for source in SOURCES.glob("*.pyx"))),
-        options={"build_ext": {"parallel": os.cpu_count() or 1}},
+        options={"build_ext": {"parallel": N_CORES}},
     )

@@ -1,5 +1,7 @@
 """What WordNet, name lists, gender counts and word clusters say of each word, found by its hash."""
 cimport cython
+from cpython.buffer cimport PyBUF_WRITE
+from cpython.memoryview cimport PyMemoryView_FromMemory
 from libc.stdint cimport int32_t
 
 from .doc cimport Doc
@@ -48,7 +50,7 @@ cdef class Lexicon:
         columns = {name: checked_column(arrays, name, len(keys)) for name in LEXEME_DTYPE.names}
         self.index = KeyIndex(keys)
         self.lexemes.resize(len(keys) + 1)
-        memory = <char[:self.lexemes.size() * sizeof(Lexeme)]><char*>self.lexemes.data()
+        memory = PyMemoryView_FromMemory(<char*>self.lexemes.data(), self.lexemes.size() * sizeof(Lexeme), PyBUF_WRITE)
         known = np.frombuffer(memory, dtype=LEXEME_DTYPE)[1:]
         # A block at a time, so that its rows stay in the cache from one field to the next.
         for start in range(0, len(keys), ROWS_PER_BLOCK):
