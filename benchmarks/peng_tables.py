@@ -4,47 +4,23 @@ Every system is trained on train and tuned on dev. Brackets hold 95% paired-boot
 """
 
 import argparse
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from experiments import Corpus, Scores, Variant, gum_files, litbank_files, shipped_front_ends
+from tables import conll, gain, interval, print_table
 
 import fastcoref
 from fastcoref._core.features import FeatureGroup
 from fastcoref._core.heads import Source
 from fastcoref._settings import Decoding
-from fastcoref.evaluation._bootstrap import bootstrap
 from fastcoref.evaluation._metrics import Counts
 from fastcoref.training._front_ends import FrontEnds
 from fastcoref.training._objectives import OBJECTIVES
 
 UNITS = {"span": 0, "head": 1}  # fields of Scores
 KEEP_ALL = Decoding(head_offset=100.0, link_offset=0.5)
-
-
-def interval(statistic: Callable[..., float], *systems: list[Counts], sign: str = "") -> str:
-    value, low, high = (f"{100 * share:{sign}.1f}" for share in bootstrap(statistic, *systems))
-    return f"{value} [{low}, {high}]"
-
-
-def conll(total: Counts) -> float:
-    return total.conll
-
-
-def gain(before: list[Counts], after: list[Counts]) -> str:
-    return interval(lambda one, other: other.conll - one.conll, before, after, sign="+")
-
-
-def print_table(title: str, header: str, rows: Iterable[Iterable[object]]) -> None:
-    print(f"\n**{title}**\n\n| {header} |\n{'|---' * (header.count('|') + 1)}|")
-    for row in rows:
-        print(
-            "| "
-            + " | ".join(f"{100 * cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
-            + " |",
-            flush=True,
-        )
 
 
 def shipped_variant(name: str, corpus: Corpus) -> Variant:

@@ -14,7 +14,7 @@ from .lexicon cimport (
 from .mentions cimport (
     FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_HE, FORM_I, FORM_IT, FORM_OTHER_PRONOUN, FORM_POSSESSED,
     FORM_SHE, FORM_THESE, FORM_THEY, FORM_THIS, FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_PRONOUN,
-    NUMBER_PLURAL, NUMBER_SINGULAR, ROLE_SUBJECT, Mention, is_participant,
+    NUMBER_PLURAL, NUMBER_SINGULAR, ROLE_APPOSITION, ROLE_PREDICATE, ROLE_SUBJECT, Mention, is_participant,
 )
 
 
@@ -109,7 +109,7 @@ cdef inline int window_of(const Mention* mention) noexcept nogil:
         return PRONOUN_WINDOW
     if mention.form == FORM_DEFINITE or mention.form == FORM_POSSESSED:
         return DEFINITE_WINDOW
-    return 0 if mention.form == FORM_VERB else OTHER_WINDOW
+    return OTHER_WINDOW if mention.kind == KIND_NAME or mention.role in (ROLE_PREDICATE, ROLE_APPOSITION) else 0
 
 
 cdef int scan_window(Index* index, const Mention* mentions) except -1 nogil:

@@ -8,15 +8,19 @@ from .doc cimport CAPITALISED, SPACE_BEFORE, Token
 from .features cimport GAZETTEER, NPMI, TREE, FeatureRows, Features, Weights, add, bucket, int32_array
 from .mentions cimport FORM_VERB, KIND_PRONOUN, Mention, Mentions
 from .phrases cimport bracket_step
-from .symbols cimport DEP_PUNCT, TAG_COMMA, is_punctuation, is_verb
+from .symbols cimport (
+    DEP_AMOD, DEP_AUX, DEP_AUX_PASS, DEP_COP, DEP_DET, DEP_NMOD_POSS, DEP_PUNCT, TAG_CC, TAG_CLOSE_BRACKET,
+    TAG_CLOSE_QUOTE, TAG_COLON, TAG_COMMA, TAG_HYPHEN, TAG_IN, TAG_MD, TAG_OPEN_BRACKET, TAG_OPEN_QUOTE, TAG_POS,
+    TAG_TO, TAG_VB, TAG_VBD, TAG_VBP, TAG_VBZ, TAG_WDT, TAG_WP, is_punctuation, is_verb,
+)
 
 
 cdef enum:
     LEFT = -1
     RIGHT = 1
-    LEFT_REACH = 6  # tokens past the provisional extent
-    RIGHT_REACH = 12
-    PRONOUN_REACH = 2
+    LEFT_REACH = 4  # tokens past the provisional extent
+    RIGHT_REACH = 7
+    PRONOUN_REACH = 1
     MAX_REACH = 80  # tokens past the head
     MAX_CLIMB = 12
     MAX_ECHO = 8
@@ -86,6 +90,29 @@ cdef void grow(Analysis text, const Mention* mention, Edge* edge) noexcept nogil
         edge.n_strays += 1
         if edge.first_stray == NONE:
             edge.first_stray = edge.inside
+
+
+cdef bint may_stop(Analysis text, const Edge* edge) noexcept nogil:
+    """No mention begins or ends with some words, unless the tree says so."""
+    cdef const Token* last = &text.tokens[edge.inside]
+    if edge.length == 0 or edge.inside == edge.provisional:
+        return True
+    if last.tag in (TAG_IN, TAG_TO, TAG_CC, TAG_MD, TAG_COMMA, TAG_COLON, TAG_HYPHEN, TAG_WDT, TAG_WP):
+        return False
+    if edge.step == LEFT:
+        return last.tag not in (TAG_POS, TAG_VB, TAG_VBD, TAG_VBP, TAG_VBZ, TAG_CLOSE_BRACKET, TAG_CLOSE_QUOTE)
+    if last.label in (DEP_DET, DEP_AMOD, DEP_AUX, DEP_AUX_PASS, DEP_COP, DEP_NMOD_POSS) and last.head > edge.inside:
+        return False
+    return last.tag != TAG_OPEN_BRACKET and last.tag != TAG_OPEN_QUOTE
+
+
+cdef bint advance(Analysis text, const Mention* mention, Edge* edge) noexcept nogil:
+    """Move on to the next place to stop, if there is one."""
+    while edge.inside != edge.limit:
+        grow(text, mention, edge)
+        if may_stop(text, edge):
+            return True
+    return False
 
 
 cdef int32_t branch_of(Analysis text, const Mention* mention, int32_t token) noexcept nogil:
@@ -171,13 +198,10 @@ cdef class Boundaries:
             self.weights.begin(&features)
             stop_features(text, mention, &edge, &features)
             score = self.weights.total(&features)
-            if not self.ranked and (score > 0 or edge.inside == edge.limit):
-                return edge.inside
-            if score > best_score:
+            if score > best_score or not self.ranked:
                 best_score, best = score, edge.inside
-            if edge.inside == edge.limit:
+            if (score > 0 and not self.ranked) or not advance(text, mention, &edge):
                 return best
-            grow(text, mention, &edge)
 
     def extents(self, Mentions found not None, const int32_t[::1] clusters not None):
         """The starts and ends of the mentions that are in a cluster. The others keep their provisional ones."""
@@ -215,15 +239,15 @@ cdef class Boundaries:
             mention = &found.mentions[index]
             for step, target in ((LEFT, start), (RIGHT, end - 1)):
                 edge = edge_of(found.text, mention, step)
-                if (target - edge.inside) * step < 0 or (edge.limit - target) * step < 0:
-                    continue
-                sides.append((len(rows), len(rows) + (target - edge.inside) * step,
-                              len(rows) + (edge.limit - edge.inside) * step + 1))
+                first_row, true_row = len(rows), None
                 while True:
+                    if edge.inside == target:
+                        true_row = len(rows)
                     self.weights.begin(&features)
                     stop_features(found.text, mention, &edge, &features)
                     rows.append(&features)
-                    if edge.inside == edge.limit:
+                    if not advance(found.text, mention, &edge):
                         break
-                    grow(found.text, mention, &edge)
+                if true_row is not None:
+                    sides.append((first_row, true_row, len(rows)))
         return sides

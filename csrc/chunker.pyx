@@ -115,11 +115,11 @@ cdef class Chunker:
     ) except -1 nogil:
         cdef vector[int32_t] considered, scores
         cdef Features features
+        cdef Features in_turn[2]
         cdef int32_t index, margin
         cdef int32_t* own
-        cdef int32_t layer_scores[N_LAYERS * MAX_LABELS]
         cdef uint8_t* labels
-        cdef int layer, column, previous, label, width = self.weights.width
+        cdef int layer, previous, label, width = self.weights.width
         cdef size_t rank
         cdef bint may_continue
         for index in range(text.n_tokens):
@@ -127,16 +127,18 @@ cdef class Chunker:
                 considered.push_back(index)
         # One table row serves both layers, so the tokens' own features are hashed and fetched once.
         scores.assign(considered.size() * width, 0)
-        for rank in range(considered.size()):
-            self.weights.begin(&features)
-            self.token_features(text, considered[rank], &features)
-            self.weights.accumulate(&features, &scores[rank * width])
+        for rank in range(considered.size() + 1):  # a token's rows arrive while the next one is hashed
+            if rank < considered.size():
+                self.weights.begin(&in_turn[rank % 2])
+                self.token_features(text, considered[rank], &in_turn[rank % 2])
+                self.weights.prefetch(&in_turn[rank % 2])
+            if rank:
+                self.weights.accumulate(&in_turn[(rank - 1) % 2], &scores[(rank - 1) * width])
         first.assign(text.n_tokens, OUTSIDE)
         second.assign(text.n_tokens, OUTSIDE)
         margins.assign(text.n_tokens, 0)
         for layer in range(N_LAYERS):
             labels = second.data() if layer else first.data()
-            own = layer_scores + layer * self.n_labels
             for rank in range(considered.size()):
                 index = considered[rank]
                 previous = labels[index - 1] if index else <int>OUTSIDE
@@ -144,9 +146,8 @@ cdef class Chunker:
                 history_features(text, index, previous, &features)
                 if layer:
                     aggregation_features(text, index, first.data(), self.n_labels, &features)
-                for column in range(width):
-                    layer_scores[column] = scores[rank * width + column]
-                self.weights.accumulate(&features, layer_scores)
+                own = &scores[rank * width + layer * self.n_labels]
+                self.weights.accumulate_part(&features, layer * self.n_labels, self.n_labels, own)
                 may_continue = (
                     rank + 1 < considered.size() and considered[rank + 1] == index + 1
                     and text.tokens[index + 1].sentence == text.tokens[index].sentence

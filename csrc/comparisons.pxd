@@ -28,6 +28,9 @@ cdef enum Alias:
 cdef enum Kinship:
     UNRELATED, SYNONYM, LATER_IS_BROADER, LATER_IS_NARROWER, SIBLING, COUSIN, ANTONYM
 
+cdef enum Contrast:
+    UNQUALIFIED, SAME_QUALIFIER, OTHER_QUALIFIER, ALTERNATIVES, OPPOSED
+
 cdef enum Configuration:
     APART, SAME_SENTENCE, CONTAINS, INSIDE, APPOSITION, PREDICATION, CONJUNCTS, CO_ARGUMENTS, OWN_SUBJECT
     HIGHER_SUBJECT, COMMANDS
@@ -110,6 +113,21 @@ cdef inline Kinship kinship(const Lexeme* earlier, const Lexeme* later) noexcept
     if earlier.hypernyms[0] == later.hypernyms[0]:
         return SIBLING
     return COUSIN if earlier.hypernyms[1] and earlier.hypernyms[1] == later.hypernyms[1] else UNRELATED
+
+
+cdef inline Contrast qualifier_contrast(const Mention* earlier, const Mention* later) noexcept nogil:
+    """Whether the words before the heads are two of a kind, as in "the north gate" and "the south gate"."""
+    cdef const Lexeme* one = earlier.qualifier
+    cdef const Lexeme* other = later.qualifier
+    if one == NULL or other == NULL:
+        return UNQUALIFIED
+    if one == other:
+        return SAME_QUALIFIER
+    if one.antonym and one.antonym in (other.senses[0], other.adjective_sense):
+        return OPPOSED
+    if one.cluster and one.cluster == other.cluster or one.hypernyms[0] and one.hypernyms[0] == other.hypernyms[0]:
+        return ALTERNATIVES
+    return OTHER_QUALIFIER
 
 
 cdef inline Configuration configuration(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:

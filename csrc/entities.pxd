@@ -1,10 +1,10 @@
 # What a growing cluster says of its entity, and whether a mention may join it: CL3M's constraints.
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from .analysis cimport NONE
+from .comparisons cimport OPPOSED, qualifier_contrast
 from .doc cimport NO_SPEAKER
 from .lexicon cimport CLASS_PERSON, GENDER_UNKNOWN
-from .mentions cimport FORM_I, KIND_NAME, Mention, WordSet, holds, remember, n_shared
+from .mentions cimport FORM_I, KIND_NAME, NARRATOR, Mention, WordSet, holds, remember, n_shared
 
 
 cdef struct Entity:
@@ -21,12 +21,14 @@ cdef inline bint names_person(const Mention* mention) noexcept nogil:
 
 
 cdef inline int32_t voice_of(const Mention* mention) noexcept nogil:
-    """For an "I" whose speaker is named, a number for that speaker. Otherwise 0."""
-    return mention.speaker - NO_SPEAKER if mention.form == FORM_I and mention.quotation == NONE else 0
+    """For the "I" of a named speaker or of a story's narrator, a number for that person. Otherwise 0."""
+    return mention.speaker - NO_SPEAKER if mention.form == FORM_I and mention.speaker <= NARRATOR else 0
 
 
 cdef inline bint voices_clash(const Entity* entity, const Mention* mention) noexcept nogil:
-    return entity.voice != 0 and voice_of(mention) != 0 and entity.voice != voice_of(mention)
+    if entity.voice == 0 or mention.form != FORM_I:
+        return False
+    return mention.speaker != NO_SPEAKER and entity.voice != voice_of(mention)
 
 
 cdef inline bint genders_clash(const Entity* entity, const Mention* mention) noexcept nogil:
@@ -53,6 +55,16 @@ cdef inline bint clashes(const Entity* entity, const Mention* mention) noexcept 
         genders_clash(entity, mention) or titles_clash(entity, mention) or names_clash(entity, mention)
         or voices_clash(entity, mention)
     )
+
+
+cdef inline bint are_opposed(const Mention* earlier, const Mention* later) noexcept nogil:
+    """Two things of one kind, which their modifiers tell apart."""
+    return earlier.lemma == later.lemma and qualifier_contrast(earlier, later) == OPPOSED
+
+
+cdef inline bint is_only_voice(const Entity* entity) noexcept nogil:
+    """Whether nothing is known of it that could clash."""
+    return entity.gender == GENDER_UNKNOWN and entity.name_words.count == 0 and entity.voice == 0
 
 
 cdef inline void absorb(Entity* entity, const Mention* mention) noexcept nogil:

@@ -40,4 +40,31 @@ FASTCOREF_ALWAYS_INLINE void add_feature(Features* features, const char (&name)[
     features->slots[features->count++] = static_cast<uint32_t>(state >> (64 - features->n_bits));
 }
 
+// Adds WIDTH neighbouring columns of each feature's row. A fixed width keeps the sums in registers.
+template <int WIDTH>
+inline void add_columns(const int16_t* table, std::size_t stride, const Features* features, int32_t* scores) {
+    int32_t sums[WIDTH] = {};
+    for (std::size_t index = 0; index < features->count; index++) {
+        const int16_t* row = table + features->slots[index] * stride;
+        for (int column = 0; column < WIDTH; column++) sums[column] += row[column];
+    }
+    for (int column = 0; column < WIDTH; column++) scores[column] += sums[column];
+}
+
+inline void add_columns(const int16_t* table, std::size_t stride, int width, const Features* features, int32_t* scores) {
+    for (; width >= 16; width -= 16, table += 16, scores += 16) add_columns<16>(table, stride, features, scores);
+    for (; width >= 8; width -= 8, table += 8, scores += 8) add_columns<8>(table, stride, features, scores);
+    for (; width >= 4; width -= 4, table += 4, scores += 4) add_columns<4>(table, stride, features, scores);
+    for (; width >= 1; width -= 1, table += 1, scores += 1) add_columns<1>(table, stride, features, scores);
+}
+
+// Starts to fetch the features' rows, which are scattered over a table larger than the nearest caches.
+inline void prefetch_rows(const int16_t* table, std::size_t stride, const Features* features) {
+#if defined(__GNUC__)
+    for (std::size_t index = 0; index < features->count; index++) {
+        __builtin_prefetch(table + features->slots[index] * stride);
+    }
+#endif
+}
+
 }  // namespace fastcoref

@@ -13,6 +13,10 @@ cdef extern from "feature_hash.h" nogil:
 
     # add(features, "template name", value, ...), with one or more integer values
     void add "fastcoref::add_feature"(Features* features, const char* name, ...)
+    void add_columns "fastcoref::add_columns"(
+        const int16_t* table, size_t stride, int width, const Features* features, int32_t* scores
+    )
+    void prefetch_rows "fastcoref::prefetch_rows"(const int16_t* table, size_t stride, const Features* features)
 
 # The first seven are the paper's groups of head features. A model may leave out any, for an ablation.
 cpdef enum FeatureGroup:
@@ -62,12 +66,15 @@ cdef class Weights:
 
     cdef inline void accumulate(self, const Features* features, int32_t* scores) noexcept nogil:
         """Add to one score for each column."""
-        cdef int index, column, width = self.width
-        cdef const int16_t* row
-        for index in range(features.count):
-            row = self.values + <size_t>features.slots[index] * width
-            for column in range(width):
-                scores[column] += row[column]
+        add_columns(self.values, self.width, self.width, features, scores)
+
+    cdef inline void accumulate_part(
+        self, const Features* features, int first, int width, int32_t* scores
+    ) noexcept nogil:
+        add_columns(self.values + first, self.width, width, features, scores)
+
+    cdef inline void prefetch(self, const Features* features) noexcept nogil:
+        prefetch_rows(self.values, self.width, features)
 
 
 @cython.final

@@ -8,8 +8,11 @@ from .doc cimport CAPITALISED, Token
 from .features cimport (
     CONJUNCTIONS, GAZETTEER, NEIGHBOURS, PART_OF_SPEECH, REPETITION, TREE, WORDNET, Features, add, bucket,
 )
-from .symbols cimport TAG_IN, TAG_MD, TAG_POS, TAG_RP, TAG_TO, TAG_UH, is_punctuation
-from .words cimport WORD_A, WORD_IT, WORD_OPEN, WORD_THE, WORD_THESE, WORD_THIS
+from .symbols cimport (
+    DEP_AMOD, DEP_AUX, DEP_DET, DEP_NUMMOD, TAG_ADD, TAG_CC, TAG_CD, TAG_DT, TAG_FW, TAG_IN, TAG_JJ, TAG_PRP,
+    TAG_PRP_POSSESSIVE, is_noun, is_verb,
+)
+from .words cimport WORD_IT, WORD_OPEN, WORD_OTHER_PRONOUN, WORD_THESE, WORD_THIS
 
 
 cdef enum:
@@ -25,9 +28,15 @@ cdef class HeadTagger(Chunker):
         cdef int tag = text.tokens[index].tag, word = text.nodes[index].word
         if text.nodes[index].name_end - text.nodes[index].name_start > 1:
             return True
-        if is_punctuation(tag) or word == WORD_THE or word == WORD_A:
-            return False
-        return not (tag in (TAG_IN, TAG_MD, TAG_POS, TAG_RP, TAG_TO, TAG_UH))
+        if is_verb(tag):  # only an event that "this" or "it" soon takes up
+            return text.tokens[index].label != DEP_AUX and next_pronoun(text, index) != WORD_OPEN
+        if tag == TAG_CC:
+            return is_noun(text.tokens[text.tokens[index].head].tag) or is_noun(text.tokens[index - 1].tag)
+        if is_noun(tag) or tag == TAG_PRP or tag == TAG_PRP_POSSESSIVE:
+            return True
+        if tag in (TAG_CD, TAG_DT, TAG_JJ, TAG_FW, TAG_ADD):
+            return text.tokens[index].label not in (DEP_DET, DEP_AMOD, DEP_NUMMOD) or word == WORD_THIS
+        return word == WORD_OTHER_PRONOUN
 
     cdef void token_features(self, Analysis text, int32_t index, Features* features) noexcept nogil:
         cdef const Token* token = &text.tokens[index]

@@ -9,6 +9,8 @@ from .lexicon cimport Lexeme
 
 cdef enum:
     MAX_WORDS = 5
+    NARRATOR = (1 << 24) - 1  # speakers found in the text are numbered above any that a caller names
+    FIRST_QUOTED_SPEAKER = NARRATOR + 1
 
 cpdef enum Kind:
     KIND_NAME, KIND_NOMINAL, KIND_PRONOUN
@@ -35,6 +37,7 @@ cdef struct WordSet:
 cdef struct Mention:
     Head head
     const Lexeme* lexeme  # of `word`
+    const Lexeme* qualifier  # of the adjective or noun just before the head; NULL if there is none
     int32_t root  # the token that the phrase hangs from: the anchor, or a coordination's first conjunct
     int32_t word  # the token that says most of what it is: the last of a name
     int32_t start  # the provisional extent, read off the tree
@@ -43,6 +46,7 @@ cdef struct Mention:
     int32_t governor
     int32_t speaker  # a number for whoever utters it, or NO_SPEAKER
     int32_t quotation
+    int32_t reporter  # for an "I" in a quotation, the mention that is said to speak it
     uint32_t lemma
     uint32_t name_key  # the whole head
     uint32_t core_key  # the head and the modifiers before it, but no determiner

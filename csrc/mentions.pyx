@@ -7,7 +7,7 @@ from .analysis cimport NONE
 from .doc cimport NO_SPEAKER
 from .heads cimport Heads
 from .lastseen cimport LastSeen, last_seen, reserve, see
-from .lexicon cimport CLASS_PERSON, SPEECH_VERB
+from .lexicon cimport CLASS_ANIMAL, CLASS_PERSON, SPEECH_VERB
 from .phrases cimport (
     acronym_of, form_of, phrase_root, read_extent, read_modifiers, read_name, role_of, words_key,
 )
@@ -17,7 +17,8 @@ from .words cimport WORD_I, WORD_YOU
 
 cdef enum:
     SPEECH_VERB_REACH = 2  # tokens
-    FIRST_QUOTED_SPEAKER = 1 << 24  # speakers found in the text are numbered above any that a caller names
+    STORY_QUOTATIONS = 20  # a story has this many quotations, which hold one token in STORY_SHARE
+    STORY_SHARE = 12
 
 
 cdef bint near_speech_verb(Analysis text, int32_t token) noexcept nogil:
@@ -28,17 +29,28 @@ cdef bint near_speech_verb(Analysis text, int32_t token) noexcept nogil:
     return False
 
 
-cdef int32_t speaker_of(Analysis text, const Mention* mention) noexcept nogil:
-    cdef int32_t reporter
+cdef bint is_story(Analysis text) noexcept nogil:
+    """Where the dialogue is in quotation marks, all the rest has one voice."""
+    cdef int32_t n_quoted = 0
+    cdef size_t number
+    for number in range(text.quotations.size()):
+        n_quoted += text.quotations[number].end - text.quotations[number].start
+    return text.quotations.size() >= STORY_QUOTATIONS and n_quoted >= text.n_tokens // STORY_SHARE
+
+
+cdef int32_t speaker_of(Analysis text, const Mention* mention, int32_t narrator) noexcept nogil:
+    cdef int32_t reporter, named = text.tokens[mention.root].speaker
     if mention.quotation == NONE:
-        return text.tokens[mention.root].speaker
+        return narrator if named == NO_SPEAKER else named
     reporter = text.quotations[mention.quotation].speaker
     if reporter == NONE:
         return NO_SPEAKER
+    if text.nodes[reporter].word == WORD_I and (named != NO_SPEAKER or narrator != NO_SPEAKER):
+        return narrator if named == NO_SPEAKER else named
     return FIRST_QUOTED_SPEAKER | text.nodes[text.nodes[reporter].name_end - 1].lemma % FIRST_QUOTED_SPEAKER
 
 
-cdef void describe(Analysis text, const Head* head, Mention* mention) noexcept nogil:
+cdef void describe(Analysis text, const Head* head, int32_t narrator, Mention* mention) noexcept nogil:
     memset(mention, 0, sizeof(Mention))
     mention.head = head[0]
     mention.word = mention.root = phrase_root(text, head.anchor)
@@ -68,9 +80,9 @@ cdef void describe(Analysis text, const Head* head, Mention* mention) noexcept n
             text, text.nodes[mention.root].name_start, text.nodes[text.tokens[head.anchor].head].name_end
         )
     mention.acronym = acronym_of(text, mention)
-    mention.speaker = speaker_of(text, mention)
+    mention.speaker = speaker_of(text, mention, narrator)
     mention.near_speech_verb = near_speech_verb(text, mention.root)
-    mention.previous_same_core = mention.next_same_core = NONE
+    mention.previous_same_core = mention.next_same_core = mention.reporter = NONE
     mention.tagged_class = text.nodes[mention.word].name_class
     classify(text, mention)
 
@@ -107,6 +119,23 @@ cdef int chain_cores(Mentions found) except -1 nogil:
     return 0
 
 
+cdef void find_reporters(Mentions found, const int32_t* owners) noexcept nogil:
+    cdef Mention* mention
+    cdef int32_t index, subject
+    for index in range(found.count):
+        mention = &found.mentions[index]
+        if mention.form == FORM_I and mention.quotation != NONE:
+            subject = found.text.quotations[mention.quotation].speaker
+            if subject != NONE and owners[subject] != NONE and can_speak(&found.mentions[owners[subject]]):
+                mention.reporter = owners[subject]
+
+
+cdef inline bint can_speak(const Mention* mention) noexcept nogil:
+    if mention.number != NUMBER_SINGULAR:
+        return False
+    return mention.noun_class in (CLASS_PERSON, CLASS_ANIMAL) or mention.kind == KIND_NAME and not mention.noun_class
+
+
 cdef inline int share_level(int32_t count, int32_t n_tokens) noexcept nogil:
     """0 below 0.3% of the tokens, 1 below 2%, and otherwise 2."""
     return (count > n_tokens // 333) + (count > n_tokens // 50)
@@ -124,16 +153,18 @@ cdef int style_of(Analysis text) noexcept nogil:
 @cython.final
 cdef class Mentions:
     def __cinit__(self, Heads heads not None):
-        cdef int32_t index
+        cdef int32_t index, narrator
         self.text = heads.text
         with nogil:
+            narrator = <int32_t>NARRATOR if is_story(self.text) else <int32_t>NO_SPEAKER
             heads.put_in_order()
             self.count = heads.heads.size()
             self.mentions.resize(self.count)
             for index in range(self.count):
-                describe(self.text, &heads.heads[index], &self.mentions[index])
+                describe(self.text, &heads.heads[index], narrator, &self.mentions[index])
             share_what_names_say(self)
             chain_cores(self)
+            find_reporters(self, heads.owners.data())
             self.style = style_of(self.text)
 
     def __len__(self):

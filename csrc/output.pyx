@@ -137,7 +137,7 @@ cdef int point_at_rows(Mentions found, vector[Row]& rows, const int32_t* anteced
     for index in range(found.count):
         if row_of[index] != NONE:
             rows[row_of[index]].antecedent = NONE if antecedents[index] == NONE else row_of[antecedents[index]]
-        elif antecedents[index] != NONE:
+        elif NONE < antecedents[index] < index:
             row_of[index] = row_of[antecedents[index]]
     return 0
 
@@ -170,7 +170,7 @@ def mention_rows(
     if not found.count:
         return np.empty(0, MENTION_DTYPE)
     for index in range(found.count):
-        if not (NONE <= clusters[index] < found.count and NONE <= antecedents[index] < index
+        if not (NONE <= clusters[index] < found.count and NONE <= antecedents[index] < found.count
                 and 0 <= starts[index] < ends[index] <= found.text.n_tokens):
             raise ValueError(f"Mention {index} has a cluster, antecedent or extent that is out of range.")
     with nogil:

@@ -4,11 +4,11 @@ from libc.stdint cimport int32_t
 from .analysis cimport Node
 from .comparisons cimport (
     APART, NO_MATCH, SAME_CORE, SAME_LEMMA, Configuration, Match, agreement, alias, configuration, kinship, overlap,
-    quoting, same_speaker, string_match,
+    qualifier_contrast, quoting, same_speaker, string_match,
 )
 from .doc cimport Token
 from .features cimport ENTITY_TYPES, TREE, WORDNET, Features, add, bucket
-from .lexicon cimport FULL_SHARE
+from .lexicon cimport CLASS_PERSON, FULL_SHARE
 from .mentions cimport (
     FORM_HE, FORM_IT, FORM_SHE, FORM_THIS, KIND_NAME, KIND_PRONOUN, ROLE_POSSESSOR,
     ROLE_SUBJECT, Mention, Mentions, is_participant,
@@ -26,10 +26,15 @@ cdef struct Passed:
     int32_t n_same_lemma
     int32_t n_same_core
     int32_t n_agreeing
+    int32_t nearest_subject  # 1 + the form of the nearest agreeing subject, or 0
 
 
 cdef inline bint agrees_fully(const Mention* earlier, const Mention* later) noexcept nogil:
-    return earlier.number == later.number and (earlier.gender == later.gender or not later.gender)
+    if earlier.number != later.number:
+        return False
+    if not earlier.gender:
+        return (earlier.noun_class == CLASS_PERSON) == (later.noun_class == CLASS_PERSON) or not later.gender
+    return earlier.gender == later.gender or not later.gender
 
 
 cdef inline void pass_over(Passed* passed, const Mention* earlier, const Mention* later) noexcept nogil:
@@ -39,7 +44,9 @@ cdef inline void pass_over(Passed* passed, const Mention* earlier, const Mention
     passed.n_same_core += earlier.core_key == later.core_key
     if agrees_fully(earlier, later):
         passed.n_agreeing += 1
-        passed.n_subjects += earlier.role == ROLE_SUBJECT
+        if earlier.role == ROLE_SUBJECT:
+            passed.n_subjects += 1
+            passed.nearest_subject = passed.nearest_subject or 1 + pronoun_family(earlier.form)
 
 
 cdef inline int pronoun_share(const Mention* earlier, int form) noexcept nogil:
@@ -104,6 +111,7 @@ cdef inline void pronoun_link_features(
         add(features, "pronoun, label", family, tokens[earlier.root].label, kind == KIND_PRONOUN)
         add(features, "pronoun, subjects between", participant, earlier.role == ROLE_SUBJECT,
             min(passed.n_subjects, 3), possessive)
+        add(features, "pronoun, subject passed", family, passed.nearest_subject, kind == KIND_PRONOUN)
         add(features, "pronoun, depth", min(nodes[earlier.root].depth, 5), earlier.role == ROLE_SUBJECT, near)
         add(features, "pronoun, same governor", family, earlier.role == later.role,
             nodes[earlier.governor].lemma == nodes[later.governor].lemma)
@@ -158,6 +166,7 @@ cdef inline void phrase_link_features(
     add(features, "match, length", match, min(later.end - later.start, 5), later.kind)
     add(features, "match, supersense", match >= SAME_CORE, later.lexeme.noun_supersense, form)
     add(features, "match, style", match >= SAME_CORE, found.style, form)
+    add(features, "qualifiers", qualifier_contrast(earlier, later))
     add(features, "numerals", agreement(earlier.numeral, later.numeral), later.kind)
     add(features, "name modifiers", agreement(earlier.name_modifier, later.name_modifier), later.kind)
     add(features, "possessors", agreement(earlier.possessor, later.possessor), match >= SAME_CORE)

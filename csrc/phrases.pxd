@@ -202,5 +202,7 @@ cdef inline void read_modifiers(Analysis text, Mention* mention) noexcept nogil:
             remember(&mention.modifiers, text.nodes[index].lemma)
         elif is_noun(tag) or TAG_JJ <= tag <= TAG_JJS or (is_verb(tag) and index < mention.head.start):
             remember(&mention.modifiers, text.nodes[index].lemma)
+            if index < mention.head.start:
+                mention.qualifier = text.nodes[index].lexeme
             if not mention.name_modifier and text.tokens[index].flags & (CAPITALISED | SENTENCE_START) == CAPITALISED:
                 mention.name_modifier = text.nodes[index].lemma

@@ -10,7 +10,7 @@ cdef enum Word:
 
 # Titles that tell the members of one family apart.
 cdef enum Courtesy:
-    NO_COURTESY, COURTESY_MR, COURTESY_MRS, COURTESY_MISS
+    NO_COURTESY, COURTESY_MR, COURTESY_MRS, COURTESY_MISS, COURTESY_LADY, COURTESY_MASTER
 
 cdef struct ClosedWord:
     uint8_t word  # Word

@@ -38,7 +38,10 @@ _CLASSES = {
     WORD_DOUBLE_QUOTE: "\" `` ''",
     WORD_QUESTION_MARK: "?",
 }
-_COURTESIES = {"mr": COURTESY_MR, "mister": COURTESY_MR, "mrs": COURTESY_MRS, "miss": COURTESY_MISS}
+_COURTESIES = {
+    "mr": COURTESY_MR, "mister": COURTESY_MR, "mrs": COURTESY_MRS, "miss": COURTESY_MISS, "lady": COURTESY_LADY,
+    "master": COURTESY_MASTER,
+}
 
 cdef vector[ClosedWord] entries
 cdef KeyIndex index

@@ -10,6 +10,7 @@ from fastcoref.errors import FastcorefError, InputError, ModelError, UsageError
 __all__ = [
     "Cluster",
     "Document",
+    "Evidence",
     "FastcorefError",
     "InputError",
     "Mention",
@@ -27,6 +28,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from fastcoref._explanation import Evidence
     from fastcoref._mentions import Cluster, Mention
     from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver, load
@@ -37,6 +39,7 @@ else:
     # Imported on first use, so that a program pays only for the parts that it needs.
     _MODULES = {
         "Cluster": "_mentions",
+        "Evidence": "_explanation",
         "Mention": "_mentions",
         "Resolution": "_resolution",
         "Resolver": "_resolver",

@@ -11,6 +11,7 @@ from fastcoref._core.boundaries import Boundaries
 from fastcoref._core.clusters import form_clusters
 from fastcoref._core.linker import SCORE_ONE
 from fastcoref._core.output import mention_rows
+from fastcoref._explanation import Edges
 from fastcoref._settings import Decoding, Design
 
 # "mentions" links nothing, and "gold" keeps every candidate. A model holds a tuned Decoding for each.
@@ -35,6 +36,7 @@ class Found(NamedTuple):
     mentions: Array  # MENTION_DTYPE
     optimal: bool
     used_cbc: bool
+    edges: Edges | None = None  # only COPA has them
 
 
 def coefficients(scored: Scored, decoding: Decoding) -> tuple[Array, Array]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from fastcoref._arrays import Arrays, section
 from fastcoref._candidates import Candidates
+from fastcoref._copa import COPA_METHODS, Copa, Vertices, noun_phrases
 from fastcoref._core.antecedents import Antecedents
 from fastcoref._core.boundaries import Boundaries
 from fastcoref._core.doc import Doc
@@ -21,7 +22,7 @@ from fastcoref._settings import Decoding, Design, read_settings
 
 __all__ = ["METHODS", "Found", "Model"]
 
-METHODS = ("joint", "pipeline", "mentions")
+METHODS = ("joint", "pipeline", *COPA_METHODS, "mentions")
 CERTAIN = 100 * SCORE_ONE  # the head score of a given mention
 
 
@@ -38,6 +39,10 @@ class Model:
         self.candidates = Candidates(arrays, self.design)
         self.linker = Linker(arrays, self.design.groups)
         self.boundaries = Boundaries(arrays, self.design.groups, self.design.ranked_boundaries)
+        self.copas = {
+            method: Copa.read(method, arrays, metadata, self.boundaries, self.design.singletons)
+            for method in COPA_METHODS
+        }
 
     def read_text(self, text: str) -> Doc:
         return self.front_end.read_text(text)
@@ -59,14 +64,18 @@ class Model:
         gold: bool = False,
     ) -> Found:
         """`mentions` are spans of tokens to use instead of candidates. If `gold`, all of them are true."""
-        heads, decoder = self.candidates.propose(self.front_end.analyse(doc)), method
-        if mentions is not None:
-            heads = heads.replaced_by(mentions)
-            decoder = "gold" if gold and method != "mentions" else method
-        shortlists = Antecedents(Mentions(heads))
+        text, given = self.front_end.analyse(doc), mentions is not None
+        heads = noun_phrases(text) if method == "copa-paper" else self.candidates.propose(text)
+        found = Mentions(heads if mentions is None else heads.replaced_by(mentions))
+        if method in COPA_METHODS and (given or method == "copa-paper"):
+            return self.copas[method].resolve(Vertices(found, given=given))
+        shortlists = Antecedents(found)
         scored = Scored(shortlists, *self.linker.scores(shortlists))
-        if mentions is not None:
+        if method in COPA_METHODS:
+            return self.copas[method].resolve(Vertices(found, scored.head_scores))
+        if given:
             scored = scored._replace(head_scores=np.full_like(scored.head_scores, CERTAIN))
+        decoder = "gold" if given and gold and method != "mentions" else method
         linked = link(scored, self.design, self.decodings[decoder], decoder, solver)
         return widen(shortlists, linked, self.boundaries)
 

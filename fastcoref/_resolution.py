@@ -11,9 +11,10 @@ import numpy as np
 from fastcoref._arrays import Array
 from fastcoref._core.output import ENTITY_TYPES, KINDS, MENTION_DTYPE
 from fastcoref._document import Document, Span
+from fastcoref._explanation import Edges, Evidence, evidence_for
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention
-from fastcoref.errors import FastcorefError
+from fastcoref.errors import FastcorefError, UsageError
 
 
 class Resolution:
@@ -26,12 +27,14 @@ class Resolution:
         rows: Array,
         *,
         optimal: bool,
+        edges: Edges | None = None,
         error: FastcorefError | None = None,
     ) -> None:
         self.document = document
         self.optimal = optimal
         self.error = error
         self._layout = layout
+        self._edges = edges
         self._rows = np.asarray(rows)  # of MENTION_DTYPE, by cluster and then in text order
 
     @classmethod
@@ -69,6 +72,17 @@ class Resolution:
     def token_spans(self) -> list[list[Span]]:
         """Each cluster's mentions as (start, end) in tokens, with the end exclusive."""
         return self._by_cluster(self._pairs("token_start", "token_end"))
+
+    def explain(self, cluster: Cluster | int) -> list[Evidence]:
+        """The relations that hold a cluster together, the heaviest first. It needs `method="copa"`."""
+        number = cluster.id if isinstance(cluster, Cluster) else cluster
+        if not isinstance(number, int) or not 0 <= number < len(self.clusters):
+            raise UsageError(f"This result has no cluster {cluster!r}. Give one of its clusters, or its id.")
+        if isinstance(cluster, Cluster) and cluster.mentions != self.clusters[number].mentions:
+            raise UsageError(f"{cluster!r} belongs to another result. Give one of this result's clusters.")
+        if self._edges is None:
+            raise UsageError('Only COPA keeps its relations. Resolve the text with load(method="copa").')
+        return evidence_for(self.clusters[number].mentions, self._edges)
 
     def to_document(self) -> Document:
         """A copy of the input document with these clusters, heads and entity types, in its own unit."""

@@ -145,7 +145,7 @@ class Resolver:
                 error.args = (f"{document._label()}: {error}",)
             raise
         rows = found.mentions if given is None else given.restore(found.mentions)
-        return Resolution(document, layout, rows, optimal=found.optimal)
+        return Resolution(document, layout, rows, optimal=found.optimal, edges=found.edges)
 
     def _find_heads(self, document: Document, spans: Iterable[Span]) -> dict[Span, Span]:
         """The head of each span by our own parse, in the document's own unit."""

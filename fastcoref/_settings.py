@@ -10,7 +10,7 @@ from fastcoref._core.heads import Source
 
 LARGEST_SETTING = 1000
 
-_Stored = TypeVar("_Stored", "Design", "Decoding")
+_Stored = TypeVar("_Stored", "Design", "Decoding", "CopaSettings")
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,21 @@ class Decoding:
     head_scale: float = 1.0
     head_offset: float = 0.0
     link_offset: float = 0.0
+
+
+@dataclass(frozen=True)
+class CopaSettings:
+    """The defaults are the system as published."""
+
+    alpha: float = 0.06  # a part is split while its normalised cut is below this
+    beta: float = 0.03  # a mention of lower degree stays alone
+    head_offset: float = 0.0  # where head scores choose the mentions, g + head_offset must be positive
+    distance_decay: float = 1.0  # a pair's weight is divided by 1 + distance_decay * sentences apart
+    indefinite_anaphors: bool = True
+    bare_anaphors: bool = True
+    one_antecedent: bool = False  # for each third-person pronoun
+    weak_edges: bool = True
+    learned_boundaries: bool = False
 
 
 def read_settings(kind: type[_Stored], stored: object) -> _Stored:

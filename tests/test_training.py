@@ -63,7 +63,7 @@ def test_training_and_inference_give_a_link_the_same_score(resolver):
     scorers, scores = Scorers(*(Table(table, table) for table in tables)), np.empty(len(links.antecedents))
     for anaphor in range(len(links.entities)):
         score_links(scorers, links, anaphor, scores[links.bounds[anaphor] :])
-    assert len(scores) > 3
+    assert len(scores) >= 3
     assert (
         scores.tolist() == Linker(model.arrays, model.design.groups).scores(document.shortlists)[1].tolist()
     )

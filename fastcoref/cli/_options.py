@@ -47,7 +47,9 @@ Unit = Annotated[
     UnitName | None, typer.Option("--unit", help="The field to read in JSON records that have both.")
 ]
 Model = Annotated[str, typer.Option("--model", metavar="MODEL", help="A shipped model's name, or a path.")]
-Method = Annotated[str, typer.Option("--method", metavar="METHOD", help="joint, pipeline or mentions.")]
+Method = Annotated[
+    str, typer.Option("--method", metavar="METHOD", help="joint, pipeline, copa, copa-paper or mentions.")
+]
 Solver = Annotated[str, typer.Option("--solver", metavar="SOLVER", help="The ILP solver: auto or cbc.")]
 Gazetteer = Annotated[
     str | None, typer.Option("--gazetteer", metavar="FILE", help="More titles, from `gazetteer build`.")

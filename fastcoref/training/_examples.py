@@ -30,6 +30,7 @@ class Example:
     key: list[list[Span]]  # the annotated clusters, in characters
     mentions: list[GoldMention]  # in the order of their heads, which do not overlap
     origin: int = 0  # the number of its document, which may give several examples
+    partial: bool = False  # only a few of its mentions are annotated, as in GAP
 
     def extents(self) -> list[Span]:
         """Every annotated mention in tokens, also those whose head another has taken."""

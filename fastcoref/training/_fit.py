@@ -1,17 +1,19 @@
 """Learns everything after the front end, from examples that it has read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastcoref._arrays import Array
 from fastcoref._candidates import Candidates
+from fastcoref._copa import COPA_METHODS
 from fastcoref._decoding import DECODERS
-from fastcoref._settings import Decoding, Design
+from fastcoref._settings import CopaSettings, Decoding, Design
 
 from ._boundaries import train_boundaries
+from ._copa import fit_copa
 from ._examples import Example
 from ._heads import add_negative_heads, held_out_candidates, train_sources, tune_thresholds
 from ._links import Prepared, collect_links
@@ -29,6 +31,7 @@ class Fitted:
     design: Design
     decodings: dict[str, Decoding]
     decay: float
+    copas: dict[str, CopaSettings] = field(default_factory=dict)
 
     def held_out(self, examples: Sequence[Example], *, gold_mentions: bool = False) -> HeldOut:
         candidates = Candidates(self.arrays, self.design)
@@ -41,9 +44,8 @@ class Fitted:
         return HeldOut(documents, self.arrays, self.design)
 
     def settings(self) -> dict[str, Any]:
-        return {"design": asdict(self.design)} | {
-            name: asdict(tuned) for name, tuned in self.decodings.items()
-        }
+        parts: dict[str, Any] = {"design": self.design, **self.decodings, **self.copas}
+        return {name: asdict(part) for name, part in parts.items()}
 
 
 class Corpora(NamedTuple):
@@ -82,4 +84,10 @@ def fit(
     for decoder in DECODERS:
         dev = fitted.held_out(corpora.dev, gold_mentions=decoder == "gold")
         fitted.decodings[decoder] = dev.tune(decoder, objective.start)
+
+    progress("weighing COPA's relations")
+    scored = HeldOut(documents, fitted.arrays, design), fitted.held_out(corpora.dev)
+    for method in COPA_METHODS:
+        copa = fit_copa(method, *scored)
+        fitted.arrays[f"{method}.weights"], fitted.copas[method] = copa.table, copa.settings
     return fitted

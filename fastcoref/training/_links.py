@@ -29,6 +29,7 @@ class Prepared(NamedTuple):
     example: Example
     shortlists: Antecedents
     matches: list[GoldMention | None]
+    judged: Array | None = None  # in a document of a related task, the links that its annotation settles
 
     @classmethod
     def of(cls, example: Example, heads: Heads, n_nearest: int = 0) -> "Prepared":
@@ -42,6 +43,7 @@ class Links(NamedTuple):
     bounds: Array  # mention v has the links bounds[v]:bounds[v + 1]
     antecedents: Array
     entities: Array  # of each mention, or INVALID
+    heads_judged: Array  # false for the mentions of a related task
     columns: Array  # in which each mention scores its antecedents
     mentions: Rows
     pairs: Rows
@@ -61,9 +63,10 @@ def collect_links(documents: Sequence[Prepared], groups: int) -> Links:
     starts, bounds, antecedents, columns = [0], [np.zeros(1, np.int64)], [], []
     for document in documents:
         own_bounds, own_antecedents = document.shortlists.arrays()
-        bounds.append(own_bounds[1:].astype(np.int64) + len(pairs))
-        antecedents.append(own_antecedents + len(mentions))
-        columns.append(linker.training_rows(document.shortlists, mentions, pairs))
+        wanted = np.ones(len(own_antecedents), np.bool_) if document.judged is None else document.judged
+        bounds.append(np.cumsum(np.r_[0, wanted])[own_bounds[1:]] + len(pairs))
+        antecedents.append(own_antecedents[wanted] + len(mentions))
+        columns.append(linker.training_rows(document.shortlists, wanted.view(np.uint8), mentions, pairs))
         starts.append(len(mentions))
     entities = [gold.entity if gold else INVALID for document in documents for gold in document.matches]
     return Links(
@@ -71,6 +74,7 @@ def collect_links(documents: Sequence[Prepared], groups: int) -> Links:
         np.concatenate(bounds),
         np.concatenate(antecedents),
         np.array(entities, np.int32),
+        np.repeat([document.judged is None for document in documents], np.diff(starts)),
         np.concatenate(columns),
         Rows(*mentions.arrays()),
         Rows(*pairs.arrays()),

@@ -47,11 +47,14 @@ def ranking_steps(scorers: Scorers, links: Links, document: int, learning: Learn
     """Softmax-margin over each mention's antecedents, and a logistic loss for g."""
     rate, decay = learning.rate, learning.decay
     for anaphor in range(links.documents[document], links.documents[document + 1]):
-        head_chance = sigmoid(row_score(scorers.mentions.weights, links.mentions, anaphor, AS_HEAD))
-        head_gradient = head_chance - (links.entities[anaphor] != INVALID)
-        descend(scorers.mentions, links.mentions, anaphor, AS_HEAD, head_gradient, rate, decay)
+        if links.heads_judged[anaphor]:
+            head_chance = sigmoid(row_score(scorers.mentions.weights, links.mentions, anaphor, AS_HEAD))
+            head_gradient = head_chance - (links.entities[anaphor] != INVALID)
+            descend(scorers.mentions, links.mentions, anaphor, AS_HEAD, head_gradient, rate, decay)
 
         first, count = links.bounds[anaphor], links.bounds[anaphor + 1] - links.bounds[anaphor]
+        if not count:
+            continue
         anaphoric = has_antecedent(links, anaphor)
         guessed, true = np.zeros(count + 1), np.full(count + 1, -np.inf)
         score_links(scorers, links, anaphor, guessed)
@@ -100,6 +103,8 @@ def swap_links(
 
 @kernel
 def squared_loss_step(scorers: Scorers, links: Links, mention: int, learning: Learning) -> None:
+    if not links.heads_judged[mention]:
+        return
     error = row_score(scorers.mentions.weights, links.mentions, mention, AS_HEAD) - (
         links.entities[mention] != INVALID
     )
@@ -177,7 +182,7 @@ def correct_solution(
     for offset in range(len(kept)):
         anaphor = start + offset
         gradient = 1.0 * kept[offset] - (links.entities[anaphor] != INVALID)
-        if gradient:
+        if gradient and links.heads_judged[anaphor]:
             descend(
                 scorers.mentions, links.mentions, anaphor, AS_HEAD, gradient, learning.rate, learning.decay
             )

@@ -10,12 +10,12 @@ from fastcoref._core.boundaries import Boundaries
 from fastcoref._core.linker import Linker
 from fastcoref._decoding import Linked, Scored, link, widen
 from fastcoref._document import Span
-from fastcoref._settings import Decoding, Design
+from fastcoref._settings import CopaSettings, Decoding, Design
 from fastcoref.evaluation._metrics import Counts, count_document
 
 from ._links import Prepared
 
-_Settings = TypeVar("_Settings", bound=Decoding | Design)
+_Settings = TypeVar("_Settings", bound=CopaSettings | Decoding | Design)
 
 N_SWEEPS = 2
 GRID = {

@@ -1,0 +1,100 @@
+"""COPA: mentions become a hypergraph of relations, which is partitioned into clusters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fastcoref._arrays import Array, Arrays, damaged, require
+from fastcoref._core.analysis import Analysis
+from fastcoref._core.boundaries import Boundaries
+from fastcoref._core.consistency import split_clashes
+from fastcoref._core.heads import Heads
+from fastcoref._core.hypergraph import N_CONTEXTS, build_edges
+from fastcoref._core.linker import SCORE_ONE
+from fastcoref._core.mentions import Mentions
+from fastcoref._core.output import mention_rows
+from fastcoref._core.relations import RELATIONS, detect_mentions
+from fastcoref._decoding import Found
+from fastcoref._explanation import Edges
+from fastcoref._settings import CopaSettings, read_settings
+
+COPA_METHODS = ("copa", "copa-paper")
+TABLE_SHAPE = (len(RELATIONS), N_CONTEXTS)
+ALL_RELATIONS = (1 << len(RELATIONS)) - 1
+
+
+def noun_phrases(text: Analysis) -> Heads:
+    """The candidates of the published system, which learns nothing about mentions."""
+    heads = Heads(text)
+    heads.add_noun_phrases()
+    heads.add_named_entities()
+    return heads
+
+
+class Vertices(NamedTuple):
+    """A document's candidates. Given ones all stand; the others are chosen by head score, or else by rule."""
+
+    found: Mentions
+    head_scores: Array | None = None
+    given: bool = False
+
+    def kept(self, head_offset: float) -> Array:
+        if self.given:
+            return np.ones(len(self.found), np.uint8)
+        if self.head_scores is None:
+            return detect_mentions(self.found).view(np.uint8)
+        return (self.head_scores > -round(head_offset * SCORE_ONE)).astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class Copa:
+    table: Array  # the weight of each relation in each context
+    settings: CopaSettings
+    boundaries: Boundaries
+    singletons: bool
+    relations: int = ALL_RELATIONS  # a bit for each relation in use
+
+    @classmethod
+    def read(
+        cls,
+        method: str,
+        arrays: Arrays,
+        metadata: Mapping[str, Any],
+        boundaries: Boundaries,
+        singletons: bool,
+    ) -> "Copa":
+        table = require(arrays, f"{method}.weights", np.float64, TABLE_SHAPE)
+        settings = read_settings(CopaSettings, metadata.get(method))
+        if not ((table > 0) & (table <= 1)).all():
+            raise damaged(f"a weight of {method} is not above 0 and at most 1")
+        if min(settings.alpha, settings.beta, settings.distance_decay) < 0:
+            raise damaged(f"a setting of {method} is negative")
+        return cls(table, settings, boundaries, singletons)
+
+    def edges(self, vertices: Vertices) -> tuple[Edges, Array]:
+        """Also the context in which each member joined its edge."""
+        rules = {**vars(self.settings), "relations": self.relations}
+        kept = vertices.kept(self.settings.head_offset)
+        *edges, contexts = build_edges(vertices.found, kept, self.table, rules)
+        return Edges(*edges), contexts
+
+    def partition(self, n_vertices: int, edges: Edges) -> Array:
+        from fastcoref._partition import Hypergraph, partition  # LAPACK is slow to import
+
+        graph = Hypergraph(n_vertices, edges.bounds, edges.members, edges.weights)
+        return partition(graph, self.settings.alpha, self.settings.beta)
+
+    def resolve(self, vertices: Vertices) -> Found:
+        found, kept = vertices.found, vertices.kept(self.settings.head_offset)
+        edges, _ = self.edges(vertices)
+        parts = self.partition(len(found), edges)
+        clusters, antecedents = split_clashes(
+            found, kept, parts, edges.bounds, edges.members, edges.weights, self.singletons
+        )
+        # A mention that is not to be widened keeps its whole phrase in the tree.
+        widened = clusters if self.settings.learned_boundaries else np.full_like(clusters, -1)
+        starts, ends = self.boundaries.extents(found, widened)
+        rows = mention_rows(found, clusters, antecedents, starts, ends, self.singletons)
+        return Found(rows, optimal=True, used_cbc=False, edges=edges)
