@@ -9,6 +9,10 @@ import typer
 class FormatName(Enum):
     text = "text"
     jsonl = "jsonl"
+    json = "json"
+    csv = "csv"
+    tsv = "tsv"
+    parquet = "parquet"
     conll = "conll"
     conllu = "conllu"
 
@@ -16,9 +20,14 @@ class FormatName(Enum):
 class InputFormatName(Enum):
     text = "text"
     jsonl = "jsonl"
+    json = "json"
+    csv = "csv"
+    tsv = "tsv"
+    parquet = "parquet"
     conll = "conll"
     conllu = "conllu"
     ace = "ace"
+    gap = "gap"
 
 
 class UnitName(Enum):
@@ -45,6 +54,22 @@ From = Annotated[
 ]
 Unit = Annotated[
     UnitName | None, typer.Option("--unit", help="The field to read in JSON records that have both.")
+]
+TextField = Annotated[
+    str | None,
+    typer.Option(
+        "--text-field", metavar="NAME", help='The key or column that holds the text, if not "text".'
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8 or Windows-1252."),
+]
+Delimiter = Annotated[
+    str | None,
+    typer.Option(
+        "--delimiter", metavar="CHAR", help="What parts a table's cells, if its header does not tell."
+    ),
 ]
 Model = Annotated[str, typer.Option("--model", metavar="MODEL", help="A shipped model's name, or a path.")]
 Method = Annotated[

@@ -18,6 +18,12 @@ class Options:
     unit: str | None = None  # "text" or "sentences", for JSON records that have both
     annotations: bool = True  # False leaves the file's coreference unread, and so unchecked
     output_prefix: str = ""
+    text_field: str | None = None  # the key or column that holds the text, if not "text"
+    encoding: str | None = None  # of files without a byte-order mark; None tells UTF-8 from Windows-1252
+    delimiter: str | None = None  # of a table; None takes it from the header
+
+
+DEFAULTS = Options()
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class Format:
     split: Callable[[Iterable[str], str], Iterator[Source]]
     parse: Callable[[Source, Options], Document]
     render: Callable[[Document, int, Options], str]  # also given the document's position in the output
+    holds_records: bool = False  # whether it writes a document's `fields`, and honours `output_prefix`
 
 
 def fault(source: Source, offset: int, cause: str) -> InputError:

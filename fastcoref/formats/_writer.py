@@ -1,0 +1,30 @@
+"""Writing documents to a stream, one at a time."""
+
+from typing import IO
+
+from fastcoref._document import Document
+from fastcoref.formats import _registry
+from fastcoref.formats._base import DEFAULTS, Format, Options
+
+
+class Writer:
+    """Writes one file. Give it the options that the documents were read with, and call `close` at the end.
+
+    For an input without records, pass what `read_sources` returned for it to `close`, after iterating over
+    it. A table then keeps its header and a Parquet file its schema. `sources.format` tells which format
+    such an input has. Without `sources` the output is still a valid file of its format.
+    """
+
+    def __init__(self, stream: IO[bytes], format: Format, options: Options = DEFAULTS) -> None:
+        self.format = format
+        self.written = 0
+        self._stream = stream
+        self._options = options
+
+    def write(self, document: Document) -> None:
+        """Raises `InputError`, having written nothing, for a document that the format cannot hold."""
+        self._stream.write(_registry.render(document, self.format, self.written, self._options))
+        self.written += 1
+
+    def close(self, sources: _registry.Sources | None = None) -> None:
+        """End the file. The stream stays open."""
