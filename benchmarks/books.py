@@ -1,4 +1,4 @@
-"""What a long document costs: memory and speed on a novel, and how time grows with length. Times are CPU time."""
+"""What a long document costs: memory and speed on a novel, and how CPU time grows with length."""
 
 import argparse
 import resource
