@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from commands import run, save  # noqa: F401
 from hypothesis import settings
 
 import fastcoref

@@ -1,0 +1,74 @@
+"""Everything that decides what a run writes for a given input."""
+
+import hashlib
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import fastcoref
+from fastcoref.errors import UsageError
+from fastcoref.formats import _registry
+from fastcoref.formats._base import Format, Options
+
+if TYPE_CHECKING:
+    from fastcoref._resolver import Resolver
+
+
+@dataclass(frozen=True)
+class Job:
+    """It travels to the workers, and every field feeds the fingerprint by which a run resumes."""
+
+    load: dict[str, Any] = field(default_factory=dict)  # the keywords of `fastcoref.load`
+    options: Options = field(default_factory=lambda: Options(annotations=False))
+    syntax: str = "predicted"
+    input_format: str | None = None
+    output_format: str | None = None
+    details: bool = False
+
+    def __post_init__(self) -> None:
+        if self.output_format == _registry.TEXT.name:
+            raise UsageError("plain text cannot hold clusters; use --to jsonl, conll or conllu")
+        if self.output_format:
+            self.require_room_in(_registry.format_named(self.output_format))
+
+    @property
+    def needs_records(self) -> bool:
+        return self.details or bool(self.options.output_prefix)
+
+    def require_room_in(self, format: Format) -> None:
+        if self.needs_records and not format.holds_records:
+            raise UsageError("--details and --output-prefix need JSON Lines or a table; add --to jsonl")
+
+    def format_to_read(self, path: str) -> Format | None:
+        name = self.input_format or (_registry.TEXT.name if path == "-" else None)
+        return _registry.format_named(name) if name else None
+
+    def format_to_write(self, output: str, origin: Format, origin_path: str) -> Format:
+        if self.output_format:
+            return _registry.format_named(self.output_format)
+        if _registry.format_of_ending(output) is _registry.TEXT:
+            output = ""
+        format = _registry.output_format(output, origin, origin_path)
+        self.require_room_in(format)
+        return format
+
+    def load_resolver(self) -> "Resolver":
+        return fastcoref.load(**self.load)
+
+    def fingerprint(self, resolver: "Resolver") -> str:
+        """It follows the model's content, so a model that is trained anew counts as another."""
+        from fastcoref._model_file import model_path  # NumPy would slow `--help`
+
+        info = resolver.info
+        # A model holds the checksum of its common file. A gazetteer may be too large to read for this.
+        contents: dict[str, object] = {"model": _digest(model_path(info["model"]).read_bytes())}
+        if info["gazetteer"] is not None:
+            status = os.stat(info["gazetteer"])
+            contents["gazetteer"] = [info["gazetteer"], status.st_size, status.st_mtime_ns]
+        settings = asdict(self) | {"load": self.load | contents, "version": fastcoref.__version__}
+        return _digest(json.dumps(settings, sort_keys=True).encode())
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,86 @@
+"""What a worker does: from a record as it stood in its file to what is written for it."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from fastcoref._document import Document, Source
+from fastcoref.corpus._job import Job
+from fastcoref.errors import InputError, UsageError
+from fastcoref.formats import _registry
+from fastcoref.formats._columns import crossing_mentions
+
+if TYPE_CHECKING:
+    from fastcoref._resolution import Resolution
+    from fastcoref._resolver import Resolver
+
+
+class Task(NamedTuple):
+    source: Source
+    format: str | None  # of the output; None where the document is shown on a terminal
+
+
+class Answer(NamedTuple):
+    content: bytes | Document | None  # a finished line, a document for a `Writer`, or None after an error
+    error: str = ""
+    notes: tuple[str, ...] = ()
+
+
+def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
+    answers = []
+    for task in tasks:
+        try:
+            answers.append(_answer(job, resolver, task))
+        except (InputError, UsageError) as error:
+            answers.append(Answer(None, str(error)))
+    return answers
+
+
+def _answer(job: Job, resolver: "Resolver", task: Task) -> Answer:
+    result = resolver._resolve(_registry.parse(task.source, job.options), job.syntax)
+    format = None if task.format is None else _registry.FORMATS[task.format]
+    if format is _registry.JSONL:
+        # Its lines do not depend on one another, so the one process that writes need not build them.
+        return Answer(_registry.render(_as_record(job, result), format, 0, job.options))
+    if format is None or format.holds_records:
+        return Answer(_as_record(job, result))
+    return _for_columns(result)
+
+
+def _as_record(job: Job, result: "Resolution") -> Document:
+    """The document is our own, so it is not copied. Records have no place for heads and entity types."""
+    document = result.document
+    document.clusters = result.spans() if document.sentences is None else result.token_spans()
+    document.heads, document.entity_types = {}, {}
+    if job.details:
+        document.fields[f"{job.options.output_prefix}mentions"] = result.to_records()
+    return document
+
+
+def _for_columns(result: "Resolution") -> Answer:
+    """The result in tokens, and without what brackets cannot express."""
+    document = _tokenized(result) if result.document.sentences is None else result.to_document()
+    clusters, notes = [], []
+    for cluster in document.clusters or ():
+        crossing = crossing_mentions(cluster)
+        for span in crossing:
+            notes.append(
+                f"{document._label()}: left out the mention {span}, which crosses one of its cluster"
+            )
+        clusters.append([span for span in cluster if span not in crossing])
+    return Answer(replace(document, clusters=clusters), notes=tuple(notes))
+
+
+def _tokenized(result: "Resolution") -> Document:
+    document = replace(result.document, text=None, sentences=result.sentences, clusters=result.token_spans())
+    document.heads, document.entity_types = {}, {}
+    rows, layout = result._rows, result._layout
+    for record, head_start, head_end in zip(
+        result.to_records(), rows["head_token_start"].tolist(), rows["head_token_end"].tolist(), strict=True
+    ):
+        span = (record["token_start"], record["token_end"])
+        document.heads[span] = (head_start, head_end)
+        if record["entity_type"]:
+            document.entity_types[span] = record["entity_type"]
+    touching = (layout.token_ends[:-1] == layout.token_starts[1:]).tolist()
+    document.spacing = ["" if touches else " " for touches in [*touching, False]]
+    return document
