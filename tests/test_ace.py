@@ -58,7 +58,7 @@ def test_line_ends_that_were_converted_do_not_move_the_mentions(tmp_path):
     [
         ("news.sgm", b"mayor", b"baker", "mention 'E0-0'.*the one that was annotated"),
         ("news.sgm", b"<TEXT>", b"<TEXT>" + b" " * 100, "mention 'E0-0'"),
-        ("news.sgm", b"met", b"m\xe9t", "news.sgm, line 5.*not UTF-8"),
+        ("news.sgm", b"met", b"m\x81t", "news.sgm, line 5.*--encoding"),
         ("news.apf.xml", b"</entity>", b"", "line 13.*not well-formed"),
         ("news.apf.xml", b'START="', b'START="x', "whole numbers"),
         ("news.apf.xml", b"extent>", b"other>", "<extent> is missing"),

@@ -66,8 +66,9 @@ def test_reads_conll(save):
     assert (document.source.layout.tags[1], document.source.layout.parse_bits[1]) == ("VBD", "(VP*")
 
 
-def test_reads_conllu(save):
-    [document] = read(save("a.key", CONLLU))
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"])
+def test_reads_conllu(save, line_end):
+    [document] = read(save("a.key", CONLLU.replace("\n", line_end)))
     assert (document.id, document.clusters) == ("one", CLUSTERS)
     assert (document.heads[2, 4], document.entity_types[2, 4]) == ((3, 4), "animal")
     assert document.hints == {"speakers": ["Ada", "Bo"]}
@@ -173,8 +174,9 @@ def test_output_is_compressed_by_its_name(tmp_path):
         ("a.conllu", CONLLU.replace("|Entity=e3)", ""), "line 7: a mention of e3 is never closed"),
         ("a.conllu", CONLLU.replace("\tfeed", ""), "line 6: CoNLL-U has 10 columns"),
         ("a.conllu", CONLLU.replace("4\tnmod", "9\tnmod"), "line 7: the head '9'"),
-        ("a.txt", b"ok\ncaf\xe9", "line 2: the byte 0xe9 is not UTF-8"),
-        ("a.txt", "text".encode("utf-16-le"), "UTF-16 without"),
+        ("a.txt", b"caf\xc3\xa9\ncaf\xe9", "line 2: the byte 0xe9 .* --encoding"),
+        ("a.txt", b"\0\0\0\x18ftyp", "is binary"),
+        ("a.csv", b"PK\x03\x04...", "Excel"),
         ("a.txt.gz", gzip.compress(b"some words")[:-9], "incomplete gzip"),
     ],
     ids=lambda value: str(value)[:24],

@@ -1,15 +1,18 @@
 """`fastcoref evaluate`"""
 
 from dataclasses import replace
-from itertools import tee
+from functools import partial
+from itertools import chain, islice, tee
 from typing import Annotated
 
 import typer
 
 import fastcoref
 from fastcoref.cli import _options
+from fastcoref.cli._gap_report import print_gap_scores
 from fastcoref.cli._options import MatchName, SyntaxName, value_of
 from fastcoref.cli._report import print_scores
+from fastcoref.errors import UsageError
 
 
 def evaluate(
@@ -19,6 +22,9 @@ def evaluate(
     as_json: _options.Json = False,
     input_format: _options.From = None,
     unit: _options.Unit = None,
+    text_field: _options.TextField = None,
+    encoding: _options.Encoding = None,
+    delimiter: _options.Delimiter = None,
     model: _options.Model = "ontogum",
     method: _options.Method = "joint",
     solver: _options.Solver = "auto",
@@ -31,12 +37,24 @@ def evaluate(
     workers: _options.Workers = 1,
 ) -> None:
     """Resolve annotated files, and score the result against their own clusters."""
-    from fastcoref.evaluation._scorer import Scorer  # the other commands start sooner without it
+    # The other commands start sooner without these.
+    from fastcoref.evaluation._gap import GapScorer, is_gap
+    from fastcoref.evaluation._scorer import Scorer
 
+    read = partial(
+        fastcoref.read,
+        format=value_of(input_format),
+        unit=value_of(unit),
+        text_field=text_field,
+        encoding=encoding,
+        delimiter=delimiter,
+    )
     resolver = fastcoref.load(model, method=method, solver=solver, gazetteer=gazetteer)
-    scorer = Scorer(match.value, singletons, resolver)
-    files = (fastcoref.read(path, format=value_of(input_format), unit=value_of(unit)) for path in gold)
-    keys, copies = tee(document for file in files for document in file)
+    documents = (document for path in gold for document in read(path))
+    first = list(islice(documents, 1))
+    on_gap = any(map(is_gap, first))
+    scorer = GapScorer() if on_gap else Scorer(match.value, singletons, resolver)
+    keys, copies = tee(chain(first, documents))
     unannotated = (
         replace(document, clusters=document.clusters if gold_mentions else None, heads={}, entity_types={})
         for document in copies
@@ -45,6 +63,8 @@ def evaluate(
         unannotated, workers=workers, syntax=syntax.value, gold_mentions=gold_mentions
     )
     for result, key in zip(results, keys, strict=True):
+        if is_gap(key) != on_gap:
+            raise UsageError("GAP has measures of its own; evaluate it apart from the other files")
         scorer.add(key, result.to_document())
     scores = scorer.report()
     scores["settings"] |= {
@@ -54,4 +74,4 @@ def evaluate(
         "syntax": syntax.value,
         "gold_mentions": gold_mentions,
     }
-    print_scores(scores, as_json=as_json)
+    (print_gap_scores if on_gap else print_scores)(scores, as_json=as_json)

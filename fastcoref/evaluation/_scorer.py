@@ -11,7 +11,7 @@ from fastcoref.evaluation._alignment import compare_content, match_by_head, pair
 from fastcoref.evaluation._mentions import HeadFinder, annotation_of
 from fastcoref.evaluation._metrics import Counts, count_document, partition
 from fastcoref.formats import _Resolved, read
-from fastcoref.formats._jsonl import read_clusters
+from fastcoref.formats._records import read_clusters
 
 if TYPE_CHECKING:
     from fastcoref._resolver import Resolver

@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastcoref._document import Document, Source, Span
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats._base import Options, fault, in_text_order
-from fastcoref.formats._files import STANDARD_INPUT, read_lines, require_decoded
+from fastcoref.formats._compression import CODECS
+from fastcoref.formats._files import STANDARD_INPUT, InputFile, open_input, require_readable
+from fastcoref.formats._text import whole_file
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
 ENDING = ".apf.xml"
 MAX_DRIFT = 40  # characters by which a wrong offset is corrected
 
-_OWN_ENDING = re.compile(r"(?:\.apf)?(?:\.xml)?(?:\.gz)?$", re.IGNORECASE)
+_PACKED = [ending for codec in CODECS for ending in codec.endings]
+_OWN_ENDING = re.compile(rf"(?:\.apf)?(?:\.xml)?(?:{'|'.join(map(re.escape, _PACKED))})?$", re.IGNORECASE)
 _TAG = re.compile(r"<[/!?]?[A-Za-z][^<>]*>")
 _OFFSET = re.compile(r"[0-9]{1,12}")
 
@@ -37,12 +40,12 @@ class _Mention(NamedTuple):
     head: _Quote | None
 
 
-def split(lines: Iterable[str], path: str) -> Iterator[Source]:
-    yield Source("ace", path, 1, list(lines))
+def split(file: InputFile, options: Options) -> Iterator[Source]:
+    yield whole_file(file, "ace")
 
 
 def parse(source: Source, options: Options) -> Document:
-    element, text = _document_element(source), _read_signal(source.path)
+    element, text = _document_element(source), _read_signal(source.path, options)
     mentions = list(_mentions(element, source.path))
     if "\r\n" in text:  # a copy's line ends may have changed since the offsets were counted
         readings = (text, text.replace("\r\n", "\n"))
@@ -73,16 +76,19 @@ def _document_element(source: Source) -> "Element":
     return documents[0]
 
 
-def _read_signal(path: str) -> str:
+def _read_signal(path: str, options: Options) -> str:
     """The `.sgm` file without its tags, which is what ACE's offsets count."""
     if path == STANDARD_INPUT:
         raise InputError("ACE cannot come from standard input, since its text is in a second file; name it")
-    name = _OWN_ENDING.sub("", path) + ".sgm"
-    found = next(filter(os.path.exists, (name, name + ".gz")), None)
+    stem = _OWN_ENDING.sub("", path)
+    name = stem + ".sgm"
+    names = (stem + ending + packed for ending in (".sgm", ".SGM") for packed in ("", *_PACKED))
+    found = next(filter(os.path.exists, names), None)
     if found is None:
         raise InputError(f"the text of {path} is missing; put it beside that file as {name}")
-    signal = Source("text", found, 1, list(read_lines(found)))
-    require_decoded(signal)
+    with open_input(found, options.encoding) as file:
+        signal = whole_file(file, "text")
+    require_readable(signal)
     return _TAG.sub("", "".join(signal.lines))
 
 

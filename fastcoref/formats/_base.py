@@ -1,14 +1,22 @@
 """What the formats share.
 
-A format reads in two steps: `split` cuts lines into one `Source` per document and never judges them, and
+A format reads in two steps: `split` cuts a file into one `Source` per document and never judges them, and
 `parse` turns a source into a document or raises. One bad document therefore leaves the next ones readable.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from fastcoref._document import Document, Source, Span
-from fastcoref.errors import InputError
+from fastcoref.errors import InputError, UsageError
+from fastcoref.formats import _limits
+from fastcoref.formats._encodings import require_known
+
+if TYPE_CHECKING:
+    from fastcoref.formats._files import InputFile
+
+UNITS = ("text", "sentences")
 
 
 @dataclass(frozen=True)
@@ -22,23 +30,105 @@ class Options:
     encoding: str | None = None  # of files without a byte-order mark; None tells UTF-8 from Windows-1252
     delimiter: str | None = None  # of a table; None takes it from the header
 
+    def __post_init__(self) -> None:
+        if self.unit is not None and self.unit not in UNITS:
+            raise UsageError(f"unit must be 'text' or 'sentences', not {self.unit!r}")
+        if self.text_field is not None and not (isinstance(self.text_field, str) and self.text_field):
+            raise UsageError(f"the text field must be the name of a key or column, not {self.text_field!r}")
+        if self.text_field == f"{self.output_prefix}clusters":
+            raise UsageError(
+                f"the clusters would replace the text in {self.text_field!r}; add --output-prefix"
+            )
+        if self.encoding is not None:
+            require_known(self.encoding)
+        if self.delimiter in ("tab", "\\t"):  # a real tab is hard to type in a shell
+            object.__setattr__(self, "delimiter", "\t")
+        if self.delimiter is not None and (
+            not isinstance(self.delimiter, str) or len(self.delimiter) != 1 or self.delimiter in '"\r\n'
+        ):
+            raise UsageError(
+                f"the delimiter must be one character, such as ';', or 'tab', not {self.delimiter!r}"
+            )
+
 
 DEFAULTS = Options()
 
 
+class Sink(Protocol):
+    """Writes a file that is more than its documents in a row."""
+
+    def write(self, document: Document) -> None: ...
+
+    def close(self, header: object) -> None:
+        """`header` is what the input's reader left in `InputFile.header`, for a file without records."""
+
+
 @dataclass(frozen=True)
 class Format:
+    """It is written by its `sink` if it has one, or else by `render`."""
+
     name: str
     endings: tuple[str, ...]
-    split: Callable[[Iterable[str], str], Iterator[Source]]
+    split: Callable[["InputFile", Options], Iterator[Source]]
     parse: Callable[[Source, Options], Document]
-    render: Callable[[Document, int, Options], str]  # also given the document's position in the output
+    render: Callable[[Document, int, Options], str] | None = None  # also given the position in the output
     holds_records: bool = False  # whether it writes a document's `fields`, and honours `output_prefix`
+    sink: Callable[[IO[bytes], Options], Sink] | None = None
+
+
+class Refusal(NamedTuple):
+    """The layout of a source that cannot be parsed, whatever its format."""
+
+    cause: str
+
+
+class Overlong(str):
+    """The start of a line that is over the limit."""
+
+
+class Block:
+    """Gathers a record. Past the limits it keeps only the start, and gives a source that is refused."""
+
+    def __init__(self, first: int = 1) -> None:
+        self.first = first
+        self.lines: list[str] = []
+        self.count = 0
+        self.is_overlong = False
+        self._size = 0
+
+    def add(self, line: str) -> None:
+        self.count += 1
+        if self.is_overlong:
+            return
+        self._size += len(line)
+        self.lines.append(line)
+        if (
+            self._size > _limits.MAX_RECORD_CHARACTERS
+            or self.count > _limits.MAX_RECORD_LINES
+            or type(line) is Overlong
+        ):
+            kept, self.is_overlong = _limits.KEPT_CHARACTERS, True
+            self.lines = ["".join(part[:kept] for part in self.lines[:kept])[:kept]]
+
+    def following(self) -> "Block":
+        return Block(self.first + self.count)
+
+    def source(self, format: str, path: str, layout: object = None) -> Source:
+        layout = Refusal(_limits.too_long()) if self.is_overlong else layout
+        return Source(format, path, self.first, self.lines, layout)
 
 
 def fault(source: Source, offset: int, cause: str) -> InputError:
     """The error for the line that is `offset` lines into a source."""
-    return InputError(f"{source.path}, line {source.line + offset}: {cause}")
+    unit = "row" if source.format == "parquet" else "line"
+    return InputError(f"{source.path}, {unit} {source.line + offset}: {cause}")
+
+
+def encoded(content: str, document: Document) -> bytes:
+    try:
+        return content.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{document._label()} has a lone surrogate, which only JSON can hold") from None
 
 
 def split_line_end(line: str) -> tuple[str, str]:

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from fastcoref._document import Document, Source, Span
 from fastcoref.formats._base import (
+    Block,
     Options,
     copy_annotation,
     fault,
@@ -15,6 +16,7 @@ from fastcoref.formats._base import (
     terminated,
 )
 from fastcoref.formats._columns import cell, require_nesting, require_tokens, token_speakers
+from fastcoref.formats._files import InputFile
 
 BEGIN = re.compile(r"#\s*begin document\b(.*)")
 _END = re.compile(r"#\s*end document\b")
@@ -42,21 +44,20 @@ class Layout:
     annotation: object = None  # as it was read
 
 
-def split(lines: Iterable[str], path: str) -> Iterator[Source]:
-    block: list[str] = []
-    first = 1
+def split(file: InputFile, options: Options) -> Iterator[Source]:
+    block = Block()
     begun = ended = False
-    for line in lines:
+    for line in file.lines():
         is_row = bool(line.strip()) and not line.startswith("#")
         begins = BEGIN.match(line) is not None
         if (begins and begun) or (is_row and ended):
-            yield Source("conll", path, first, block)
-            first, block, ended = first + len(block), [], False
+            yield block.source("conll", file.name)
+            block, ended = block.following(), False
         begun = begun or begins or is_row
         ended = ended or (begun and _END.match(line) is not None)
-        block.append(line)
-    if begun:
-        yield Source("conll", path, first, block)
+        block.add(line)
+    if begun or block.is_overlong:
+        yield block.source("conll", file.name)
 
 
 def _columns(content: str) -> tuple[list[str], int]:

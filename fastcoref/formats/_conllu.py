@@ -1,12 +1,13 @@
 """Reading CoNLL-U, with coreference as CorefUD writes it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from fastcoref._document import Document, Source, Span, Syntax
-from fastcoref.formats._base import Options, copy_annotation, fault, in_text_order
+from fastcoref.formats._base import Block, Options, copy_annotation, fault, in_text_order
 from fastcoref.formats._entities import WRITTEN_FIELDS, EntityReader, Node, NodeMention
+from fastcoref.formats._files import PIECE, InputFile
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
@@ -16,6 +17,7 @@ ENTITY_FIELDS = re.compile(r"#\s*global\.Entity\s*=(.*)")
 _SPEAKER = re.compile(r"#\s*speaker\s*=(.*)")
 _RANGE = re.compile(r"[0-9]{1,9}-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+_MAX_HELD = 1000  # comments that wait to learn which document they belong to
 
 
 @dataclass
@@ -27,29 +29,39 @@ class Layout:
     annotation: object = None  # as it was read
 
 
-def split(lines: Iterable[str], path: str) -> Iterator[Source]:
-    block: list[str] = []
-    first = 1
-    after_rows = 0  # where the comments begin that follow the block's last row
+def split(file: InputFile, options: Options) -> Iterator[Source]:
+    block = Block()
+    comments: list[str] = []  # those since the last row, which a "# newdoc" takes to its own document
     entity_fields = declared = WRITTEN_FIELDS  # a declaration holds for the rest of the file
-    named = False
-    for line in lines:
+    named = has_rows = False
+
+    def keep_comments() -> None:
+        for comment in comments:
+            block.add(comment)
+        comments.clear()
+
+    for line in file.lines():
         if not line.startswith("#"):
             if line.strip():
-                entity_fields = declared
-            if line.strip() or after_rows or named:
-                after_rows = len(block) + 1
-        elif NEW_DOCUMENT.match(line):
-            if after_rows or named:
-                cut = after_rows or len(block)
-                yield Source("conllu", path, first, block[:cut], Layout(entity_fields))
-                first, block, after_rows = first + cut, block[cut:], 0
+                entity_fields, has_rows = declared, True
+            keep_comments()
+            block.add(line)
+            continue
+        if NEW_DOCUMENT.match(line):
+            if not has_rows:
+                keep_comments()
+            if has_rows or named:
+                yield block.source("conllu", file.name, Layout(entity_fields))
+                block, has_rows = block.following(), False
             named = True
         elif declaration := ENTITY_FIELDS.match(line):
             declared = declaration[1].strip()
-        block.append(line)
-    if after_rows or named:
-        yield Source("conllu", path, first, block, Layout(entity_fields))
+        comments.append(line)
+        if len(comments) > _MAX_HELD or len(line) > PIECE:
+            keep_comments()
+    keep_comments()
+    if has_rows or named or block.is_overlong:
+        yield block.source("conllu", file.name, Layout(entity_fields))
 
 
 class _Parser:
@@ -86,7 +98,7 @@ class _Parser:
         if len(columns) != 10:
             cause = f"CoNLL-U has 10 columns parted by tabs, but this line has {len(columns)}"
             raise fault(self.source, offset, cause)
-        misc = columns[MISC].split("|")
+        misc = columns[MISC].rstrip(" ").split("|")
         gap = "" if "SpaceAfter=No" in misc else " "
         number = len(self.rows) + 1
         if columns[ID] == str(number):

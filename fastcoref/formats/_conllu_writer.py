@@ -14,7 +14,7 @@ _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 def render(document: Document, position: int, options: Options) -> str:
     source = document.source
     if source is None or source.format != "conllu" or source.layout.sentences != document.sentences:
-        source = _new_source(document)
+        source = _new_source(document, position)
     layout: Layout = source.layout
     lines = terminated(source.lines)
     if document.clusters is not None and (
@@ -44,7 +44,7 @@ def _replace_entities(lines: list[str], layout: Layout, document: Document, posi
     brackets = entity_brackets(document, list(layout.nodes.values()), f"d{position + 1}" if position else "")
     for offset, node in layout.nodes.items():
         content, line_end = split_line_end(lines[offset])
-        columns = content.split("\t")
+        columns = content.rstrip(" ").split("\t")
         misc = [i for i in columns[MISC].split("|") if i not in ("", "_") and not i.startswith(_COREFERENCE)]
         if node in brackets:
             place = next((n for n, item in enumerate(misc) if item > "Entity="), len(misc))
@@ -53,7 +53,7 @@ def _replace_entities(lines: list[str], layout: Layout, document: Document, posi
         lines[offset] = "\t".join(columns) + line_end
 
 
-def _new_source(document: Document) -> Source:
+def _new_source(document: Document, position: int) -> Source:
     """Lay a document out without its coreference."""
     sentences = require_tokens(document)
     size = sum(map(len, sentences))
@@ -62,12 +62,14 @@ def _new_source(document: Document) -> Source:
     if name and document.part:
         name += f"_{document.part}"
     lines = [f"# newdoc id = {name}" if name else "# newdoc"]
+    # A sentence's id must be unique in the file, and a slash in it would name a parallel treebank's zone.
+    stem = (f"d{position + 1}-" if position else "") + ("_".join(name.replace("/", " ").split()) or "s")
     layout = Layout(WRITTEN_FIELDS)
     first = 0
     for number, words in enumerate(filter(None, sentences), 1):
         if first and spacing[first - 1] == "\n\n":
             lines.append("# newpar")
-        lines.append(f"# sent_id = {'_'.join(name.split()) or 's'}-{number}")
+        lines.append(f"# sent_id = {stem}-{number}")
         if speakers[first]:
             lines.append(f"# speaker = {cell(speakers[first])}")
         text = "".join(word + (spacing[index] and " ") for index, word in enumerate(words, first))

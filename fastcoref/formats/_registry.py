@@ -2,25 +2,46 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
 from fastcoref._document import Document, Source
-from fastcoref.errors import InputError, UsageError
-from fastcoref.formats import _ace, _conll, _conllu, _conllu_writer, _jsonl, _text
-from fastcoref.formats._base import DEFAULTS, Format, Options, require_spans
-from fastcoref.formats._files import display_name, read_lines, require_decoded, uncompressed_name
+from fastcoref.errors import UsageError
+from fastcoref.formats import (
+    _ace,
+    _conll,
+    _conllu,
+    _conllu_writer,
+    _gap,
+    _json_array,
+    _jsonl,
+    _parquet,
+    _parquet_writer,
+    _table,
+    _text,
+)
+from fastcoref.formats._base import DEFAULTS, Format, Options, encoded, require_spans
+from fastcoref.formats._compression import LONGEST_MAGIC
+from fastcoref.formats._files import InputFile, open_input, require_readable, uncompressed_name
+from fastcoref.formats._table_writer import CsvSink, TsvSink
 
 TEXT = Format("text", (".txt", ".text", ".md"), _text.split, _text.parse, _text.render)
-JSONL = Format(
-    "jsonl", (".jsonl", ".jsonlines", ".ndjson", ".json"), _jsonl.split, _jsonl.parse, _jsonl.render, True
+JSONL = Format("jsonl", (".jsonl", ".jsonlines", ".ndjson"), _jsonl.split, _jsonl.parse, _jsonl.render, True)
+JSON = Format("json", (".json",), _json_array.split, _jsonl.parse, None, True, _json_array.ArraySink)
+CSV = Format("csv", (".csv",), _table.split_csv, _table.parse, None, True, CsvSink)
+TSV = Format("tsv", (".tsv", ".tab"), _table.split_tsv, _table.parse, None, True, TsvSink)
+PARQUET = Format(
+    "parquet", (".parquet", ".pq"), _parquet.split, _parquet.parse, None, True, _parquet_writer.ParquetSink
 )
 CONLL = Format("conll", (".conll",), _conll.split, _conll.parse, _conll.render)
 CONLLU = Format("conllu", (".conllu",), _conllu.split, _conllu.parse, _conllu_writer.render)
 ACE = Format("ace", (_ace.ENDING,), _ace.split, _ace.parse, _ace.render)
-FORMATS = {format.name: format for format in (TEXT, JSONL, CONLL, CONLLU, ACE)}
+GAP = Format("gap", (), _gap.split, _gap.parse, None, True, TsvSink)
+FORMATS = {format.name: format for format in (TEXT, JSONL, JSON, CSV, TSV, PARQUET, CONLL, CONLLU, ACE, GAP)}
 
 _CONLLU_ROW = re.compile(r"(?:1|1-[0-9]+|0\.1)(?:\t[^\t]*){9}")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_INDENTED_OBJECT = re.compile(r'\s*\{[ \t]*[\r\n]\s*"')
+_ARRAY_OF_OBJECTS = re.compile(r'\s*\[\s*\{\s*"')
+_ARRAY_ON_A_LINE_OF_SEVERAL = re.compile(r"\s*\[[^\r\n]*\][ \t]*[\r\n]\s*[{\[]")
 
 
 def format_named(name: str) -> Format:
@@ -34,22 +55,35 @@ def format_of_ending(path: str) -> Format | None:
     return next((format for format in FORMATS.values() if name.endswith(format.endings)), None)
 
 
-def _format_of_content(lines: Iterator[str], fallback: Format) -> tuple[Format, Iterator[str]]:
-    """Judge by the lines up to the first that is neither blank nor a comment, and put those back."""
-    seen = []
-    found = fallback
-    for line in lines:
-        seen.append(line)
+def _format_of_content(file: InputFile, named: Format | None) -> Format:
+    """Some endings say nothing, and some are in use for two formats."""
+    if named in (TEXT, CSV, PARQUET, CONLLU, ACE):
+        return named
+    if file.binary.head(LONGEST_MAGIC).startswith(_parquet.MAGIC):
+        return PARQUET
+    start = file.start()
+    if named in (None, TSV) and _gap.HEADER.match(start):
+        return GAP
+    if named is TSV:
+        return TSV
+    if _INDENTED_OBJECT.match(start):
+        return JSON
+    if _ARRAY_OF_OBJECTS.match(start) and not _ARRAY_ON_A_LINE_OF_SEVERAL.match(start):
+        return JSON
+    if named is JSON and start.lstrip()[:1] in ("[", ""):
+        return JSON
+    if named in (JSON, JSONL):
+        return JSONL
+    for line in re.split(r"[\r\n]+", start):
         if _conll.BEGIN.match(line):
-            found = CONLL
-        elif line.startswith("#") or not line.strip():
-            continue
-        elif _CONLLU_ROW.fullmatch(line):
-            found = CONLLU
-        elif _JSON_OBJECT.match(line):
-            found = JSONL
-        break
-    return found, chain(seen, lines)
+            return CONLL
+        if _CONLLU_ROW.fullmatch(line):
+            return CONLLU
+        if _JSON_OBJECT.match(line):
+            return JSONL
+        if line.strip() and not line.startswith("#"):
+            break
+    return named or TEXT
 
 
 def output_format(path: str, origin: Format, origin_path: str) -> Format:
@@ -78,10 +112,10 @@ class Sources(Iterator[Source]):
         return next(self._sources)
 
     def _read(self, path: str, asked: Format | None, options: Options) -> Iterator[Source]:
-        lines = read_lines(path)
-        if asked is None and format_of_ending(path) in (None, CONLL):  # ".conll" serves both column formats
-            self.format, lines = _format_of_content(lines, self.format)
-        yield from self.format.split(lines, display_name(path))
+        with open_input(path, options.encoding) as file:
+            self.format = asked or _format_of_content(file, format_of_ending(path))
+            yield from self.format.split(file, options)
+            self.header = file.header
 
 
 def read_sources(path: str, format: Format | None, options: Options = DEFAULTS) -> Sources:
@@ -90,20 +124,22 @@ def read_sources(path: str, format: Format | None, options: Options = DEFAULTS) 
 
 
 def raw_record(source: Source) -> str:
-    """The record as it stood in its file. Bytes that could not be decoded are surrogate escapes."""
+    """The record as it stood in its file, or the start of one that is over the limit.
+
+    Bytes that could not be decoded are surrogate escapes. A row of Parquet is given as JSON.
+    """
+    if isinstance(source.layout, _parquet.Row):
+        return source.layout.as_json()
     return "".join(source.lines)
 
 
 def parse(source: Source, options: Options) -> Document:
-    require_decoded(source)
+    require_readable(source)
     return FORMATS[source.format].parse(source, options)
 
 
 def render(document: Document, format: Format, position: int, options: Options) -> bytes:
+    """A document in a format that has no `sink`. `Writer` takes every format."""
+    assert format.render is not None
     require_spans(document, document.clusters or [])
-    try:
-        return format.render(document, position, options).encode()
-    except UnicodeEncodeError:
-        raise InputError(
-            f"{document._label()} has a lone surrogate, which only JSON Lines can hold"
-        ) from None
+    return encoded(format.render(document, position, options), document)

@@ -1,16 +1,26 @@
 """Plain text: a file is one document."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from fastcoref._document import Document, Source
 from fastcoref.errors import InputError
-from fastcoref.formats._base import Options
-from fastcoref.formats._files import STANDARD_INPUT, uncompressed_name
+from fastcoref.formats._base import Block, Options
+from fastcoref.formats._files import STANDARD_INPUT, InputFile, uncompressed_name
 
 
-def split(lines: Iterable[str], path: str) -> Iterator[Source]:
-    yield Source("text", path, 1, list(lines))
+def split(file: InputFile, options: Options) -> Iterator[Source]:
+    yield whole_file(file, "text")
+
+
+def whole_file(file: InputFile, format: str) -> Source:
+    block = Block()
+    for chunk in file.chunks():
+        block.add(chunk)
+        if block.is_overlong:
+            break
+    block.lines = ["".join(block.lines)]
+    return block.source(format, file.name)
 
 
 def parse(source: Source, options: Options) -> Document:

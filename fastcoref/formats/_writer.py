@@ -4,7 +4,7 @@ from typing import IO
 
 from fastcoref._document import Document
 from fastcoref.formats import _registry
-from fastcoref.formats._base import DEFAULTS, Format, Options
+from fastcoref.formats._base import DEFAULTS, Format, Options, require_spans
 
 
 class Writer:
@@ -20,11 +20,18 @@ class Writer:
         self.written = 0
         self._stream = stream
         self._options = options
+        self._sink = format.sink(stream, options) if format.sink else None
 
     def write(self, document: Document) -> None:
         """Raises `InputError`, having written nothing, for a document that the format cannot hold."""
-        self._stream.write(_registry.render(document, self.format, self.written, self._options))
+        if self._sink is None:
+            self._stream.write(_registry.render(document, self.format, self.written, self._options))
+        else:
+            require_spans(document, document.clusters or [])
+            self._sink.write(document)
         self.written += 1
 
     def close(self, sources: _registry.Sources | None = None) -> None:
         """End the file. The stream stays open."""
+        if self._sink is not None:
+            self._sink.close(None if sources is None else sources.header)

@@ -1,0 +1,105 @@
+"""`fastcoref convert`"""
+
+import os
+import stat
+import sys
+from itertools import chain, islice
+from typing import IO, Annotated
+
+import typer
+
+from fastcoref._document import Document
+from fastcoref.cli import _options
+from fastcoref.cli._options import FormatName, value_of
+from fastcoref.cli._terminal import neutralise, tell
+from fastcoref.errors import InputError, UsageError
+from fastcoref.formats import _registry
+from fastcoref.formats._base import Format, Options
+from fastcoref.formats._conllu import entities_as_read
+from fastcoref.formats._files import display_name, open_output
+from fastcoref.formats._registry import ACE, CONLL, CONLLU, TEXT
+from fastcoref.formats._writer import Writer
+
+
+def convert(
+    path: Annotated[str, typer.Argument(metavar="INPUT", help="A file, or - for standard input.")],
+    output_path: Annotated[
+        str, typer.Option("-o", "--output", metavar="OUTPUT", help="A file, or - for standard output.")
+    ] = "-",
+    input_format: _options.From = None,
+    output_format: Annotated[
+        FormatName | None, typer.Option("--to", help="The output's format, where its name does not tell.")
+    ] = None,
+    unit: _options.Unit = None,
+    text_field: _options.TextField = None,
+    encoding: _options.Encoding = None,
+    delimiter: _options.Delimiter = None,
+) -> None:
+    """Write a file's documents and clusters in another format or compression."""
+    options = Options(unit=value_of(unit), text_field=text_field, encoding=encoding, delimiter=delimiter)
+    if os.path.isdir(output_path):
+        raise UsageError(f"the output {output_path} is a folder; name a file")
+    if (identity := _identity(output_path, sys.stdout)) and identity == _identity(path, sys.stdin):
+        raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
+    asked = None if input_format is None else _registry.format_named(input_format.value)
+    sources = _registry.read_sources(path, asked, options)
+    first = list(islice(sources, 1))  # which settles the input's format
+    target = _target(output_format, output_path, sources.format, path)
+    on_terminal = output_path == "-" and sys.stdout.isatty()
+    if on_terminal and target is _registry.PARQUET:
+        raise UsageError("Parquet cannot be shown on a terminal; name a file with -o")
+
+    left_out: dict[str, None] = {}
+    with open_output(output_path) as stream:
+        writer = Writer(_Terminal() if on_terminal else stream, target, options)  # type: ignore[arg-type]
+        for source in chain(first, sources):
+            document = _registry.parse(source, options)
+            if target is TEXT and document.clusters:
+                raise InputError(f"{document._label()} has clusters, which plain text cannot hold")
+            writer.write(document)
+            if target is not sources.format:
+                left_out |= dict.fromkeys(_left_out(document, sources.format, target))
+        writer.close(sources)
+    if left_out:
+        tell(f"note: {target.name} has no place for {', '.join(islice(left_out, 20))}")
+
+
+def _target(asked: FormatName | None, output_path: str, origin: Format, path: str) -> Format:
+    if asked is not None:
+        return _registry.format_named(asked.value)
+    named = _registry.format_of_ending(output_path)
+    if named is ACE:
+        raise UsageError("ACE can be read but not written; write JSON Lines instead")
+    if named is None and output_path != "-":
+        raise UsageError(f"the name {output_path} does not tell a format; give one with --to")
+    return TEXT if named is TEXT else _registry.output_format(output_path, origin, path)
+
+
+def _left_out(document: Document, origin: Format, target: Format) -> list[str]:
+    """What a document loses besides its text, id, speakers and clusters, which every conversion keeps."""
+    lost = []
+    if not target.holds_records:
+        kept = ("id", "doc_key", "part", "speakers")
+        lost += [f"the field {name!r}" for name in document.fields if name not in kept]
+    if origin in (CONLL, CONLLU):
+        lost.append("the other columns and comments")
+    if target is not CONLLU and (document.heads or document.entity_types):
+        lost.append("heads and entity types")
+    mentions = (mention for entity in entities_as_read(document) or () for mention in entity)
+    if any(mention.part_count > 1 or mention.span() is None for mention in mentions):
+        lost.append("empty mentions, or the further parts of discontinuous ones")
+    return lost
+
+
+def _identity(path: str, standard: IO[str] | None) -> tuple[int, int] | None:
+    """What identifies a regular file, also one that the shell put behind "-"."""
+    try:
+        status = os.fstat(standard.fileno()) if path == "-" and standard else os.stat(path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+class _Terminal:
+    def write(self, content: bytes) -> None:
+        print(neutralise(content.decode()), end="")

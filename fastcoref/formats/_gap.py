@@ -1,0 +1,61 @@
+"""GAP: a table whose rows ask which of two names a pronoun refers to."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fastcoref._document import Document, Source, Span
+from fastcoref.errors import InputError
+from fastcoref.formats import _table
+from fastcoref.formats._base import Options, in_text_order
+from fastcoref.formats._files import InputFile
+
+_COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+HEADER = re.compile(r"\s*" + r" *\t *".join(f'"?{name}"?' for name in _COLUMNS))
+
+_OFFSET = re.compile(r"[0-9]{1,9}")
+
+
+class Question(NamedTuple):
+    pronoun: Span
+    names: list[tuple[Span, bool]]  # with whether the pronoun refers to each
+
+
+def split(file: InputFile, options: Options) -> Iterator[Source]:
+    return _table.split(file, options, "gap")
+
+
+def parse(source: Source, options: Options) -> Document:
+    document = _table.parse(source, options)
+    if options.annotations and document.clusters is None:  # a resolved file has a column of its own
+        pronoun, names = question_of(document)
+        linked = [pronoun, *(span for span, refers in names if refers)]
+        document.clusters = in_text_order([linked, *([span] for span, refers in names if not refers)])
+    return document
+
+
+def question_of(document: Document) -> Question:
+    names = [(_span(document, name), _answer(document, f"{name}-coref")) for name in "AB"]
+    return Question(_span(document, "Pronoun"), names)
+
+
+def _cell(document: Document, column: str) -> str:
+    if column not in document.fields:
+        raise InputError(f"{document._label()} is not a row of GAP: it has no {column!r}")
+    return str(document.fields[column]).strip()
+
+
+def _span(document: Document, column: str) -> Span:
+    words, offset = _cell(document, column), _cell(document, f"{column}-offset")
+    if not (words and _OFFSET.fullmatch(offset) and (document.text or "").startswith(words, int(offset))):
+        raise InputError(
+            f"{document._label()}: the text does not have {words!r} at {column}-offset {offset!r}"
+        )
+    return int(offset), int(offset) + len(words)
+
+
+def _answer(document: Document, column: str) -> bool:
+    answer = _cell(document, column)
+    if answer.upper() not in ("TRUE", "FALSE"):
+        raise InputError(f"{document._label()}: {column} must be TRUE or FALSE, not {answer!r}")
+    return answer.upper() == "TRUE"

@@ -1,0 +1,154 @@
+"""Writing CSV and TSV. A table's own cells come back as they were, and no other cell can be a formula."""
+
+import re
+from typing import IO, Any
+
+from fastcoref._document import Document
+from fastcoref.errors import InputError
+from fastcoref.formats import _json
+from fastcoref.formats._base import Options, encoded
+from fastcoref.formats._records import Record, hint_keys, is_unchanged, layout_of, text_key_of, to_record
+from fastcoref.formats._spool import Spool
+from fastcoref.formats._table import Header, TableRow
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+# The last case is a formula to a spreadsheet that expects another delimiter.
+_NEEDS_QUOTES = re.compile(r'["\r\n]|[,;\t]\s*[=+\-@]')
+_OFFSETS = ("start", "end", "head_start", "head_end")
+
+
+def _is_formula(value: object) -> bool:
+    return isinstance(value, str) and _FORMULA.match(value) is not None and not _NUMBER.fullmatch(value)
+
+
+def _as_text(value: object) -> str:
+    if value is not None and not isinstance(value, str):
+        value = _json.dumps(_json.without_nan(value) if isinstance(value, float) else value)
+        if not value.startswith('"') and value != "null":
+            return value
+        value = _json.loads(value)  # a date or the like
+    return f"'{value}" if _is_formula(value) else value or ""
+
+
+def _moved(value: Any) -> Any:
+    """Clusters, hints or rows of mentions, with every span one character later."""
+    if isinstance(value, dict):
+        return {
+            key: item + 1 if key in _OFFSETS and type(item) is int else item for key, item in value.items()
+        }
+    if not isinstance(value, list | tuple):
+        return value
+    if len(value) in (2, 3) and type(value[0]) is type(value[1]) is int:
+        return [value[0] + 1, value[1] + 1, *value[2:]]
+    return [_moved(item) for item in value]
+
+
+class CsvSink:
+    """Rows of a table are written as they come. Other records may differ in their keys, so they wait."""
+
+    formats: tuple[str, ...] = ("csv",)
+    delimiter = ","
+
+    def __init__(self, stream: IO[bytes], options: Options) -> None:
+        self._stream = stream
+        self._options = options
+        self._columns: dict[str, str] = {}  # each key's cell in the header
+        self._preamble, self._line_end = "", "\n"
+        self._spool: Spool | None = None
+        self._begun = False
+
+    def write(self, document: Document) -> None:
+        layout = layout_of(document)
+        row = layout.row if layout and isinstance(layout.row, TableRow) else None
+        if not self._begun:
+            self._adopt(row.header if row else None)
+        cells = self._cells(document, row)
+        added = {key: self._quote(_as_text(key)) for key in cells if key not in self._columns}
+        encoded("".join([*added.values(), *cells.values()]), document)
+        if added and self._begun and self._spool is None:
+            raise InputError(
+                f"{document._label()} has the field {next(iter(added))!r}, which the first row lacks; "
+                "write it to a file of its own, or write JSON Lines"
+            )
+        self._columns |= added
+        if not self._begun:
+            self._begun = True
+            if row is None:
+                self._spool = Spool()
+            else:
+                self._write_header()
+        if self._spool is None:
+            self._write_row(cells)
+        else:
+            self._spool.add(cells)
+
+    def close(self, header: object) -> None:
+        if not self._begun:
+            self._adopt(header if isinstance(header, Header) else None)
+            keys = (
+                [] if self._columns else list(getattr(header, "names", [self._options.text_field or "text"]))
+            )
+            keys += [] if self._options.annotations else [f"{self._options.output_prefix}clusters"]
+            self._columns |= {key: self._quote(_as_text(key)) for key in keys if key not in self._columns}
+            self._write_header()
+        elif self._spool is not None:
+            self._write_header()
+            for cells in self._spool.drain():
+                self._write_row(cells)
+
+    def _adopt(self, header: Header | None) -> None:
+        self._columns, self._preamble, self._line_end = {}, "", "\n"
+        if header is None:
+            self.delimiter = self._options.delimiter or type(self).delimiter
+            return
+        if header.format in self.formats:
+            self.delimiter = self._options.delimiter or header.delimiter
+        same = header.delimiter == self.delimiter
+        self._line_end = header.line_end
+        self._preamble = header.preamble if same else "\ufeff" * header.preamble.startswith("\ufeff")
+        for key, cell in zip(header.keys, header.cells, strict=True):
+            self._columns[key] = cell.spelled if same else self._quote(cell.value)
+
+    def _cells(self, document: Document, row: TableRow | None) -> dict[str, str]:
+        record, layout = to_record(document, self._options), layout_of(document)
+        cells: dict[str, str] = {}
+        if row is not None and layout is not None:
+            same = row.header.delimiter == self.delimiter
+            for key, cell in zip(row.header.keys, row.cells, strict=True):
+                if key in record and is_unchanged(key, record[key], layout):
+                    cells[key] = cell.spelled if same else self._quote(cell.value)
+        text_key = text_key_of(document, self._options)
+        try:
+            if text_key not in cells and _is_formula(document.text):
+                # The text gains an apostrophe, and the spans must still index the cell.
+                moved = self._spans(record)
+                record, cells = record | moved, {key: cell for key, cell in cells.items() if key not in moved}
+            return {str(key): cells.get(key) or self._quote(_as_text(value)) for key, value in record.items()}
+        except (TypeError, ValueError, RecursionError) as error:
+            raise InputError(f"{document._label()} has a field that a table cannot hold: {error}") from None
+
+    @staticmethod
+    def _spans(record: Record) -> Record:
+        keys = (key for key in record if str(key).endswith(("clusters", "mentions")) or key in hint_keys())
+        return {key: _moved(record[key]) for key in keys}
+
+    def _quote(self, value: str) -> str:
+        if self.delimiter in value or _NEEDS_QUOTES.search(value):
+            return '"' + value.replace('"', '""') + '"'
+        return value
+
+    def _write_header(self) -> None:
+        self._stream.write(self._preamble.encode())
+        self._write_row(self._columns)
+
+    def _write_row(self, cells: dict[str, str]) -> None:
+        line = self.delimiter.join(cells.get(key, "") for key in self._columns)
+        if not line.strip(self.delimiter + " \x1a"):  # it would be read as a blank line
+            line = self.delimiter.join(f'"{cells.get(key, "")}"' for key in self._columns)
+        self._stream.write((line + self._line_end).encode())
+
+
+class TsvSink(CsvSink):
+    formats = ("tsv", "gap")
+    delimiter = "\t"

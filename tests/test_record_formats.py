@@ -1,0 +1,188 @@
+"""JSON arrays, CSV and TSV, against Python's own `json` and `csv`."""
+
+import csv
+import io
+import json
+from contextlib import suppress
+from dataclasses import replace
+from unittest.mock import patch
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from test_files import outcomes
+
+from fastcoref import Document, InputError, read, write
+from fastcoref.formats import _files, _registry
+
+texts = st.text("a é\"',;\t\n\r\\[]{}", max_size=8)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("records")
+
+
+def save(path, content):
+    path.write_bytes(content.encode())
+    return path
+
+
+def rows_of(path, delimiter=","):
+    with open(path, newline="", encoding="utf-8-sig") as stream:
+        return list(csv.reader(stream, delimiter=delimiter))
+
+
+@given(st.lists(texts, max_size=4), st.sampled_from([None, 1]), st.integers(1, 40))
+def test_an_array_is_read_wherever_its_chunks_end(folder, items, indent, piece):
+    records = [{"text": text, "more": [{text: [1, text]}]} for text in items]
+    path = save(folder / "a.json", json.dumps(records, indent=indent))
+    with patch.object(_files, "PIECE", piece):
+        write(read(path), folder / "b.json")
+    assert json.loads((folder / "b.json").read_bytes()) == records
+
+
+def test_a_bad_item_leaves_the_rest_of_an_array_readable(tmp_path):
+    content = '[\n{"text": "a"},\n{"text":\n oops},\n7, "x",\n{"text": "b"},\n{"text": "c'
+    first, broken, number, string, second, cut = map(str, outcomes(save(tmp_path / "a.json", content)))
+    assert (first, second) == ("a", "b")
+    assert "line 4: broken JSON" in broken and "line 7: this record runs to the end" in cut
+    assert "line 5: each item" in number and "line 5: each item" in string
+    assert _registry.raw_record(list(_registry.read_sources(str(tmp_path / "a.json"), None))[1]).endswith(
+        "oops}"
+    )
+    with pytest.raises(InputError, match="no closing"):
+        outcomes(save(tmp_path / "a.json", '[{"text": "a"},'))
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"text": "a"}\n{"text": "b"}',
+        '[{"text": "a"}, {"text": "b"}]\n',
+        '{\n "text": "a"\n}\n{\n "text": "b"\n}',
+    ],
+)
+def test_the_content_tells_which_json_a_file_is(tmp_path, name, content):
+    assert outcomes(save(tmp_path / name, content)) == ["a", "b"]
+
+
+def test_numbers_keep_their_value(tmp_path):
+    line = '{"text": "a", "n": [0.12345678901234567890123, 1E+400, 12345678901234567890123, 0.1]}\n'
+    write(read(save(tmp_path / "a.jsonl", line)), tmp_path / "b.jsonl")
+    assert (tmp_path / "b.jsonl").read_text() == line
+
+
+def test_another_key_can_hold_the_text(tmp_path):
+    path = save(tmp_path / "a.jsonl", '{"text": 1, "body": "Jo", "sentences": 2}')
+    [document] = read(path, text_field="body")
+    write(replace(document, clusters=[[(0, 2)]]), tmp_path / "b.jsonl")
+    assert (
+        tmp_path / "b.jsonl"
+    ).read_text() == '{"text": 1, "body": "Jo", "sentences": 2, "clusters": [[[0, 2]]]}\n'
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv"])
+def test_a_text_record_gives_its_turns_as_hints(tmp_path, name):
+    turns = [[0, 2, "A"], [3, 5, "B"]]
+    write(Document("Hi Ho", fields={"speakers": turns, "mentions": [{"start": 0}]}), tmp_path / name)
+    assert next(read(tmp_path / name)).hints == {"speakers": turns}
+
+
+@pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
+@given(st.lists(texts, max_size=4), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+def test_a_table_gains_a_column_and_keeps_its_bytes(folder, name, delimiter, items, quoting):
+    # A cell whose lines each have a row's worth of tabs is taken for rows that were never quoted.
+    assume(delimiter != "\t" or not any("\t" in text and {"\r", "\n"} & set(text) for text in items))
+    rows, lines = [["n", "Text", "sum"], *(["007", text, "=1+1"] for text in ["", *items])], []
+    for row in rows:
+        csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=quoting).writerow(row)
+        lines.append(line.getvalue())
+    documents = list(read(save(folder / name, "\ufeff" + "".join(lines))))
+    assert [document.text for document in documents] == ["", *items]
+    write([replace(document, clusters=[]) for document in documents], folder / f"out-{name}")
+    added = ["clusters", *["[]"] * len(documents)]
+    expected = "".join(f"{line[:-2]}{delimiter}{cell}\r\n" for line, cell in zip(lines, added, strict=True))
+    assert (folder / f"out-{name}").read_bytes().decode() == "\ufeff" + expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'sep=;\nid;text\n1;"a, b"\n2;c',
+        'A title\n\nid,text,\n\n1,"a, b",\n,,\n2,c\n',
+        ' id , TEXT \r1, "a, b" \r2,c\r',
+        '"first\nname"|text|x|x\n1|a, b|1|2\n2|c',
+    ],
+)
+def test_untidy_tables_are_read(tmp_path, content):
+    assert outcomes(save(tmp_path / "a.CSV", content)) == ["a, b", "c"]
+
+
+def test_tab_separated_files_need_not_quote(tmp_path):
+    items = ['"Hi," she said.', '"It goes on', 'and ends."', '"Never closed']
+    path = save(tmp_path / "a.tsv", "id\ttext\n" + "".join(f"1\t{text}\n" for text in items))
+    write([replace(d, clusters=[], fields={"new": '"q"'}) for d in read(path)], tmp_path / "b.tsv")
+    assert outcomes(path) == outcomes(tmp_path / "b.tsv") == items
+
+
+def test_a_bad_row_leaves_the_others_readable(tmp_path):
+    found = outcomes(save(tmp_path / "a.csv", 'id,text\n1,"open\n2,a\n3,"b"\n4,x,y\n5\n6,"c\nd"\n7,"cut'))
+    assert [item for item in found if isinstance(item, str)] == ["a", "b", "c\nd"]
+    errors = [str(item).split(", ", 1)[1][:22] for item in found if not isinstance(item, str)]
+    assert errors == [
+        "line 2: a quoted cell ",
+        "line 5: the row has 3 ",
+        "line 6: the row has 1 ",
+        "line 9: a quoted cell ",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("kind,body\ntext,a\n", r'\["kind", "body"\].*--text-field'),
+        ("id:text\n1:a", "--delimiter"),
+        ("text,text", "rename"),
+    ],
+)
+def test_an_unclear_header_is_explained(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        outcomes(save(tmp_path / "a.csv", content))
+
+
+@pytest.mark.parametrize("start", ["=", "+", "-", "@", "\t", " ="])
+def test_no_added_cell_is_a_formula(tmp_path, start):
+    text = f"{start}Jo"
+    span = (len(start), len(text))
+    fields = {start + "x": -1, "resolved_text": text, "mentions": [{"start": span[0], "cluster": 0}]}
+    write(Document(text, clusters=[[span]], fields=fields), tmp_path / "a.csv")
+    header, (cell, number, resolved, mentions, clusters) = rows_of(tmp_path / "a.csv")
+    assert (header[1], cell, number, resolved) == (f"'{start}x", f"'{text}", "-1", f"'{text}")
+    [[[first, end]]] = json.loads(clusters)
+    assert cell[first:end] == "Jo" and json.loads(mentions) == [{"start": first, "cluster": 0}]
+
+
+def test_records_with_different_keys_share_a_table(tmp_path):
+    documents = [Document("a", fields={"x": [1]}), Document(sentences=[["b"]], id="2", clusters=[[(0, 1)]])]
+    write(documents, tmp_path / "a.tsv")
+    assert rows_of(tmp_path / "a.tsv", "\t") == [
+        ["text", "x", "id", "sentences", "clusters"],
+        ["a", "[1]", "", "", ""],
+        ["", "", "2", '[["b"]]', "[[[0, 0]]]"],
+    ]
+    assert [(d.text, d.sentences, d.clusters) for d in read(tmp_path / "a.tsv")] == [
+        (d.text, d.sentences, d.clusters) for d in documents
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.csv", "id,text\n"), ("a.tsv", "id\ttext\n"), ("a.json", "[")]
+)
+@given(st.lists(st.sampled_from([*'a",\t\n\r\\[]{} ', '{"text": "a"}']), max_size=20).map("".join))
+def test_any_content_is_read_or_refused(folder, name, start, content):
+    found = []
+    with suppress(InputError):
+        found = outcomes(save(folder / name, start + content))
+    assert all(isinstance(item, str) or f"{name}, line " in str(item) for item in found)
