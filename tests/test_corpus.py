@@ -85,7 +85,7 @@ def test_unbalanced_brackets_in_the_old_clusters_do_not_lose_a_document(run, sav
 
 
 def test_a_cut_file_keeps_the_records_before_the_cut(run):
-    content = "".join(json.dumps({"id": n, "text": f"{n * 7919} left."}) + "\n" for n in range(900))
+    content = "".join(json.dumps({"id": n, "text": TEXT, "x": "y" * 9000}) + "\n" for n in range(99))
     Path("in.jsonl.gz").write_bytes(gzip.compress(content.encode())[:-30])
     assert run("resolve", "in.jsonl.gz", "-o", "out.jsonl").status == 1
     assert lines_of("out.jsonl")[0]["id"] == 0

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import fastcoref
 from fastcoref._model_file import SHIPPED_FOLDER
 
 TEXT = "Mrs. Okafor repaired her bicycle."
@@ -217,3 +218,13 @@ def test_a_run_that_ran_out_of_room_resumes(resolve, save):
     assert (done.returncode, done.stderr) == (1, "fastcoref: error: out/b.jsonl: File too large\n")
     assert set(contents("out")) == {"a.jsonl"}
     assert resolve()[1]["files"] == {"total": 2, "finished": 1, "skipped": 1, "unfinished": 0}
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv.xz", "json", "parquet"])
+def test_tables_and_arrays_come_back_in_their_own_format(resolve, ending):
+    os.mkdir("in")
+    fastcoref.write([fastcoref.Document(TEXT, id=name) for name in "xy"], f"in/a.{ending}")
+    assert (resolve("--details")[0], set(contents("out"))) == (0, {f"a.{ending}"})
+    documents = list(fastcoref.read(f"out/a.{ending}"))
+    assert [(d.id, d.clusters) for d in documents] == [(name, [[(0, 11), (21, 24)]]) for name in "xy"]
+    assert all(document.fields["mentions"] for document in documents)

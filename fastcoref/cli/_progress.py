@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from fastcoref.cli._terminal import tell
 from fastcoref.formats._files import uncompressed_name
+from fastcoref.formats._registry import PARQUET
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -73,7 +74,7 @@ class ProgressBar:
 
 
 def _is_plain(path: str) -> bool:
-    return uncompressed_name(path) == os.path.basename(path) and not path.lower().endswith(".parquet")
+    return uncompressed_name(path) == os.path.basename(path) and not path.lower().endswith(PARQUET.endings)
 
 
 def _new_bar() -> "Progress":

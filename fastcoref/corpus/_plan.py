@@ -109,7 +109,11 @@ def _output_name(found: Found, job: Job) -> str:
     by_ending = _registry.format_of_ending(found.name)
     origin = job.format_to_read(found.path) or by_ending or _format_of_content(found.path, job)
     format = job.format_to_write("", origin, "")
-    if format is (by_ending or origin) and (by_ending or not job.output_format):
+    if (
+        format is by_ending
+        or not format.endings
+        or (format is origin and not (by_ending or job.output_format))
+    ):
         return found.name
     packing = os.path.basename(found.name).removeprefix(uncompressed_name(found.name))
     stem = found.name.removesuffix(packing)

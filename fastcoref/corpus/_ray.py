@@ -2,11 +2,12 @@
 
 import os
 import pickle
+import sys
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from fastcoref._version import __version__
 from fastcoref.corpus._engines import Engine, usable_cores
@@ -30,6 +31,8 @@ def ray_engine(
 ) -> Iterator[Engine]:
     address = address or os.environ.get("RAY_ADDRESS")
     with ExitStack() as stack:
+        if not sys.stdout.isatty():
+            stack.enter_context(redirect_stdout(cast(TextIO, _ResultsOnly(sys.stdout))))
         if is_connected():
             pass
         elif address and address != "local":
@@ -38,6 +41,19 @@ def ray_engine(
             stack.enter_context(local_cluster(workers or usable_cores()))
             workers = None  # the cluster's size is the limit
         yield Engine(partial(_map, job, resolver, workers), BATCH_CHARACTERS)
+
+
+class _ResultsOnly:
+    """Ray prints some news, such as a worker's death, to standard output. That must hold only results.
+
+    Results are written as bytes, so those pass, and all text goes to standard error.
+    """
+
+    def __init__(self, stdout: TextIO) -> None:
+        self.buffer = stdout.buffer
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr, name)
 
 
 def _map(

@@ -61,6 +61,7 @@ def local_cluster(cores: int) -> Iterator[None]:
             "USERPROFILE": home,
             "PYTHONUSERBASE": site.getuserbase(),  # the workers still need what `pip install --user` gave
             "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "warning"),
         }
         with _environment(settings):
             ray = import_ray()

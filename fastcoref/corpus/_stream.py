@@ -63,7 +63,7 @@ def _read_file(job: Job, route: Route, path: str, on_terminal: bool) -> Iterator
             if number == 0:  # only now is the input's format certain
                 format = format_to_write()
                 name = None if format is None else format.name
-            yield Record(route, path, Task(source, name), sum(map(len, source.lines)))
+            yield Record(route, path, Task(source, name), len(_registry.raw_record(source)))
     except InputError as error:
         fault = str(error)
     yield EndOfFile(route, path, sources, format_to_write(), fault)
