@@ -78,10 +78,13 @@ def test_standard_output_keeps_its_rejects_where_asked(run, save):
     assert [entry["record"] for entry in lines_of("bad.jsonl")] == [BAD[0] + "\n"]
 
 
-def test_unbalanced_brackets_in_the_old_clusters_do_not_lose_a_document(run, save):
-    rows = ["#begin document (a); part 000", "a 0 0 Ines - (0", "a 0 1 left - -", "", "#end document", ""]
-    outcome = run("resolve", save("in.conll", *rows), "-o", "out.conll")
-    assert (outcome.status, Path("out.conll").read_text().count("Ines")) == (0, 1)
+def test_a_document_with_unbalanced_brackets_is_rejected_and_kept(run, save):
+    bad = ["#begin document (a); part 000", "a 0 0 Ines - (0", "a 0 1 left - -", "", "#end document"]
+    good = ["#begin document (b); part 000", "b 0 0 Bo - (0)", "b 0 1 left - -", "", "#end document"]
+    outcome = run("resolve", save("in.conll", *bad, *good), "-o", "out.conll")
+    assert outcome.status == 1 and "in.conll, line 2: a mention of 0 is never closed" in outcome.err
+    assert "Bo" in Path("out.conll").read_text()
+    assert "Ines" in lines_of("out.conll.rejects")[0]["record"]
 
 
 def test_a_cut_file_keeps_the_records_before_the_cut(run):

@@ -24,7 +24,7 @@ class Options:
     """Choices that a file does not make by itself."""
 
     unit: str | None = None  # "text" or "sentences", for JSON records that have both
-    annotations: bool = True  # False leaves the file's coreference unread, and so unchecked
+    annotations: bool = True  # False leaves out the file's coreference; only its brackets are checked
     output_prefix: str = ""
     text_field: str | None = None  # the key or column that holds the text, if not "text"
     encoding: str | None = None  # of files without a byte-order mark; None tells UTF-8 from Windows-1252

@@ -126,10 +126,8 @@ def parse(source: Source, options: Options) -> Document:
         if value in _BLANKS:
             layout.blank = value
         else:
-            # Even unread, the column must be the right one, because a writer will replace it.
             for bracket in _find_brackets(value, source, offset):
-                if options.annotations:
-                    brackets.add(bracket, len(layout.cells), offset)
+                brackets.add(bracket, len(layout.cells), offset)
         sentences[-1].append(known[min(WORD, len(known) - 1)])  # short dialects end with the word
         layout.cells.append((offset, end - len(value), end))
         layout.tags.append(known[TAG] if len(known) > TAG else "-")
@@ -141,8 +139,9 @@ def parse(source: Source, options: Options) -> Document:
     document = Document(sentences=list(filter(None, sentences)), source=replace(source, layout=layout))
     document.id, document.part = _identify(source)
     document.hints = speaker_hints(speakers, layout.sentences)
+    clusters = brackets.finish()  # even if unwanted: unbalanced brackets show that a file was cut or garbled
     if options.annotations:
-        document.clusters, document.entity_types = brackets.finish(), brackets.entity_types
+        document.clusters, document.entity_types = clusters, brackets.entity_types
         layout.annotation = copy_annotation(document)
     return document
 

@@ -120,9 +120,8 @@ class _Parser:
         if previous is not None and node <= previous:
             node = (previous[0], previous[1] + 1)
         self.layout.nodes[offset] = node
-        if self.annotations:
-            brackets = next((item[len("Entity=") :] for item in misc if item.startswith("Entity=")), "")
-            self.entities.add(node, brackets, offset)
+        brackets = next((item[len("Entity=") :] for item in misc if item.startswith("Entity=")), "")
+        self.entities.add(node, brackets, offset)
 
     def end_sentence(self) -> None:
         if not self.rows:
@@ -150,8 +149,9 @@ class _Parser:
             spacing=self.spacing,
             source=replace(self.source, layout=self.layout),
         )
+        entities = self.entities.finish()  # even if unwanted, to report unbalanced brackets
         if self.annotations:
-            self.layout.entities = self.entities.finish()
+            self.layout.entities = entities
             document.clusters = _plain_clusters(self.layout.entities)
             for entity in self.layout.entities:
                 for mention in entity:
