@@ -131,7 +131,8 @@ def main() -> None:
     corpus = Corpus.read(partial(gum_files, arguments.data, layer="ontogum"), front_ends, arguments.split)
     model = fastcoref.load()._model
     settings = {method: copa.settings for method, copa in model.copas.items()}
-    shipped = Fitted(dict(model.arrays), model.design, model.decodings, 0.0, settings)
+    decodings = {method: decoder.decoding for method, decoder in model.decoders.items()}
+    shipped = Fitted(dict(model.arrays), model.design, decodings, 0.0, settings)
     systems = {method: System.of(method, shipped, corpus) for method in COPA_METHODS}
     names = " | ".join(systems)
 

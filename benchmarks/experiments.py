@@ -172,7 +172,7 @@ class TreeExtents(HeldOut):
         rows = []
         for scored, linked in zip(self.scored, links, strict=True):
             found = scored.shortlists.found
-            extents = self.boundaries.extents(found, np.full_like(linked.clusters, -1))
+            extents = self.boundaries.extents(found, np.full_like(linked.clusters, -1))[:2]
             rows.append(mention_rows(found, linked.clusters, linked.antecedents, *extents, linked.singletons))
         return rows
 
@@ -186,8 +186,8 @@ def as_printed(held_out: HeldOut, decoding: Decoding) -> list[Linked]:
         best = np.zeros_like(heads)
         np.maximum.at(best, anaphors, scores)
         kept = heads + best > 0
-        clusters, antecedents = form_clusters(
+        clusters, *others = form_clusters(
             scored.shortlists, scores * kept[anaphors], np.ones(len(kept), np.uint8), design.constrained, True
         )
-        links.append(Linked(np.where(kept, clusters, np.int32(-1)), antecedents, design.singletons))
+        links.append(Linked(np.where(kept, clusters, np.int32(-1)), *others, design.singletons))
     return links

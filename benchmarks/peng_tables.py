@@ -24,9 +24,11 @@ KEEP_ALL = Decoding(head_offset=100.0, link_offset=0.5)
 
 
 def shipped_variant(name: str, corpus: Corpus) -> Variant:
+    """The shipped design without the entity ranker and the related corpora, which the paper lacks."""
     model = fastcoref.load(name)._model
     recipe = model.metadata["training"]
-    return Variant(corpus, model.design, OBJECTIVES[recipe["objective"]]).but(decay=recipe["lambda"])
+    variant = Variant(corpus, model.design, OBJECTIVES[recipe["objective"]])
+    return variant.but(decay=recipe["lambda"], ranked_entities=False)
 
 
 def paper_systems(shipped: Variant) -> dict[str, Scores]:
@@ -158,7 +160,7 @@ def ablation_rows(shipped: Variant, variants: dict[str, Variant]) -> Iterator[li
     def row(name: str, scores: Scores) -> list[object]:
         return [name, sum(scores.by_span, Counts()).conll, gain(reference, scores.by_span)]
 
-    yield ["The shipped design", sum(reference, Counts()).conll, ""]
+    yield ["The joint system", sum(reference, Counts()).conll, ""]
     yield row("The program as printed, without y_uv <= y_u", shipped.scores("printed", tuned))
     yield row("No tuned offsets or scale", shipped.scores("joint", Decoding()))
     while variants:  # dropping each in turn frees its weights

@@ -17,7 +17,7 @@ def main() -> None:
             doc = models["ontogum"].read_text(article.text or "")  # the models share their front end
             models["ontogum"].parse(doc)
             for name, model in models.items():
-                found = model.resolve(doc, method="joint", solver="auto")
+                found = model.resolve(doc, method="joint", solver="auto").linked
                 n_cbc[name] += found.used_cbc
                 n_unproven[name] += not found.optimal
     for name in models:

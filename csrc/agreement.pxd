@@ -103,6 +103,19 @@ cdef inline void classify_name(Analysis text, Mention* mention) noexcept nogil:
             mention.noun_class = last.name_class or last.noun_class
 
 
+cdef inline void take_hinted_gender(Analysis text, Mention* mention) noexcept nogil:
+    cdef int32_t index
+    for index in range(mention.head.start, mention.head.end):
+        if text.nodes[index].hinted_gender:
+            mention.gender, mention.sure_of_gender = text.nodes[index].hinted_gender, True
+            if mention.gender != GENDER_NEUTER:
+                mention.number = NUMBER_SINGULAR
+                mention.noun_class = mention.tagged_class = CLASS_PERSON
+            elif mention.noun_class == CLASS_PERSON:
+                mention.noun_class = mention.tagged_class = CLASS_UNKNOWN
+            return
+
+
 cdef inline void classify(Analysis text, Mention* mention) noexcept nogil:
     mention.number = number_of(text, mention)
     if mention.kind == KIND_PRONOUN:
@@ -122,3 +135,5 @@ cdef inline void classify(Analysis text, Mention* mention) noexcept nogil:
             mention.sure_of_gender = mention.number == NUMBER_SINGULAR and mention.noun_class == CLASS_PERSON
         elif mention.noun_class != CLASS_PERSON and mention.noun_class != CLASS_UNKNOWN:
             mention.gender = GENDER_NEUTER
+    if mention.kind != KIND_PRONOUN:
+        take_hinted_gender(text, mention)

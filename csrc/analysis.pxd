@@ -35,6 +35,7 @@ cdef struct Node:
     uint8_t cohesion  # its NPMI with the token before, in levels from 1; 0 if unknown
     uint8_t name_class  # lexicon.NounClass of the named entity that it is in
     uint8_t word  # words.Word
+    uint8_t hinted_gender  # lexicon.Gender, as the caller gave it
     bint reflexive
 
 cdef struct Quotation:

@@ -4,7 +4,7 @@ from libc.string cimport memset
 
 from .doc cimport CAPITALISED, HAS_LETTER, PADDING, PARAGRAPH_BEFORE, SENTENCE_START, SPACE_BEFORE
 from .lastseen cimport LastSeen, reserve, see
-from .lexicon cimport SPEECH_VERB
+from .lexicon cimport SPEECH_VERB, Gender
 from .symbols cimport (
     DEP_AMOD, DEP_CASE, DEP_CCOMP, DEP_COMPOUND, DEP_CONJ, DEP_DET, DEP_FLAT, DEP_NMOD_DESC, DEP_NMOD_POSS,
     DEP_NSUBJ, DEP_NSUBJ_PASS, DEP_OBJ, DEP_PARATAXIS, TAG_CD, TAG_CLOSE_QUOTE, TAG_JJ, TAG_NNPS, TAG_NNS,
@@ -33,6 +33,12 @@ cdef class Analysis:
             find_names(self)
             chain_repetitions(self)
             find_quotations(self)
+
+    def set_gender(self, Py_ssize_t start, Py_ssize_t end, Gender gender):
+        """Settle the gender of any mention whose head holds one of these tokens."""
+        cdef Py_ssize_t index
+        for index in range(max(start, 0), min(end, self.n_tokens)):
+            self.nodes[index].hinted_gender = gender
 
 
 cdef int describe_words(Analysis text) except -1 nogil:

@@ -1,11 +1,12 @@
 """Widens a head to its whole mention. Each side is scored at every place where it could stop."""
 cimport cython
-from libc.stdint cimport INT32_MIN, int32_t
+from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
 from .analysis cimport NONE, Analysis, Node
 from .doc cimport CAPITALISED, SPACE_BEFORE, Token
 from .features cimport GAZETTEER, NPMI, TREE, FeatureRows, Features, Weights, add, bucket, int32_array
+from .log_odds cimport IMPOSSIBLE
 from .mentions cimport FORM_VERB, KIND_PRONOUN, Mention, Mentions
 from .phrases cimport bracket_step
 from .symbols cimport (
@@ -190,22 +191,28 @@ cdef class Boundaries:
         self.weights = Weights(arrays, "boundaries", 1, groups)
         self.ranked = ranked
 
-    cdef int32_t outermost(self, Analysis text, const Mention* mention, int step) noexcept nogil:
+    cdef int32_t outermost(self, Analysis text, const Mention* mention, int step, int32_t* margin) noexcept nogil:
+        """Lowers `margin` to the best place's lead over the next best."""
         cdef Edge edge = edge_of(text, mention, step)
         cdef Features features
-        cdef int32_t score, best_score = INT32_MIN, best = edge.inside
+        cdef int32_t score, best_score = IMPOSSIBLE, runner_up = IMPOSSIBLE, best = edge.inside
         while True:
             self.weights.begin(&features)
             stop_features(text, mention, &edge, &features)
             score = self.weights.total(&features)
+            runner_up = max(runner_up, min(score, best_score))
             if score > best_score or not self.ranked:
                 best_score, best = score, edge.inside
             if (score > 0 and not self.ranked) or not advance(text, mention, &edge):
+                margin[0] = min(margin[0], best_score - runner_up)
                 return best
 
     def extents(self, Mentions found not None, const int32_t[::1] clusters not None):
-        """The starts and ends of the mentions that are in a cluster. The others keep their provisional ones."""
-        cdef vector[int32_t] starts, ends
+        """Each mention's start and end, and by how much its less certain side beat the next best place.
+
+        Mentions that are in no cluster keep their provisional extents.
+        """
+        cdef vector[int32_t] starts, ends, margins = vector[int32_t](found.count, -IMPOSSIBLE)
         cdef const Mention* mention
         cdef int32_t index
         if clusters.shape[0] != found.count:
@@ -217,9 +224,9 @@ cdef class Boundaries:
                     starts.push_back(mention.start)
                     ends.push_back(mention.end)
                 else:
-                    starts.push_back(self.outermost(found.text, mention, LEFT))
-                    ends.push_back(self.outermost(found.text, mention, RIGHT) + 1)
-        return int32_array(starts), int32_array(ends)
+                    starts.push_back(self.outermost(found.text, mention, LEFT, &margins[index]))
+                    ends.push_back(self.outermost(found.text, mention, RIGHT, &margins[index]) + 1)
+        return int32_array(starts), int32_array(ends), int32_array(margins)
 
     def training_rows(self, Mentions found not None, extents, FeatureRows rows not None):
         """Append a row for each place to stop, given `(mention, start, end)` for the true extents.

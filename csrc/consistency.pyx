@@ -100,7 +100,7 @@ def split_clashes(
     """
     cdef vector[Group] groups
     cdef vector[Link] links
-    cdef vector[int32_t] clusters, antecedents
+    cdef vector[int32_t] clusters, antecedents, last_member
     cdef const Mention* mention
     cdef Link link
     cdef int32_t index, root
@@ -118,7 +118,11 @@ def split_clashes(
             merge_unless_clashing(groups, root_of(groups, link.earlier), root_of(groups, link.later))
             if antecedents[link.later] == NONE and root_of(groups, link.earlier) == root_of(groups, link.later):
                 antecedents[link.later] = link.earlier
+        last_member.assign(found.count, NONE)
         for index in range(found.count):
             root = root_of(groups, index)
+            if antecedents[index] == NONE:  # it may be in its cluster only through a later mention
+                antecedents[index] = last_member[root]
+            last_member[root] = index
             clusters.push_back(root if kept[index] and (singletons or groups[root].size > 1) else NONE)
     return int32_array(clusters), int32_array(antecedents)

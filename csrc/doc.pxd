@@ -25,6 +25,7 @@ cpdef enum TokenFlag:
     LINE_BEFORE = 32  # a line break stands between this token and the last
     PARAGRAPH_BEFORE = 64  # a blank line or a paragraph separator does
     SENTENCE_START = 128
+    SPEAKER_LABEL = 256  # part of the "ANNA:" that opens a turn of a transcript
 
 cdef struct Span:
     int32_t start

@@ -29,6 +29,13 @@ TOKEN_DTYPE = np.dtype(
 )
 assert TOKEN_DTYPE.itemsize == sizeof(Token)
 
+cdef struct Attachment:
+    int32_t head
+    uint16_t tag
+    uint16_t label
+
+SYNTAX_DTYPE = np.dtype([("head", "i4"), ("tag", "u2"), ("label", "u2")])
+
 
 cdef inline uint32_t character_class(uint32_t character) noexcept nogil:
     if character < 128:
@@ -202,13 +209,44 @@ cdef class Doc:
         for index in range(self.n_tokens):
             self.tokens[index].speaker = max(numbers[index], NO_SPEAKER)
 
+    def set_labels(self, spans):
+        """Mark spans of tokens as speakers' labels. Each becomes a sentence of its own."""
+        cdef Py_ssize_t start, end, index
+        for start, end in spans:
+            if not 0 <= start < end <= self.n_tokens:
+                raise InputError(f"The label ({start}, {end}) is empty or outside the {self.n_tokens} tokens.")
+            for index in range(start, end):
+                self.tokens[index].flags = self.tokens[index].flags & ~SENTENCE_START | SPEAKER_LABEL
+            self.tokens[start].flags |= SENTENCE_START
+            if end < self.n_tokens:
+                self.tokens[end].flags |= SENTENCE_START
+        self.index_sentences()
+
+    def token_offsets(self):
+        """The starts and the ends of the tokens, in characters."""
+        cdef int32_t[:, ::1] view
+        cdef int32_t index
+        view = offsets = np.empty((2, self.n_tokens), np.int32)
+        for index in range(self.n_tokens):
+            view[0, index], view[1, index] = self.tokens[index].start, self.tokens[index].end
+        return offsets[0], offsets[1]
+
+    def syntax_array(self):
+        """Each token's head, tag and label, as a NumPy record array."""
+        cdef vector[Attachment] rows = vector[Attachment](self.n_tokens)
+        cdef int32_t index
+        for index in range(self.n_tokens):
+            rows[index] = Attachment(self.tokens[index].head, self.tokens[index].tag, self.tokens[index].label)
+        return np.frombuffer((<char*>rows.data())[:rows.size() * sizeof(Attachment)], dtype=SYNTAX_DTYPE)
+
     def token_array(self):
         """A read-only copy of the tokens, as a NumPy record array."""
         return np.frombuffer((<char*>self.tokens)[:self.n_tokens * sizeof(Token)], dtype=TOKEN_DTYPE)
 
     def sentence_array(self):
         """The first token of each sentence, then the number of tokens."""
-        return np.array(self.sentence_bounds, dtype=np.int32)
+        content = (<char*>self.sentence_bounds.data())[:self.sentence_bounds.size() * sizeof(int32_t)]
+        return np.frombuffer(content, dtype=np.int32)
 
 
 cdef int require_acyclic(const vector[int32_t]& heads) except -1:

@@ -4,6 +4,7 @@ from libcpp.algorithm cimport stable_sort
 
 from .analysis cimport NONE
 from .chunker cimport Chunk, Chunker
+from .doc cimport SPEAKER_LABEL
 from .symbols cimport (
     DEP_CC, DEP_COMPOUND, DEP_CONJ, DEP_DET, DEP_EXPL, DEP_FIXED, DEP_FLAT, DEP_NUMMOD, TAG_CD, TAG_DT,
     TAG_PRP, TAG_PRP_POSSESSIVE, is_noun, is_proper_noun, is_punctuation, is_verb,
@@ -102,8 +103,10 @@ cdef class Heads:
         return self.heads.size()
 
     cdef Head* propose(self, int32_t start, int32_t end, Source source) except? NULL nogil:
-        """The head that now stands for the span, or NULL if the span only cuts across others."""
+        """The head that now stands for the span, or NULL if it cuts across others or labels a speaker."""
         cdef int32_t index, anchor = highest_token(self.text, start, end)
+        if self.text.tokens[anchor].flags & SPEAKER_LABEL:
+            return NULL
         if self.owners[anchor] == NONE:
             for index in range(start, end):
                 if self.owners[index] != NONE:
@@ -171,6 +174,20 @@ cdef class Heads:
             given.heads.push_back(head)
         given.put_in_order()
         return given
+
+    def require(self, spans):
+        """Make each of these spans a whole mention. It takes the place of any candidate on the same head."""
+        cdef Heads given = self.replaced_by(spans)
+        cdef vector[Head] others
+        cdef Head head
+        cdef int32_t index
+        for head in self.heads:
+            if all([given.owners[index] == NONE for index in range(head.start, head.end)]):
+                others.push_back(head)
+        self.heads = given.heads
+        self.heads.insert(self.heads.end(), others.begin(), others.end())
+        self.owners.assign(self.text.n_tokens, NONE)
+        self.put_in_order()
 
     def without_conjunctions(self):
         cdef Heads others = Heads(self.text)

@@ -7,6 +7,7 @@ from libcpp.vector cimport vector
 from .analysis cimport NONE
 from .antecedents cimport Antecedents
 from .features cimport FeatureRows, Features, Weights, int32_array
+from .log_odds cimport ONE
 from .mention_features cimport mention_features
 from .mentions cimport KIND_PRONOUN, Mention, Mentions
 from .pair_features cimport Passed, pair_features, pass_over
@@ -17,7 +18,7 @@ from .pair_features cimport Passed, pair_features, pass_over
 cpdef enum Column:
     AS_HEAD, AS_NEW_ENTITY, BEFORE_PRONOUN, BEFORE_PHRASE, N_COLUMNS
 
-SCORE_ONE = 1024  # the integer score of one unit of log odds
+SCORE_ONE = ONE
 
 
 cdef inline Column antecedent_column(const Mention* anaphor) noexcept nogil:

@@ -15,6 +15,7 @@ __all__ = [
     "InputError",
     "Mention",
     "ModelError",
+    "Replacement",
     "Resolution",
     "Resolver",
     "UsageError",
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from fastcoref._mentions import Cluster, Mention
     from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver, load
+    from fastcoref._rewriting import Replacement
     from fastcoref.evaluation import score
     from fastcoref.formats import read, read_text, write
     from fastcoref.training import train
@@ -41,6 +43,7 @@ else:
         "Cluster": "_mentions",
         "Evidence": "_explanation",
         "Mention": "_mentions",
+        "Replacement": "_rewriting",
         "Resolution": "_resolution",
         "Resolver": "_resolver",
         "load": "_resolver",

@@ -16,7 +16,7 @@ from fastcoref._core.linker import SCORE_ONE
 from fastcoref._core.mentions import Mentions
 from fastcoref._core.output import mention_rows
 from fastcoref._core.relations import RELATIONS, detect_mentions
-from fastcoref._decoding import Found
+from fastcoref._decoding import Linked
 from fastcoref._explanation import Edges
 from fastcoref._settings import CopaSettings, read_settings
 
@@ -34,15 +34,12 @@ def noun_phrases(text: Analysis) -> Heads:
 
 
 class Vertices(NamedTuple):
-    """A document's candidates. Given ones all stand; the others are chosen by head score, or else by rule."""
+    """A document's candidates. They are chosen by head score, or else by rule."""
 
     found: Mentions
     head_scores: Array | None = None
-    given: bool = False
 
     def kept(self, head_offset: float) -> Array:
-        if self.given:
-            return np.ones(len(self.found), np.uint8)
         if self.head_scores is None:
             return detect_mentions(self.found).view(np.uint8)
         return (self.head_scores > -round(head_offset * SCORE_ONE)).astype(np.uint8)
@@ -86,15 +83,26 @@ class Copa:
         graph = Hypergraph(n_vertices, edges.bounds, edges.members, edges.weights)
         return partition(graph, self.settings.alpha, self.settings.beta)
 
-    def resolve(self, vertices: Vertices) -> Found:
+    def link(self, vertices: Vertices) -> Linked:
         found, kept = vertices.found, vertices.kept(self.settings.head_offset)
         edges, _ = self.edges(vertices)
         parts = self.partition(len(found), edges)
         clusters, antecedents = split_clashes(
             found, kept, parts, edges.bounds, edges.members, edges.weights, self.singletons
         )
+        return Linked.unranked(clusters, antecedents, self.singletons)._replace(edges=edges)
+
+    def extents(self, found: Mentions, linked: Linked) -> tuple[Array, Array, Array]:
         # A mention that is not to be widened keeps its whole phrase in the tree.
-        widened = clusters if self.settings.learned_boundaries else np.full_like(clusters, -1)
-        starts, ends = self.boundaries.extents(found, widened)
-        rows = mention_rows(found, clusters, antecedents, starts, ends, self.singletons)
-        return Found(rows, optimal=True, used_cbc=False, edges=edges)
+        learned = self.settings.learned_boundaries
+        return self.boundaries.extents(
+            found, linked.clusters if learned else np.full_like(linked.clusters, -1)
+        )
+
+    def rows(self, vertices: Vertices) -> Array:
+        """The mentions, without confidences."""
+        linked = self.link(vertices)
+        starts, ends, _ = self.extents(vertices.found, linked)
+        return mention_rows(
+            vertices.found, linked.clusters, linked.antecedents, starts, ends, self.singletons
+        )

@@ -1,88 +1,112 @@
 """What a caller knows about a document and tells the resolver."""
 
+import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from fastcoref._arrays import Array
 from fastcoref._core.doc import Doc
-from fastcoref._input import checked_span, is_integer, is_series
-from fastcoref._layout import NO_SPEAKER, Layout, Speaker
+from fastcoref._core.lexicon import Gender
+from fastcoref._document import Span
+from fastcoref._given import GivenMentions
+from fastcoref._input import checked_span, is_series
+from fastcoref._layout import Layout
+from fastcoref._link_hints import LinkHints, Referent
+from fastcoref._speakers import set_speakers
 from fastcoref.errors import InputError, UsageError
 
-HINTS = ("speakers",)
-
-_NOBODY = ("", "-", "_")  # as CoNLL files and their conversions mark an unknown speaker
-_FORMS = "Give a name for each sentence, a name for each token, or (start, end, name) turns."
+HINTS = ("speakers", "mentions", "genders", "must_link", "cannot_link")
+GENDERS = {"female": Gender.GENDER_FEMALE, "male": Gender.GENDER_MALE, "neuter": Gender.GENDER_NEUTER}
 
 
-def apply_hints(hints: Mapping[str, Any], doc: Doc, layout: Layout) -> None:
+class Hints(NamedTuple):
+    """Checked, and in tokens."""
+
+    mentions: GivenMentions | None = None
+    genders: tuple[tuple[Span, Gender], ...] = ()  # where two overlap, the later stands
+    links: LinkHints | None = None
+
+
+NO_HINTS = Hints()
+
+
+def apply_hints(hints: Mapping[str, Any], doc: Doc, layout: Layout) -> Hints:
+    """Set the speakers, and return the hints for the later stages."""
     if not isinstance(hints, Mapping):
         raise InputError(f"A document's hints must be a dictionary, not {type(hints).__name__}.")
     for name in hints:
         if name not in HINTS:
             raise UsageError(f"There is no hint {name!r}. The hints are: {', '.join(HINTS)}.")
-    if hints.get("speakers") is not None:
-        cast = _Cast()
-        layout.token_speakers = _token_speakers(hints["speakers"], layout, cast)
-        layout.speakers = tuple(cast.numbers)
-        doc.set_speakers(layout.token_speakers.tolist())
+    given = {name: value for name, value in hints.items() if value is not None}
+    if "speakers" in given:
+        set_speakers(given.pop("speakers"), doc, layout)
+    if not given:
+        return NO_HINTS
+    mentions = None
+    if "mentions" in given:
+        mentions = GivenMentions(_series(given["mentions"], "mentions", "(start, end) spans"), layout)
+    genders = _genders(given.get("genders", {}))
+    places = [(span, genders[name]) for name in sorted(genders, key=len) for span in _places(name, layout)]
+    must, cannot = (_pairs(given.get(name, ()), name, layout) for name in ("must_link", "cannot_link"))
+    links = LinkHints(must, cannot, dict(places)) if must or cannot else None
+    if links is not None and mentions is not None:
+        links.require_among(mentions.token_spans)
+    return Hints(mentions, tuple(places), links)
 
 
-class _Cast:
-    """Numbers the speakers as they appear."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[Speaker, int] = {}
-
-    def number(self, name: Any) -> int:
-        if name is not None and not isinstance(name, str) and not is_integer(name):
-            raise InputError(f"A speaker must be a string, an integer or None, not {name!r:.80}. {_FORMS}")
-        if name is None or name in _NOBODY:
-            return NO_SPEAKER
-        return self.numbers.setdefault(str(name) if isinstance(name, str) else int(name), len(self.numbers))
-
-    def number_all(self, names: list[Any]) -> Array:
-        return np.array([self.number(name) for name in names], np.int32)
+def _series(value: Any, hint: str, items: str) -> list[Any]:
+    if not is_series(value) and not isinstance(value, set | frozenset):
+        raise InputError(f"The hint {hint} must be a list of {items}, not {type(value).__name__}.")
+    return list(value)
 
 
-def _token_speakers(hint: Any, layout: Layout, cast: _Cast) -> Array:
-    if not is_series(hint):
-        raise InputError(f"The speakers cannot be of type {type(hint).__name__}. {_FORMS}")
-    entries, lengths = list(hint), np.diff(layout.sentence_bounds)
-    if all(map(is_series, entries)):
-        rows = [list(entry) for entry in entries]
-        fits_sentences = list(map(len, rows)) == lengths.tolist()
-        # Three numbered speakers of a three-token sentence look like a turn, unless they are all the same.
-        if all(map(_is_turn, rows)) and not (fits_sentences and all(row[0] == row[1] for row in rows)):
-            return _from_turns(rows, layout, cast)
-        if not fits_sentences:
-            raise InputError(f"The lists of speakers do not have the lengths of the sentences. {_FORMS}")
-        return cast.number_all([name for row in rows for name in row])
-    if len(entries) == len(lengths):
-        return np.repeat(cast.number_all(entries), lengths)
-    if len(entries) == len(layout.token_starts):
-        return cast.number_all(entries)
-    raise InputError(
-        f"There are {len(entries)} speakers for {len(lengths)} sentences and "
-        f"{len(layout.token_starts)} tokens. {_FORMS}"
-    )
+def _checked_name(name: Any, hint: str) -> str:
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"A name in the hint {hint} must be a string that is not blank, not {name!r:.80}.")
+    return " ".join(name.split())
 
 
-def _is_turn(row: list[Any]) -> bool:
-    return len(row) == 3 and is_integer(row[0]) and is_integer(row[1])
+def _places(name: str, layout: Layout) -> list[Span]:
+    """The tokens of each occurrence of a name. Letter case counts, and the kind of white space does not."""
+    pattern = r"\s+".join(map(re.escape, name.split())) + r"(?!\w)"
+    return [
+        layout.tokens_at(match.span())
+        for match in re.finditer(pattern, layout.text)
+        if not layout.text[max(match.start() - 1, 0) : match.start()].isalnum()
+    ]
 
 
-def _from_turns(turns: list[list[Any]], layout: Layout, cast: _Cast) -> Array:
-    speakers = np.full(len(layout.token_starts), NO_SPEAKER, np.int32)
-    previous_end = 0
-    for start, end, name in sorted(turns, key=lambda turn: turn[:2]):
-        if start == end and 0 <= start <= layout.size:
-            continue
-        first, last = layout.to_tokens(checked_span((start, end), layout))
-        if start < previous_end:
-            raise InputError(f"The speaker's turn ({start}, {end}) overlaps the one before. Shorten one.")
-        speakers[first:last] = cast.number(name)
-        previous_end = end
-    return speakers
+def _genders(hint: Any) -> dict[str, Gender]:
+    if not isinstance(hint, Mapping):
+        raise InputError(
+            f'The hint genders must be a dictionary such as {{"Tuuli": "female"}}, not {type(hint).__name__}.'
+        )
+    genders: dict[str, Gender] = {}
+    for name, word in hint.items():
+        if not isinstance(word, str) or word.lower() not in GENDERS:
+            raise InputError(
+                f"The gender of {name!r:.80} is {word!r:.80}. Choose from: {', '.join(GENDERS)}."
+            )
+        if genders.setdefault(_checked_name(name, "genders"), GENDERS[word.lower()]) != GENDERS[word.lower()]:
+            raise InputError(f"The hints give {name!r:.80} two genders. Remove one.")
+    return genders
+
+
+def _pairs(hint: Any, name: str, layout: Layout) -> list[tuple[Referent, Referent]]:
+    referents: dict[str | Span, Referent] = {}
+
+    def referent(item: Any) -> Referent:
+        key = _checked_name(item, name) if isinstance(item, str) else checked_span(item, layout)
+        if key not in referents:
+            places = _places(key, layout) if isinstance(key, str) else [layout.to_tokens(key)]
+            if any(start >= end for start, end in places):
+                raise InputError(f"The span {key} in {name} holds only white space. Correct or remove it.")
+            referents[key] = Referent(key, tuple(places))
+        return referents[key]
+
+    pairs = []
+    for pair in _series(hint, name, "pairs of spans or of names"):
+        items = list(pair) if is_series(pair) else []
+        if len(items) != 2 or not all(isinstance(item, str) or is_series(item) for item in items):
+            raise InputError(f"Each entry of {name} must be a pair of spans or of names, not {pair!r:.80}.")
+        pairs.append((referent(items[0]), referent(items[1])))
+    return pairs

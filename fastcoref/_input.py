@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Set
 from itertools import accumulate
-from numbers import Integral
-from typing import Any
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fastcoref._core.doc import Doc
 from fastcoref._core.symbols import label_id, tag_id
 from fastcoref._document import Document, Span
-from fastcoref._layout import Layout
-from fastcoref._model import Model
-from fastcoref.errors import InputError
+from fastcoref._layout import NO_SPEAKER, Layout
+from fastcoref._transcripts import Label, find_labels
+from fastcoref.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from fastcoref._model import Model
 
 
 def is_series(value: object) -> bool:
@@ -24,6 +27,12 @@ def is_series(value: object) -> bool:
 
 def is_integer(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def checked_probability(value: Any, name: str) -> float:
+    if not isinstance(value, Real) or isinstance(value, bool) or not 0 <= float(value) <= 1:
+        raise UsageError(f"{name} must be a number from 0 to 1, not {value!r:.80}.")
+    return float(value)
 
 
 def checked_text(text: object) -> str:
@@ -66,21 +75,32 @@ def checked_span(span: Any, layout: Layout, *, inclusive: bool = False) -> Span:
     return start, end
 
 
-def read_document(model: Model, document: Document) -> tuple[Doc, Layout]:
+def read_document(model: "Model", document: Document) -> tuple[Doc, Layout]:
     """Tokens, lexemes and sentences, with no syntax yet."""
     if (document.text is None) == (document.sentences is None):
         raise InputError("A document needs either a text or sentences, and not both.")
     if document.sentences is None:
         doc = model.read_text(checked_text(document.text))
-        sentence_bounds = doc.sentence_array()
-    else:
-        sentences = checked_sentences(document.sentences)
-        doc = Doc.from_sentences(filter(None, sentences))
-        model.adopt(doc)
-        sentence_bounds = np.array([0, *accumulate(map(len, sentences))], np.int32)
-    tokens = doc.token_array()
-    starts, ends = tokens["start"].copy(), tokens["end"].copy()
-    return doc, Layout(doc.text, starts, ends, sentence_bounds, counts_tokens=document.sentences is not None)
+        layout = Layout(doc.text, *doc.token_offsets(), doc.sentence_array(), counts_tokens=False)
+        if labels := find_labels(doc.text):
+            _mark_turns(labels, doc, layout)
+        return doc, layout
+    sentences = checked_sentences(document.sentences)
+    doc = Doc.from_sentences(filter(None, sentences))
+    model.adopt(doc)
+    sentence_bounds = np.array([0, *accumulate(map(len, sentences))], np.int32)
+    return doc, Layout(doc.text, *doc.token_offsets(), sentence_bounds, counts_tokens=True)
+
+
+def _mark_turns(labels: list[Label], doc: Doc, layout: Layout) -> None:
+    spans = [layout.tokens_at((label.start, label.end)) for label in labels]
+    doc.set_labels(spans)
+    layout.sentence_bounds = doc.sentence_array()
+    cast: dict[str, int] = {}
+    numbers = [NO_SPEAKER, *(cast.setdefault(label.name, len(cast)) for label in labels)]
+    lengths = np.diff([0, *(start for start, _ in spans), doc.n_tokens])
+    layout.speakers, layout.token_speakers = tuple(cast), np.repeat(np.array(numbers, np.int32), lengths)
+    doc.set_speakers(layout.token_speakers.tolist())
 
 
 def take_given_syntax(doc: Doc, document: Document) -> None:

@@ -20,6 +20,7 @@ class Layout:
     counts_tokens: bool  # the unit of the caller's spans: tokens, or else characters
     token_speakers: Array | None = None  # indexes into `speakers`, or NO_SPEAKER
     speakers: tuple[Speaker, ...] = ()
+    syntax: Array | None = None  # each token's head, tag and label, once it is parsed
 
     @classmethod
     def without_tokens(cls, text: str, *, counts_tokens: bool) -> "Layout":
@@ -41,8 +42,10 @@ class Layout:
 
     def to_tokens(self, span: Span) -> Span:
         """The tokens that a span in the caller's unit touches. White space alone touches none."""
-        if self.counts_tokens:
-            return span
+        return span if self.counts_tokens else self.tokens_at(span)
+
+    def tokens_at(self, span: Span) -> Span:
+        """The tokens that a span of characters touches."""
         # A Python integer as the key would make NumPy widen the whole array for each search.
         first = self.token_ends.searchsorted(np.int32(span[0]), side="right")
         return int(first), int(self.token_starts.searchsorted(np.int32(span[1])))

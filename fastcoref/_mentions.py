@@ -3,12 +3,21 @@
 from itertools import takewhile
 
 from fastcoref._arrays import Array
-from fastcoref._core.output import ENTITY_TYPES, KINDS
+from fastcoref._core.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Span
 from fastcoref._layout import Layout, Speaker
 
 # What follows one of these describes a name and is no part of it.
 _AFTER_NAME = frozenset([",", "(", "[", ":", ";", "–", "—", "--", "who", "whom", "whose", "which", "that"])
+
+
+def as_probability(confidence: int) -> float | None:
+    return None if confidence < 0 else confidence / FULL_CONFIDENCE
+
+
+def speaker_of(layout: Layout, token: int, quoted_start: int, quoted_end: int) -> Speaker | None:
+    speaker = layout.speaker_of(token)
+    return (layout.text[quoted_start:quoted_end] or None) if speaker is None else speaker
 
 
 class Mention:
@@ -62,13 +71,21 @@ class Mention:
 
     @property
     def speaker(self) -> Speaker | None:
-        return self._layout.speaker_of(self._field("head_token_start"))
+        """From the hint or the transcript's label, or else the subject that reports its quotation."""
+        return speaker_of(
+            self._layout, *map(self._field, ("head_token_start", "speaker_start", "speaker_end"))
+        )
 
     @property
     def antecedent(self) -> "Mention | None":
         """The mention that this one was linked to."""
         row = self._field("antecedent")
         return None if row < 0 else Mention(self._layout, self._rows, row)
+
+    @property
+    def confidence(self) -> float | None:
+        """The probability that the link to `antecedent` is right."""
+        return as_probability(self._field("confidence"))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Mention) and self._rows is other._rows and self._row == other._row

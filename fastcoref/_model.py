@@ -1,29 +1,39 @@
 """A loaded model: its kernels, run in order on one document."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastcoref._arrays import Arrays, section
+from fastcoref._arrays import Array, Arrays, damaged, require, section
 from fastcoref._candidates import Candidates
 from fastcoref._copa import COPA_METHODS, Copa, Vertices, noun_phrases
 from fastcoref._core.antecedents import Antecedents
 from fastcoref._core.boundaries import Boundaries
+from fastcoref._core.confidence import Calibrator
 from fastcoref._core.doc import Doc
 from fastcoref._core.gazetteer import Gazetteer
-from fastcoref._core.heads import find_heads
-from fastcoref._core.linker import SCORE_ONE, Linker
+from fastcoref._core.heads import Heads, find_heads
+from fastcoref._core.linker import Linker
 from fastcoref._core.mentions import Mentions
-from fastcoref._decoding import DECODERS, Found, Scored, link, widen
+from fastcoref._core.output import mention_rows
+from fastcoref._decoding import DECODERS, Decoder, Linked, Scored, with_certain
 from fastcoref._document import Span
 from fastcoref._front_end import FrontEnd
-from fastcoref._settings import Decoding, Design, read_settings
+from fastcoref._hints import NO_HINTS, Hints
+from fastcoref._link_hints import Ties
+from fastcoref._revision import link_within, revised
+from fastcoref._rewriting.sources import N_FEATURES
+from fastcoref._settings import LARGEST_SETTING, Decoding, Design, read_settings
 
-__all__ = ["METHODS", "Found", "Model"]
+LINKING_METHODS = ("joint", "pipeline", *COPA_METHODS)
+METHODS = (*LINKING_METHODS, "mentions")
 
-METHODS = ("joint", "pipeline", *COPA_METHODS, "mentions")
-CERTAIN = 100 * SCORE_ONE  # the head score of a given mention
+
+class Found(NamedTuple):
+    rows: Array  # of MENTION_DTYPE
+    linked: Linked
 
 
 class Model:
@@ -34,7 +44,10 @@ class Model:
     ) -> None:
         self.arrays, self.metadata = arrays, metadata
         self.design = read_settings(Design, metadata.get("design"))
-        self.decodings = {method: read_settings(Decoding, metadata.get(method)) for method in DECODERS}
+        self.decoders = {
+            method: Decoder(method, arrays, self.design, read_settings(Decoding, metadata.get(method)))
+            for method in DECODERS
+        }
         self.front_end = FrontEnd(section(arrays, "front"), gazetteer)
         self.candidates = Candidates(arrays, self.design)
         self.linker = Linker(arrays, self.design.groups)
@@ -43,6 +56,10 @@ class Model:
             method: Copa.read(method, arrays, metadata, self.boundaries, self.design.singletons)
             for method in COPA_METHODS
         }
+        self.calibrators = {method: Calibrator(arrays, f"{method}.confidence") for method in LINKING_METHODS}
+        self.replacement_weights = require(arrays, "replacements", np.float64, (N_FEATURES,))
+        if not (np.abs(self.replacement_weights) < LARGEST_SETTING).all():
+            raise damaged("a weight of the replacements is out of range")
 
     def read_text(self, text: str) -> Doc:
         return self.front_end.read_text(text)
@@ -60,24 +77,72 @@ class Model:
         *,
         method: str,
         solver: str,
-        mentions: Sequence[Span] | None = None,
+        hints: Hints = NO_HINTS,
         gold: bool = False,
+        link_threshold: float = 0.0,
     ) -> Found:
-        """`mentions` are spans of tokens to use instead of candidates. If `gold`, all of them are true."""
-        text, given = self.front_end.analyse(doc), mentions is not None
-        heads = noun_phrases(text) if method == "copa-paper" else self.candidates.propose(text)
-        found = Mentions(heads if mentions is None else heads.replaced_by(mentions))
-        if method in COPA_METHODS and (given or method == "copa-paper"):
-            return self.copas[method].resolve(Vertices(found, given=given))
+        """If `gold`, all the mentions that the hints give are true ones."""
+        found = Mentions(self._heads(doc, method, hints))
         shortlists = Antecedents(found)
         scored = Scored(shortlists, *self.linker.scores(shortlists))
+        ties = None if hints.links is None else Ties(hints.links, found)
+        linked = self._link(scored, method, solver, ties, given=hints.mentions is not None, gold=gold)
         if method in COPA_METHODS:
-            return self.copas[method].resolve(Vertices(found, scored.head_scores))
-        if given:
-            scored = scored._replace(head_scores=np.full_like(scored.head_scores, CERTAIN))
-        decoder = "gold" if given and gold and method != "mentions" else method
-        linked = link(scored, self.design, self.decodings[decoder], decoder, solver)
-        return widen(shortlists, linked, self.boundaries)
+            starts, ends, margins = self.copas[method].extents(found, linked)
+        else:
+            starts, ends, margins = self.boundaries.extents(found, linked.clusters)
+        confidences = None
+        if method in LINKING_METHODS:
+            confidences = self.calibrators[method].confidences(scored, linked, margins)
+            if ties is not None or link_threshold:
+                linked, confidences = revised(linked, confidences, link_threshold, ties)
+        rows = mention_rows(
+            found,
+            linked.clusters,
+            linked.antecedents,
+            starts,
+            ends,
+            linked.singletons,
+            confidences,
+            linked.reasons,
+        )
+        return Found(rows if hints.mentions is None else hints.mentions.restore(rows), linked)
+
+    def _heads(self, doc: Doc, method: str, hints: Hints) -> Heads:
+        text = self.front_end.analyse(doc)
+        for span, gender in hints.genders:
+            text.set_gender(*span, gender)
+        heads = noun_phrases(text) if method == "copa-paper" else self.candidates.propose(text)
+        if hints.mentions is not None:
+            return heads.replaced_by(hints.mentions.token_spans)
+        if hints.links is not None:
+            hints.links.propose(heads)
+        return heads
+
+    def _link(
+        self, scored: Scored, method: str, solver: str, ties: Ties | None, *, given: bool, gold: bool
+    ) -> Linked:
+        required = None
+        if given or ties is not None:
+            required = np.full(len(scored.head_scores), given)
+            required[[] if ties is None else ties.required()] = True
+        if method in COPA_METHODS:
+            by_rule = method == "copa-paper" and not given
+            head_scores = None if by_rule else with_certain(scored.head_scores, required)
+            return self.copas[method].link(Vertices(scored.shortlists.found, head_scores))
+        decoder = self.decoders["gold" if gold and method != "mentions" else method]
+        if ties is None:
+            return decoder.link(scored, solver, required)
+        return link_within(ties, scored, partial(decoder.link, solver=solver, required=required))
+
+    def describe(self, doc: Doc, clusters: Mapping[Span, int]) -> Array:
+        """A row for each of the caller's mentions, given as spans of tokens with their clusters' numbers."""
+        found = Mentions(Heads(self.front_end.analyse(doc)).replaced_by(clusters))
+        unlinked = np.full(len(found), -1, np.int32)
+        starts, ends, _ = self.boundaries.extents(found, unlinked)
+        numbers = [clusters[span] for span in zip(starts.tolist(), ends.tolist(), strict=True)]
+        dense = np.unique(numbers, return_inverse=True)[1].astype(np.int32)
+        return mention_rows(found, dense, unlinked, starts, ends, True)
 
     def find_heads(self, doc: Doc, token_spans: Sequence[Span]) -> list[Span]:
         return find_heads(self.front_end.analyse(doc), token_spans, conjunctions=False)

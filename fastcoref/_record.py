@@ -11,12 +11,10 @@ import numpy as np
 
 from fastcoref._arrays import Array
 from fastcoref._core.doc import Doc
-from fastcoref._core.output import ENTITY_TYPES, KINDS, MENTION_DTYPE
-from fastcoref._core.symbols import tag_id
+from fastcoref._core.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Document, Span
-from fastcoref._heads import find_heads
 from fastcoref._hints import HINTS, apply_hints
-from fastcoref._input import checked_span, is_integer, is_series, read_document
+from fastcoref._input import checked_probability, checked_span, is_integer, is_series, read_document
 from fastcoref._layout import Layout
 from fastcoref._model import Model
 from fastcoref._model_file import read_model
@@ -25,12 +23,6 @@ from fastcoref.errors import InputError
 
 _ID_KEYS = ("id", "doc_key")
 _OWN_KEYS = ("text", "sentences", "clusters", "mentions")
-_KIND_OF_TAG = {
-    tag_id(tag): KINDS.index(kind)
-    for tag, kind in {"NNP": "name", "NNPS": "name", "PRP": "pronoun", "PRP$": "pronoun"}.items()
-}
-
-_Row = dict[str, int]  # some fields of MENTION_DTYPE
 
 
 def to_record(result: Resolution, *, details: bool) -> dict[str, Any]:
@@ -47,7 +39,7 @@ def to_record(result: Resolution, *, details: bool) -> dict[str, Any]:
     else:
         record["text"] = result.text
         clusters = [[list(span) for span in cluster] for cluster in result.spans()]
-    if layout.token_speakers is not None:
+    if layout.token_speakers is not None and document.hints.get("speakers") is not None:
         record["speakers"] = _speakers(layout)
     record["clusters"] = clusters
     if details:
@@ -79,12 +71,14 @@ def from_record(record: Mapping[str, Any]) -> Resolution:
     doc, layout = read_document(_default_model(), document)
     apply_hints(document.hints, doc, layout)
     clusters = _clusters(record["clusters"], layout)
-    rows = [_placed(number, span, layout) for number, cluster in enumerate(clusters) for span in cluster]
-    if record.get("mentions") is None:
-        _describe_by_parsing(rows, [span for cluster in clusters for span in cluster], doc, layout)
-    else:
-        _describe_from_details(rows, record["mentions"])
-    return Resolution(document, layout, _as_array(rows, layout), optimal=False)
+    _default_model().parse(doc)
+    layout.syntax = doc.syntax_array()
+    rows = _described(clusters, doc, layout)
+    if record.get("mentions") is not None:
+        _take_details(rows, record["mentions"], layout)
+    return Resolution(
+        document, layout, rows, optimal=False, replacement_weights=_default_model().replacement_weights
+    )
 
 
 @cache
@@ -102,7 +96,7 @@ def _document(record: Mapping[str, Any]) -> Document:
         sentences=record.get("sentences"),
         id=_record_id(record),
         part=record["part"] if is_integer(record.get("part")) else None,
-        hints={key: record[key] for key in HINTS if key in record},
+        hints={key: record[key] for key in HINTS if key in record and key not in _OWN_KEYS},
         fields={key: value for key, value in record.items() if key not in _OWN_KEYS},
     )
 
@@ -121,64 +115,59 @@ def _clusters(given: Any, layout: Layout) -> list[list[Span]]:
     return sorted(clusters)
 
 
-def _placed(cluster: int, span: Span, layout: Layout) -> _Row:
-    token_start, token_end = layout.to_tokens(span)
-    if token_start >= token_end:
-        raise InputError(f"The mention {span} holds only white space. Correct its offsets.")
-    start, end = layout.to_characters(span) if layout.counts_tokens else span
-    return {
-        "cluster": cluster,
-        "start": start,
-        "end": end,
-        "token_start": token_start,
-        "token_end": token_end,
-    }
+def _described(clusters: list[list[Span]], doc: Doc, layout: Layout) -> Array:
+    """The default model describes each mention's tokens, and the row keeps the caller's characters."""
+    spans = [span for cluster in clusters for span in cluster]
+    numbers = [number for number, cluster in enumerate(clusters) for _ in cluster]
+    tokens = list(map(layout.to_tokens, spans))
+    for span, (start, end) in zip(spans, tokens, strict=True):
+        if start >= end:
+            raise InputError(f"The mention {span} holds only white space. Correct its offsets.")
+    described = _default_model().describe(doc, dict(zip(tokens[::-1], numbers[::-1], strict=True)))
+    places = {span: place for place, span in enumerate(described[["token_start", "token_end"]].tolist())}
+    rows: Array = described[[places[span] for span in tokens]]
+    rows["cluster"] = numbers
+    if spans and not layout.counts_tokens:
+        rows["start"], rows["end"] = zip(*spans, strict=True)
+        for edge in ("head_start", "head_end"):
+            rows[edge] = rows[edge].clip(rows["start"], rows["end"])
+    return rows
 
 
-def _describe_by_parsing(rows: list[_Row], spans: list[Span], doc: Doc, layout: Layout) -> None:
-    _default_model().parse(doc)
-    heads, tags = find_heads(_default_model(), doc, layout, spans), doc.token_array()["tag"].tolist()
-    for row, span in zip(rows, spans, strict=True):
-        start, end = layout.to_characters(heads[span]) if layout.counts_tokens else heads[span]
-        kind = _KIND_OF_TAG.get(tags[layout.to_tokens(heads[span])[1] - 1], KINDS.index("nominal"))
-        row.update(head_start=start, head_end=end, kind=kind, entity_type=0, antecedent=-1)
-
-
-def _describe_from_details(rows: list[_Row], details: Any) -> None:
+def _take_details(rows: Array, details: Any, layout: Layout) -> None:
     """Take each row's description from the entry that has its span."""
     try:
         entries = {_characters(entry): entry for entry in details}
-        numbers = {_characters(row): number for number, row in enumerate(rows)}
+        spans = rows[["start", "end"]].tolist()
+        numbers = {span: number for number, span in enumerate(spans)}
         fits = len(details) == len(rows)
-        for row in rows:
-            entry = entries[_characters(row)]
+        for row, span in zip(rows, spans, strict=True):
+            entry = entries[span]
             link = entry["antecedent"]
-            row.update(
-                head_start=int(entry["head_start"]),
-                head_end=int(entry["head_end"]),
-                kind=KINDS.index(entry["kind"]),
-                entity_type=ENTITY_TYPES.index(entry["entity_type"]),
-                antecedent=-1 if link is None else numbers[_characters(details[link])],
-            )
+            row["antecedent"] = -1 if link is None else numbers[_characters(details[link])]
+            _take_entry(row, entry, layout)
             fits &= row["start"] <= row["head_start"] < row["head_end"] <= row["end"]
-            fits &= link is None or rows[row["antecedent"]]["cluster"] == row["cluster"]
-    except (LookupError, OverflowError, TypeError, ValueError):
+            fits &= link is None or rows["cluster"][row["antecedent"]] == row["cluster"]
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         fits = False
     if not fits:
         raise InputError('The record\'s "mentions" do not describe its "clusters". Remove "mentions".')
+    first = np.minimum(
+        layout.token_ends.searchsorted(rows["head_start"], side="right"), rows["token_end"] - 1
+    )
+    rows["head_token_start"] = first
+    rows["head_token_end"] = np.maximum(layout.token_starts.searchsorted(rows["head_end"]), first + 1)
+
+
+def _take_entry(row: Any, entry: Mapping[str, Any], layout: Layout) -> None:
+    row["head_start"], row["head_end"] = int(entry["head_start"]), int(entry["head_end"])
+    row["kind"], row["entity_type"] = KINDS.index(entry["kind"]), ENTITY_TYPES.index(entry["entity_type"])
+    if (confidence := entry.get("confidence")) is not None:
+        row["confidence"] = round(checked_probability(confidence, "confidence") * FULL_CONFIDENCE)
+    speaker = entry.get("speaker")
+    start = layout.text.find(speaker) if isinstance(speaker, str) else -1
+    row["speaker_start"], row["speaker_end"] = (0, 0) if start < 0 else (start, start + len(entry["speaker"]))
 
 
 def _characters(mention: Mapping[str, Any]) -> Span:
     return mention["start"], mention["end"]
-
-
-def _as_array(rows: list[_Row], layout: Layout) -> Array:
-    array = np.zeros(len(rows), MENTION_DTYPE)
-    for name in rows[0] if rows else ():
-        array[name] = [row[name] for row in rows]
-    last_token = array["token_end"] - 1
-    first = np.minimum(layout.token_ends.searchsorted(array["head_start"], side="right"), last_token)
-    array["head_token_start"] = first
-    array["head_token_end"] = np.maximum(layout.token_starts.searchsorted(array["head_end"]), first + 1)
-    array["sentence"] = layout.sentence_bounds.searchsorted(first, side="right") - 1
-    return array

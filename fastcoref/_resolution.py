@@ -12,9 +12,13 @@ from fastcoref._arrays import Array
 from fastcoref._core.output import ENTITY_TYPES, KINDS, MENTION_DTYPE
 from fastcoref._document import Document, Span
 from fastcoref._explanation import Edges, Evidence, evidence_for
+from fastcoref._input import checked_probability
 from fastcoref._layout import Layout
-from fastcoref._mentions import Cluster, Mention
+from fastcoref._mentions import Cluster, Mention, as_probability, speaker_of
+from fastcoref._rewriting import Replacement, apply_replacements, find_replacements
 from fastcoref.errors import FastcorefError, UsageError
+
+MIN_CONFIDENCE = 0.5
 
 
 class Resolution:
@@ -28,6 +32,7 @@ class Resolution:
         *,
         optimal: bool,
         edges: Edges | None = None,
+        replacement_weights: Array | None = None,
         error: FastcorefError | None = None,
     ) -> None:
         self.document = document
@@ -35,6 +40,7 @@ class Resolution:
         self.error = error
         self._layout = layout
         self._edges = edges
+        self._replacement_weights = replacement_weights
         self._rows = np.asarray(rows)  # of MENTION_DTYPE, by cluster and then in text order
 
     @classmethod
@@ -72,6 +78,30 @@ class Resolution:
     def token_spans(self) -> list[list[Span]]:
         """Each cluster's mentions as (start, end) in tokens, with the end exclusive."""
         return self._by_cluster(self._pairs("token_start", "token_end"))
+
+    def rewrite(self, *, min_confidence: float = MIN_CONFIDENCE, nominals: bool = False) -> str:
+        """The text with its `replacements` made, and every other character unchanged."""
+        return apply_replacements(
+            self.text, self.replacements(min_confidence=min_confidence, nominals=nominals)
+        )
+
+    def replacements(
+        self, *, min_confidence: float = MIN_CONFIDENCE, nominals: bool = False
+    ) -> list[Replacement]:
+        """The third-person pronouns that a name or description can replace, in text order.
+
+        With `nominals`, a name also replaces a description such as "the company".
+        """
+        threshold = checked_probability(min_confidence, "min_confidence")
+        if self._replacement_weights is None or not len(self._rows):
+            return []
+        return find_replacements(
+            self._layout,
+            self._rows,
+            self._replacement_weights,
+            min_confidence=threshold,
+            nominals=bool(nominals),
+        )
 
     def explain(self, cluster: Cluster | int) -> list[Evidence]:
         """The relations that hold a cluster together, the heaviest first. It needs `method="copa"`."""
@@ -118,8 +148,11 @@ class Resolution:
                 "kind": KINDS[row["kind"]],
                 "entity_type": ENTITY_TYPES[row["entity_type"]],
                 "sentence": layout.sentence_of(row["head_token_start"]),
-                "speaker": layout.speaker_of(row["head_token_start"]),
+                "speaker": speaker_of(
+                    layout, row["head_token_start"], row["speaker_start"], row["speaker_end"]
+                ),
                 "antecedent": None if row["antecedent"] < 0 else row["antecedent"],
+                "confidence": as_probability(row["confidence"]),
             }
             for row in rows
         ]

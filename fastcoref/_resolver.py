@@ -12,6 +12,7 @@ from fastcoref._heads import find_heads
 from fastcoref._hints import apply_hints
 from fastcoref._ilp import SOLVERS
 from fastcoref._input import (
+    checked_probability,
     checked_sentences,
     checked_span,
     checked_text,
@@ -32,8 +33,13 @@ def load(
     method: str = "joint",
     solver: str = "auto",
     gazetteer: str | os.PathLike[str] | None = None,
+    link_threshold: float | None = None,
 ) -> "Resolver":
-    """Load a shipped model by its name, or any other by its path."""
+    """Load a shipped model by its name, or any other by its path.
+
+    Links whose confidence is below `link_threshold` are cut.
+    """
+    threshold = 0.0 if link_threshold is None else checked_probability(link_threshold, "link_threshold")
     _require_choice("method", method, METHODS)
     _require_choice("solver", solver, SOLVERS)
     arrays, metadata = read_model(model)
@@ -41,7 +47,7 @@ def load(
     if gazetteer is not None and not isinstance(gazetteer, str | os.PathLike):
         raise UsageError(f"A gazetteer is the path of a file, not {type(gazetteer).__name__}.")
     titles = None if gazetteer is None else os.path.abspath(gazetteer)
-    return _restore(arrays, metadata, name, _Options(method, solver, titles))
+    return _restore(arrays, metadata, name, _Options(method, solver, titles, threshold))
 
 
 class _Options(NamedTuple):
@@ -50,6 +56,7 @@ class _Options(NamedTuple):
     method: str = "joint"
     solver: str = "auto"
     gazetteer: str | None = None
+    link_threshold: float = 0.0
 
 
 class Resolver:
@@ -127,25 +134,34 @@ class Resolver:
     def _resolve(self, document: Document, syntax: str, gold: bool = False) -> Resolution:
         try:
             doc, layout = read_document(self._model, document)
-            apply_hints(document.hints, doc, layout)
+            hints = apply_hints(document.hints, doc, layout)
             if syntax == "given":
                 take_given_syntax(doc, document)
             else:
                 self._model.parse(doc)
-            given = GivenMentions.of_clusters(document, layout) if gold else None
-            found = self._model.resolve(
+            layout.syntax = doc.syntax_array()
+            if gold:
+                hints = hints._replace(mentions=GivenMentions.of_clusters(document, layout))
+            rows, linked = self._model.resolve(
                 doc,
                 method=self._options.method,
                 solver=self._options.solver,
-                mentions=None if given is None else given.token_spans,
+                hints=hints,
                 gold=gold,
+                link_threshold=self._options.link_threshold,
             )
         except (InputError, UsageError) as error:
             if document.id is not None or document.source is not None:
                 error.args = (f"{document._label()}: {error}",)
             raise
-        rows = found.mentions if given is None else given.restore(found.mentions)
-        return Resolution(document, layout, rows, optimal=found.optimal, edges=found.edges)
+        return Resolution(
+            document,
+            layout,
+            rows,
+            optimal=linked.optimal,
+            edges=linked.edges,
+            replacement_weights=self._model.replacement_weights,
+        )
 
     def _find_heads(self, document: Document, spans: Iterable[Span]) -> dict[Span, Span]:
         """The head of each span by our own parse, in the document's own unit."""

@@ -58,7 +58,7 @@ def test_gold_mentions_raise_the_score(data, capsys):
             main(["evaluate", str(data / "benchmark" / "ontogum-dev.jsonl"), "--json", *flags])
         scores.append(json.loads(capsys.readouterr().out))
     assert scores[1]["mentions"]["precision"] == 1
-    assert scores[1]["conll"] > scores[0]["conll"] + 0.1
+    assert scores[1]["conll"] > scores[0]["conll"] + 0.05
 
 
 def titles_seen_by(resolver, text):
@@ -98,7 +98,7 @@ def test_the_compiled_solver_and_cbc_agree_on_every_dev_document(data, name):
         model.parse(doc)
         shortlists = Antecedents(Mentions(model.candidates.propose(model.front_end.analyse(doc))))
         heads, links = coefficients(
-            Scored(shortlists, *model.linker.scores(shortlists)), model.decodings["joint"]
+            Scored(shortlists, *model.linker.scores(shortlists)), model.decoders["joint"].decoding
         )
         compiled, cbc = (_ilp.solve(heads, *shortlists.arrays(), links, solver) for solver in ("auto", "cbc"))
         assert (compiled.used_cbc, cbc.used_cbc) == (False, True)

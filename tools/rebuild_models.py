@@ -36,6 +36,10 @@ def front_end_files(data: Path) -> dict[str, list[Path]]:
     }
 
 
+def related_files(data: Path) -> list[Path]:
+    return [*litbank_files(data, "train", "conll", ".conll"), data / "gap" / "gap-development.tsv"]
+
+
 def run(*arguments: object) -> None:
     subprocess.run([sys.executable, "-m", "fastcoref", *map(str, arguments)], check=True)
 
@@ -52,6 +56,7 @@ def main() -> None:
         titles = Path(scratch, "titles")
         run("gazetteer", "build", data / "wikipedia" / "titles.txt.gz", "-o", titles)
         shared = [f"--{option}={path}" for option, paths in front_end_files(data).items() for path in paths]
+        shared += [f"--related={path}" for path in related_files(data)]
         shared += [
             f"--gazetteer={titles}",
             f"--lexicons={data / 'lexicons'}",

@@ -79,6 +79,26 @@ Solver = Annotated[str, typer.Option("--solver", metavar="SOLVER", help="The ILP
 Gazetteer = Annotated[
     str | None, typer.Option("--gazetteer", metavar="FILE", help="More titles, from `gazetteer build`.")
 ]
+
+
+def _probability(value: float | None) -> float | None:
+    if value is not None and not 0 <= value <= 1:
+        raise typer.BadParameter("give a number from 0 to 1")
+    return value
+
+
+LinkThreshold = Annotated[
+    float | None,
+    typer.Option(
+        "--link-threshold", metavar="P", callback=_probability, help="Cut links of lower confidence."
+    ),
+]
+MinConfidence = Annotated[
+    float | None,
+    typer.Option(
+        "--min-confidence", metavar="P", callback=_probability, help="Make no less sure replacement."
+    ),
+]
 Workers = Annotated[int, typer.Option("--workers", min=1, metavar="N", help="The number of threads.")]
 Syntax = Annotated[
     SyntaxName, typer.Option("--syntax", help="Parse the input, or take a CoNLL-U file's own tags and trees.")

@@ -29,6 +29,7 @@ def evaluate(
     method: _options.Method = "joint",
     solver: _options.Solver = "auto",
     gazetteer: _options.Gazetteer = None,
+    link_threshold: _options.LinkThreshold = None,
     gold_mentions: Annotated[
         bool,
         typer.Option("--gold-mentions", help="Take the files' mentions, and predict only their clusters."),
@@ -49,7 +50,9 @@ def evaluate(
         encoding=encoding,
         delimiter=delimiter,
     )
-    resolver = fastcoref.load(model, method=method, solver=solver, gazetteer=gazetteer)
+    resolver = fastcoref.load(
+        model, method=method, solver=solver, gazetteer=gazetteer, link_threshold=link_threshold
+    )
     documents = (document for path in gold for document in read(path))
     first = list(islice(documents, 1))
     on_gap = any(map(is_gap, first))
@@ -71,6 +74,7 @@ def evaluate(
         "model": model,
         "method": method,
         "solver": solver,
+        "link_threshold": link_threshold,
         "syntax": syntax.value,
         "gold_mentions": gold_mentions,
     }

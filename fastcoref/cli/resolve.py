@@ -51,8 +51,12 @@ def resolve(
     method: _options.Method = "joint",
     solver: _options.Solver = "auto",
     gazetteer: _options.Gazetteer = None,
+    link_threshold: _options.LinkThreshold = None,
     syntax: _options.Syntax = SyntaxName.predicted,
     details: Annotated[bool, typer.Option("--details", help='Add "mentions" to each record.')] = False,
+    rewrite: Annotated[bool, typer.Option("--rewrite", help='Add "resolved_text" to each record.')] = False,
+    min_confidence: _options.MinConfidence = None,
+    nominals: Annotated[bool, typer.Option("--nominals", help="Rewrite descriptions too, by names.")] = False,
     output_prefix: Annotated[
         str,
         typer.Option(
@@ -83,8 +87,15 @@ def resolve(
     progress: Annotated[bool, typer.Option(help="Whether a terminal shows a progress bar.")] = True,
 ) -> None:
     """Find the clusters in texts, files or whole folders."""
+    rewriting = {"min_confidence": min_confidence, "nominals": nominals or None}
     job = Job(
-        load={"model": model, "method": method, "solver": solver, "gazetteer": gazetteer},
+        load={
+            "model": model,
+            "method": method,
+            "solver": solver,
+            "gazetteer": gazetteer,
+            "link_threshold": link_threshold,
+        },
         options=Options(
             unit=value_of(unit),
             annotations=False,
@@ -97,6 +108,8 @@ def resolve(
         input_format=value_of(input_format),
         output_format=value_of(output_format),
         details=details,
+        rewrite=rewrite,
+        rewriting={name: value for name, value in rewriting.items() if value is not None},
     )
     start_engine = _engine(engine, workers, address)
     plan = make_plan(job, Places(inputs or ["-"], output, globs or (), Shard.parse(shard), rejects, summary))

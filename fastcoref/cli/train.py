@@ -24,6 +24,10 @@ def train(
     seed: Annotated[
         int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same model.")
     ] = 0,
+    related: Annotated[
+        list[str] | None,
+        typer.Option("--related", metavar="FILE", help="Pronouns annotated by any scheme; repeatable."),
+    ] = None,
     base: Annotated[
         str, typer.Option("--base", metavar="MODEL", help="The model whose front end is reused.")
     ] = "ontogum",
@@ -63,6 +67,7 @@ def train(
         singletons=singletons,
         objective=objective,
         seed=seed,
+        related=related or (),
         base=base,
         treebank=treebank or (),
         names=names or (),

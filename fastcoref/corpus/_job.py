@@ -25,20 +25,26 @@ class Job:
     input_format: str | None = None
     output_format: str | None = None
     details: bool = False
+    rewrite: bool = False  # add "resolved_text" to each record
+    rewriting: dict[str, Any] = field(default_factory=dict)  # the keywords of `Resolution.rewrite`
 
     def __post_init__(self) -> None:
-        if self.output_format == _registry.TEXT.name:
-            raise UsageError("plain text cannot hold clusters; use --to jsonl, conll or conllu")
+        if self.rewriting and not self.rewrite and self.output_format != _registry.TEXT.name:
+            raise UsageError("--min-confidence and --nominals are for rewriting; add --rewrite or --to text")
         if self.output_format:
             self.require_room_in(_registry.format_named(self.output_format))
 
     @property
     def needs_records(self) -> bool:
-        return self.details or bool(self.options.output_prefix)
+        return self.details or self.rewrite or bool(self.options.output_prefix)
 
     def require_room_in(self, format: Format) -> None:
+        if format is _registry.TEXT and not (self.details or self.options.output_prefix):
+            return
         if self.needs_records and not format.holds_records:
-            raise UsageError("--details and --output-prefix need JSON Lines or a table; add --to jsonl")
+            raise UsageError(
+                "--details, --rewrite and --output-prefix need JSON Lines or a table; add --to jsonl"
+            )
 
     def format_to_read(self, path: str) -> Format | None:
         name = self.input_format or (_registry.TEXT.name if path == "-" else None)
@@ -48,6 +54,9 @@ class Job:
         if self.output_format:
             return _registry.format_named(self.output_format)
         if _registry.format_of_ending(output) is _registry.TEXT:
+            if self.rewrite:
+                self.require_room_in(_registry.TEXT)
+                return _registry.TEXT
             output = ""
         format = _registry.output_format(output, origin, origin_path)
         self.require_room_in(format)

@@ -38,6 +38,8 @@ def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
 def _answer(job: Job, resolver: "Resolver", task: Task) -> Answer:
     result = resolver._resolve(_registry.parse(task.source, job.options), job.syntax)
     format = None if task.format is None else _registry.FORMATS[task.format]
+    if format is _registry.TEXT:
+        return Answer(_as_text(job, result))
     if format is _registry.JSONL:
         # Its lines do not depend on one another, so the one process that writes need not build them.
         return Answer(_registry.render(_as_record(job, result), format, 0, job.options))
@@ -53,7 +55,19 @@ def _as_record(job: Job, result: "Resolution") -> Document:
     document.heads, document.entity_types = {}, {}
     if job.details:
         document.fields[f"{job.options.output_prefix}mentions"] = result.to_records()
+    if job.rewrite:
+        document.fields[f"{job.options.output_prefix}resolved_text"] = result.rewrite(**job.rewriting)
     return document
+
+
+def _as_text(job: Job, result: "Resolution") -> bytes:
+    """A text file comes back as it was but for the replacements. A record's text ends with a line end."""
+    source, text = result.document.source, result.rewrite(**job.rewriting)
+    is_whole_file = source is not None and source.format == _registry.TEXT.name
+    document = replace(
+        result.document, text=text if is_whole_file else text + "\n", sentences=None, clusters=None
+    )
+    return _registry.render(document, _registry.TEXT, 0, job.options)
 
 
 def _for_columns(result: "Resolution") -> Answer:

@@ -95,7 +95,7 @@ def count_weights(copa: Copa, documents: Sequence[Labelled], *, by_context: bool
 
 def count(copa: Copa, documents: Sequence[Labelled], *, conll_only: bool = True) -> list[Counts]:
     return [
-        count_document(example.key, clusters_of(copa.resolve(vertices).mentions), conll_only=conll_only)
+        count_document(example.key, clusters_of(copa.rows(vertices)), conll_only=conll_only)
         for example, vertices, _ in documents
     ]
 

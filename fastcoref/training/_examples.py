@@ -51,8 +51,8 @@ class Example:
 
 
 def token_offsets(text: Analysis) -> tuple[list[int], list[int]]:
-    tokens = text.doc.token_array()
-    return tokens["start"].tolist(), tokens["end"].tolist()
+    starts, ends = text.doc.token_offsets()
+    return starts.tolist(), ends.tolist()
 
 
 def token_span(offsets: tuple[list[int], list[int]], span: Span) -> Span:
@@ -108,7 +108,8 @@ def prepare(
     else:
         front_end.parser.parse(doc)
     text = front_end.analyse(doc)
-    return Example(text, key, gold_mentions(text, key, heads))
+    is_gap = document.source is not None and document.source.format == "gap"
+    return Example(text, key, gold_mentions(text, key, heads), partial=is_gap)
 
 
 def own_tokens(document: Document, front_end: FrontEnd) -> Doc:

@@ -1,7 +1,7 @@
 """Learns everything after the front end, from examples that it has read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,15 +9,21 @@ import numpy as np
 from fastcoref._arrays import Array
 from fastcoref._candidates import Candidates
 from fastcoref._copa import COPA_METHODS
+from fastcoref._core.confidence import Calibrator
 from fastcoref._decoding import DECODERS
 from fastcoref._settings import CopaSettings, Decoding, Design
 
 from ._boundaries import train_boundaries
+from ._confidence import decoded, partitioned, train_calibrator
 from ._copa import fit_copa
+from ._entities import train_ranker
 from ._examples import Example
+from ._folds import cross_validated
 from ._heads import add_negative_heads, held_out_candidates, train_sources, tune_thresholds
 from ._links import Prepared, collect_links
 from ._objectives import Objective, train_scorers
+from ._related import related
+from ._replacements import train_replacements
 from ._tuning import HeldOut
 
 Progress = Callable[[str], None]
@@ -51,6 +57,7 @@ class Fitted:
 class Corpora(NamedTuple):
     train: Sequence[Example]
     dev: Sequence[Example]
+    related: Sequence[Example] = ()
 
 
 def fit(
@@ -69,16 +76,26 @@ def fit(
     progress("training the boundary classifier")
     arrays["boundaries"] = train_boundaries(documents, design, seed)
 
-    links, trials = collect_links(documents, design.groups), []
+    sources = Candidates(arrays, design)
+    others = [related(example, sources.propose(example.text)) for example in corpora.related]
+    links, trials = collect_links([*documents, *others], design.groups), []
     for decay in LAMBDAS:
         progress(f"training the head and pair scorers with lambda {decay}")
         decayed = objective._replace(learning=objective.learning._replace(decay=decay))
-        fitted = Fitted(
-            arrays | train_scorers(links, np.arange(len(documents)), decayed, seed), design, {}, decay
-        )
+        scorers = train_scorers(links, np.arange(len(documents) + len(others)), decayed, seed)
+        fitted = Fitted(arrays | scorers, design, {}, decay)
         dev = fitted.held_out(corpora.dev)
-        trials.append((dev.merit("joint", dev.tune("joint", objective.start, ["link_offset"])), fitted))
-    _, fitted = max(trials, key=lambda trial: trial[0])
+        trials.append(
+            (dev.merit("joint", dev.tune("joint", objective.start, ["link_offset"])), fitted, decayed)
+        )
+    _, fitted, objective = max(trials, key=lambda trial: trial[0])
+
+    progress("scoring the training documents by cross-validation")
+    folds = cross_validated(documents, links, design, objective, seed)
+    if objective.gives_odds:
+        progress("training the entity ranker")
+        fitted.arrays["entities"] = train_ranker(folds, objective.start, seed)
+        fitted.design = replace(design, ranked_entities=True)
 
     progress("tuning on dev")
     for decoder in DECODERS:
@@ -90,4 +107,13 @@ def fit(
     for method in COPA_METHODS:
         copa = fit_copa(method, *scored)
         fitted.arrays[f"{method}.weights"], fitted.copas[method] = copa.table, copa.settings
+        fitted.arrays[f"{method}.confidence"] = train_calibrator(partitioned(folds, method, copa), seed)
+
+    progress("calibrating the confidences")
+    for method in ("joint", "pipeline"):
+        outputs = decoded(folds, method, fitted.decodings[method])
+        fitted.arrays[f"{method}.confidence"] = train_calibrator(outputs, seed)
+    fitted.arrays["replacements"] = train_replacements(
+        decoded(folds, "joint", fitted.decodings["joint"]), Calibrator(fitted.arrays, "joint.confidence")
+    )
     return fitted

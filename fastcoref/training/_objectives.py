@@ -212,10 +212,11 @@ class Objective(NamedTuple):
     steps: Callable[[Scorers, Links, int, Learning], None]
     learning: Learning
     start: Decoding  # where tuning begins
+    gives_odds: bool = False  # its link scores are log odds, which the entity ranker needs
 
 
 OBJECTIVES = {
-    "ranking": Objective(ranking_steps, Learning(), Decoding(0.25, 1.0, 0.5)),
+    "ranking": Objective(ranking_steps, Learning(), Decoding(0.25, 1.0, 0.5, 0.5), gives_odds=True),
     "structured": Objective(
         structured_steps, Learning(epochs=12, rate=0.02, false_link=1.0, wrong_link=1.0), Decoding(0.25)
     ),

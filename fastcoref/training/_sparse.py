@@ -65,6 +65,13 @@ def descend(
 
 
 @kernel
+def logistic_steps(table: Table, rows: Rows, labels: Array, order: Array, rate: float, decay: float) -> None:
+    for row in order:
+        gradient = sigmoid(row_score(table.weights, rows, row, 0)) - labels[row]
+        descend(table, rows, row, 0, gradient, rate, decay)
+
+
+@kernel
 def softmax(scores: Array) -> None:
     scores -= scores.max()
     np.exp(scores, scores)

@@ -33,6 +33,7 @@ def train(
     singletons: bool | None = None,
     objective: str = "ranking",
     seed: int = 0,
+    related: Corpus = (),
     base: PathLike = "ontogum",
     treebank: Corpus = (),
     names: Sequence[PathLike] = (),
@@ -45,6 +46,7 @@ def train(
 ) -> dict[str, Any]:
     """Train a model on files or documents with clusters, write it to `output`, and return its metadata.
 
+    Of the `related` corpora, which may follow any scheme, only the links from "he" and "she" are learned.
     The front end is that of the model `base`, unless a `treebank` and `lexicons` are given to train one.
     """
     if objective not in OBJECTIVES:
@@ -54,6 +56,8 @@ def train(
     training, development, trees = (_read_corpus(part, Path(output)) for part in (corpus, dev, treebank))
     _require_clusters(training, "training")
     _require_clusters(development, "dev")
+    if others := _read_corpus(related, Path(output)):
+        _require_clusters(others, "related")
     if not Path(output).absolute().parent.is_dir() or Path(output).is_dir():
         raise UsageError(f"Cannot write the model to {output}. Name a file in a folder that exists.")
     if bool(trees) != (lexicons is not None):
@@ -87,6 +91,7 @@ def train(
     corpora = Corpora(
         read_examples(training, front_ends, with_speakers=True),
         read_examples(development, front_ends, with_speakers=False),
+        read_examples(others, front_ends, with_speakers=False),
     )
     design = Design(singletons=_marks_singletons(training) if singletons is None else bool(singletons))
     fitted = fit(corpora, design, OBJECTIVES[objective], seed, progress)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from fastcoref._arrays import Array, Arrays
 from fastcoref._core.boundaries import Boundaries
 from fastcoref._core.linker import Linker
-from fastcoref._decoding import Linked, Scored, link, widen
+from fastcoref._decoding import Decoder, Linked, Scored, widen
 from fastcoref._document import Span
 from fastcoref._settings import CopaSettings, Decoding, Design
 from fastcoref.evaluation._metrics import Counts, count_document
@@ -22,13 +22,20 @@ GRID = {
     "link_offset": (-1.0, -0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0),
     "head_offset": (-1.0, -0.5, -0.4, -0.3, -0.2, -0.1, 0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0),
     "head_scale": (0.01, 0.1, 0.25, 0.5, 1.0, 2.0),
+    "cluster_offset": (-0.5, -0.25, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0),
 }
 # Only the joint program weighs g against f. The others look at the sign of g, or not at all.
 TUNED = {
-    "joint": tuple(GRID),
+    "joint": ("link_offset", "head_offset", "head_scale"),
     "pipeline": ("head_offset", "link_offset"),
     "mentions": ("head_offset",),
     "gold": ("link_offset",),
+}
+TUNED_WITH_RANKER = {
+    "joint": ("cluster_offset", *TUNED["joint"]),
+    "pipeline": ("head_offset", "cluster_offset"),
+    "mentions": TUNED["mentions"],
+    "gold": ("cluster_offset",),
 }
 
 
@@ -57,18 +64,18 @@ class HeldOut:
 
     def __init__(self, documents: Sequence[Prepared], arrays: Arrays, design: Design) -> None:
         linker = Linker(arrays, design.groups)
-        self.documents, self.design = documents, design
+        self.documents, self.arrays, self.design = documents, dict(arrays), design
         self.boundaries = Boundaries(arrays, design.groups, design.ranked_boundaries)
         self.scored = [
             Scored(document.shortlists, *linker.scores(document.shortlists)) for document in documents
         ]
 
     def link(self, decoder: str, decoding: Decoding) -> list[Linked]:
-        return [link(scored, self.design, decoding, decoder, "auto") for scored in self.scored]
+        return list(map(Decoder(decoder, self.arrays, self.design, decoding).link, self.scored))
 
     def rows(self, links: Sequence[Linked]) -> list[Array]:
         return [
-            widen(scored.shortlists, linked, self.boundaries).mentions
+            widen(scored.shortlists, linked, self.boundaries)
             for scored, linked in zip(self.scored, links, strict=True)
         ]
 
@@ -84,5 +91,6 @@ class HeldOut:
         return total.mentions.f1 if decoder == "mentions" else total.conll
 
     def tune(self, decoder: str, start: Decoding, fields: Sequence[str] | None = None) -> Decoding:
-        grid = {name: GRID[name] for name in fields or TUNED[decoder]}
+        tuned = TUNED_WITH_RANKER if self.design.ranked_entities else TUNED
+        grid = {name: GRID[name] for name in fields or tuned[decoder]}
         return coordinate_search(start, grid, lambda decoding: self.merit(decoder, decoding))

@@ -1,0 +1,111 @@
+"""Which mentions can be replaced, and what form a replacement must take in their place."""
+
+from fastcoref._core.mentions import Form, Number, Role
+from fastcoref._core.symbols import Label, Tag
+
+from .phrases import Phrase
+from .words import NOMINAL, Row, Words
+
+VERB_REACH = 4  # tokens
+
+_PLAIN = frozenset(["he", "him", "she", "her", "it", "they", "them", "'em", "em"])
+_POSSESSIVE = frozenset(["his", "hers", "its", "their", "theirs"])
+_ANAPHORIC_FORMS = (Form.FORM_DEFINITE, Form.FORM_DEMONSTRATIVE, Form.FORM_POSSESSED)
+_NEVER_OWNED = (
+    Tag.TAG_DT,
+    Tag.TAG_IN,
+    Tag.TAG_TO,
+    Tag.TAG_PRP,
+    Tag.TAG_PRP_POSSESSIVE,
+    Tag.TAG_STOP,
+    Tag.TAG_COMMA,
+)
+_GENDERED = frozenset(["he", "him", "his", "she", "her", "hers"])
+
+
+def is_pronoun_slot(row: Row, words: Words) -> bool:
+    token = row.token_start
+    if row.token_end != token + 1 or (row.start, row.end) != (words.starts[token], words.ends[token]):
+        return False
+    word = words.lower(token)
+    if (word not in _PLAIN and word not in _POSSESSIVE) or words.tags[token] in (Tag.TAG_NNP, Tag.TAG_NN):
+        return False
+    return not (_has_awkward_clitic(token, words) or _is_fixed_expression(token, words))
+
+
+def is_nominal_slot(row: Row, words: Words) -> bool:
+    """A description that only points back. One that says something new would lose it."""
+    if row.kind != NOMINAL or row.form not in _ANAPHORIC_FORMS:
+        return False
+    ends_at_head = row.token_end - (words.tags[row.token_end - 1] == Tag.TAG_POS) == row.head_token_end
+    is_apposed = (
+        words.labels[row.token_end] == Label.DEP_APPOS or words.labels[row.token_end + 1] == Label.DEP_APPOS
+    )
+    return ends_at_head and not is_apposed and row.role not in (Role.ROLE_APPOSITION, Role.ROLE_PREDICATE)
+
+
+def _has_awkward_clitic(token: int, words: Words) -> bool:
+    """ "Mr. Pell's fine" reads well, but "the sailors're" does not."""
+    following = words.lower(token + 1)
+    return words.touches_previous(token + 1) and following[-1:].isalpha() and following != "'s"
+
+
+def _is_fixed_expression(token: int, words: Words) -> bool:
+    before, word, after = (words.lower(token + step) for step in (-1, 0, 1))
+    if after == "own" and words.tags[token + 2] not in (Tag.TAG_NN, Tag.TAG_NNS, Tag.TAG_JJ):
+        return True  # "on his own"
+    if word in ("them", "it") and after in ("all", "both"):
+        return True
+    if word in _GENDERED:  # "he or she"
+        for step in (-1, 1):
+            if words.lower(token + step) in ("or", "/") and words.lower(token + 2 * step) in _GENDERED:
+                return True
+    verb = token - 1 - (before == "n't")
+    return after == "?" and verb > 0 and words.lower(verb - 1) == ","  # ", isn't it?"
+
+
+def is_possessive(row: Row, words: Words) -> bool:
+    last = row.token_end - 1
+    if words.lower(last) != "her":
+        return words.lower(last) in _POSSESSIVE or words.tags[last] == Tag.TAG_POS
+    if not words.written(last + 1) or words.tags[last + 1] in _NEVER_OWNED:
+        return False
+    return words.tags[last] == Tag.TAG_PRP_POSSESSIVE
+
+
+def fits(row: Row, source: Row, phrase: Phrase, words: Words) -> bool:
+    """Whether the sentence stays grammatical, and means the same to its own speaker."""
+    if phrase.start < row.token_end and row.token_start < phrase.end:
+        return False
+    if row.kind == NOMINAL and not phrase.is_name:
+        return False
+    if _names_a_participant(phrase, words) and _speaker(row, words) != _speaker(source, words):
+        return False
+    if Number.NUMBER_UNKNOWN in (row.number, source.number) or row.number == source.number:
+        return True
+    return row.role != Role.ROLE_SUBJECT or not _verb_shows_number(row.token_end, words)
+
+
+def _names_a_participant(phrase: Phrase, words: Words) -> bool:
+    own = map(words.lower, range(phrase.start, phrase.end))
+    return not phrase.is_name and any(
+        word in ("i", "me", "my", "we", "us", "our", "you", "your") for word in own
+    )
+
+
+def _speaker(row: Row, words: Words) -> object:
+    return words.layout.speaker_of(row.root), words.text[row.speaker_start : row.speaker_end]
+
+
+def _verb_shows_number(after: int, words: Words) -> bool:
+    for token in range(max(after - 2, 0), min(after + VERB_REACH, len(words.tags))):
+        if words.tags[token] in (Tag.TAG_VBP, Tag.TAG_VBZ) or words.lower(token) in ("was", "were"):
+            return True
+    return False
+
+
+def in_case_of(original: str, text: str) -> str:
+    if len(original) > 1 and original.isupper():
+        return text.upper()
+    is_brand = text[1:2].isupper()  # "eBay" keeps its small letter
+    return text[0].upper() + text[1:] if original[0].isupper() and not is_brand else text

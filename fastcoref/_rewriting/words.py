@@ -1,0 +1,67 @@
+"""A result's tokens and mentions as plain Python values."""
+
+from typing import NamedTuple
+
+from fastcoref._arrays import Array
+from fastcoref._core.output import KINDS
+from fastcoref._core.symbols import Tag
+from fastcoref._layout import Layout
+
+NAME, NOMINAL, PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
+PROPER_TAGS = (Tag.TAG_NNP, Tag.TAG_NNPS)
+
+
+class Row(NamedTuple):
+    """The fields of MENTION_DTYPE that rewriting reads."""
+
+    cluster: int
+    start: int
+    end: int
+    token_start: int
+    token_end: int
+    head_token_start: int
+    head_token_end: int
+    root: int
+    sentence: int
+    kind: int
+    entity_type: int
+    form: int
+    role: int
+    number: int
+    gender: int
+    sure_of_gender: int
+    opens_commonly: int
+    antecedent: int
+    confidence: int
+    speaker_start: int
+    speaker_end: int
+
+
+def read_rows(rows: Array) -> list[Row]:
+    return list(map(Row._make, rows[list(Row._fields)].tolist()))
+
+
+class Words:
+    """Beyond either end of the document there is an empty word with no tag."""
+
+    def __init__(self, layout: Layout) -> None:
+        assert layout.syntax is not None
+        self.layout, self.text = layout, layout.text
+        end = len(layout.text)
+        self.starts: list[int] = [*layout.token_starts.tolist(), end, end]
+        self.ends: list[int] = [*layout.token_ends.tolist(), end, end]
+        self.tags: list[int] = [*layout.syntax["tag"].tolist(), 0, 0]
+        self.labels: list[int] = [*layout.syntax["label"].tolist(), 0, 0]
+        self.heads: list[int] = [*layout.syntax["head"].tolist(), -1, -1]
+
+    def written(self, token: int) -> str:
+        return self.text[self.starts[token] : self.ends[token]]
+
+    def lower(self, token: int) -> str:
+        return self.written(token).lower().replace("’", "'")
+
+    def touches_previous(self, token: int) -> bool:
+        return self.starts[token] == self.ends[token - 1]
+
+    def is_punctuation(self, token: int) -> bool:
+        return self.tags[token] >= Tag.TAG_STOP
