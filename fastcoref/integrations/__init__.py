@@ -1,0 +1,1 @@
+"""fastcoref behind the interfaces of other libraries: `spacy` and `fcoref`."""

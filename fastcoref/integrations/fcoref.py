@@ -1,0 +1,173 @@
+"""The interface of the F-COREF package over our resolver, so that its users change one import."""
+
+import json
+import math
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from fastcoref._atomic import atomic_write
+from fastcoref._core.doc import Doc
+from fastcoref._document import Span
+from fastcoref._input import is_integer, is_series
+from fastcoref._mentions import Mention
+from fastcoref._resolution import Resolution
+from fastcoref._resolver import load
+from fastcoref.errors import InputError, ModelError, UsageError
+
+__all__ = ["CorefResult", "FCoref"]
+
+_THEIR_MODELS = ("biu-nlp/f-coref", "biu-nlp/lingmess-coref")
+_MARGIN = 1e-6  # keeps the logits within a cluster finite
+
+
+class CorefResult:
+    """The clusters of one input. Spans index `text`, which is a string or a list of words."""
+
+    def __init__(self, text: str | list[str], text_idx: int, result: Resolution, spans: list[list[Span]]):
+        self.text = text
+        self.text_idx = text_idx
+        self._result = result
+        self._spans = spans
+
+    def get_clusters(self, as_strings: bool = True) -> list[list[Any]]:
+        """Each mention as its slice of `text`, or else as (start, end)."""
+        if as_strings:
+            return [[self.text[start:end] for start, end in cluster] for cluster in self._spans]
+        return [list(cluster) for cluster in self._spans]
+
+    def get_logit(self, span_i: Sequence[int], span_j: Sequence[int]) -> float:
+        """The log-odds that every link between two mentions is right, or -inf if no links join them."""
+        from_i, from_j = (_chain(self._mention(span)) for span in (span_i, span_j))
+        meeting = next((mention for mention in from_i if mention in from_j), None)
+        if meeting is None:
+            return -math.inf
+        probability = min(max(from_i[meeting] * from_j[meeting], _MARGIN), 1 - _MARGIN)
+        return math.log(probability / (1 - probability))
+
+    @cached_property
+    def _mentions(self) -> dict[Span, Mention]:
+        return {
+            span: mention
+            for spans, cluster in zip(self._spans, self._result.clusters, strict=True)
+            for span, mention in zip(spans, cluster.mentions, strict=True)
+        }
+
+    def _mention(self, span: Any) -> Mention:
+        ends = tuple(span) if is_series(span) else ()
+        if not all(map(is_integer, ends)) or ends not in self._mentions:
+            raise UsageError(
+                f"{span!r:.80} is not a mention. Give a span from get_clusters(as_strings=False)."
+            )
+        return self._mentions[ends]
+
+    def __repr__(self) -> str:
+        shown = f"{self.text[:50]}..." if len(self.text) > 50 else self.text
+        return f'CorefResult(text="{shown}", clusters={self.get_clusters()})'
+
+
+class FCoref:
+    """F-COREF's own arguments have no effect, but for the model. Further keywords go to `fastcoref.load`."""
+
+    def __init__(
+        self,
+        model_name_or_path: str | os.PathLike[str] = "ontogum",
+        device: object = None,
+        nlp: object = None,
+        enable_progress_bar: bool = True,
+        will_use_pretokenized_text: bool = False,
+        **options: Any,
+    ) -> None:
+        self.model_name_or_path = model_name_or_path
+        model = "ontogum" if model_name_or_path in _THEIR_MODELS else model_name_or_path
+        try:
+            self._resolver = load(model, **options)
+        except ModelError as error:
+            if isinstance(model, str | os.PathLike) and os.path.isfile(os.path.join(model, "config.json")):
+                raise ModelError(
+                    f"{model} holds a transformer model, which only F-COREF itself can run. Leave the "
+                    "argument out, or give a file that `fastcoref train` wrote."
+                ) from error
+            raise
+
+    def predict(
+        self,
+        texts: str | Iterable[str] | Iterable[Iterable[str]],
+        is_split_into_words: bool = False,
+        max_tokens_in_batch: int = 10000,
+        output_file: str | os.PathLike[str] | None = None,
+    ) -> Any:
+        """A `CorefResult` for one text or one list of words, and a list of them for several."""
+        inputs, is_batch = _checked_inputs(texts, is_split_into_words)
+        if output_file is None:
+            results = self._predict_all(inputs)
+        else:
+            with atomic_write(output_file) as stream:  # opened first, so that a bad path wastes no work
+                results = self._predict_all(inputs)
+                stream.writelines(map(_json_line, results))
+        return results if is_batch else results[0]
+
+    def _predict_all(self, inputs: list[Any]) -> list[CorefResult]:
+        return [
+            CorefResult(item, number, *(self._of_text if isinstance(item, str) else self._of_words)(item))
+            for number, item in enumerate(inputs)
+        ]
+
+    def _of_text(self, text: str) -> tuple[Resolution, list[list[Span]]]:
+        result = self._resolver.resolve(text)
+        return result, result.spans()
+
+    def _of_words(self, words: list[str]) -> tuple[Resolution, list[list[Span]]]:
+        places = [place for place, word in enumerate(words) if word.strip()]  # spaCy's tokens can be blank
+        result = self._resolver.resolve_tokens(self._sentences([str(words[place]) for place in places]))
+        spans = result.token_spans()
+        return result, [[(places[start], places[end - 1] + 1) for start, end in cluster] for cluster in spans]
+
+    def _sentences(self, words: list[str]) -> list[list[str]]:
+        if not words:
+            return []
+        doc, model = Doc.from_sentences([words]), self._resolver._model
+        model.adopt(doc)
+        model.front_end.splitter.split(doc)
+        return [words[start:end] for start, end in pairwise(doc.sentence_array().tolist())]
+
+
+def _chain(mention: Mention) -> dict[Mention, float]:
+    """The mention and its antecedents in turn, each with the product of the confidences on the way."""
+    chain = {mention: 1.0}
+    while (antecedent := mention.antecedent) is not None and antecedent not in chain:
+        chain[antecedent] = chain[mention] * (mention.confidence or 0.0)
+        mention = antecedent
+    return chain
+
+
+def _checked_inputs(texts: Any, is_split_into_words: bool) -> tuple[list[Any], bool]:
+    """The texts or the lists of words, and whether the caller gave several."""
+    advice = "Give a string or a list of them; or with is_split_into_words=True, a list of words or of lists."
+    if isinstance(texts, str) and not is_split_into_words:
+        return [texts], False
+    if not is_series(texts):
+        raise InputError(f"The texts cannot be of type {type(texts).__name__} here. {advice}")
+    items = [list(item) if is_series(item) else item for item in texts]
+    if is_split_into_words and _is_words(items):
+        return [items], False
+    for number, item in enumerate(items):
+        if not (_is_words(item) if is_split_into_words else isinstance(item, str)):
+            wanted = "a list of strings" if is_split_into_words else "a string"
+            raise InputError(f"Text {number} is not {wanted}. {advice}")
+    return items, True
+
+
+def _is_words(item: object) -> bool:
+    return isinstance(item, list) and all(isinstance(word, str) for word in item)
+
+
+def _json_line(result: CorefResult) -> bytes:
+    record = {
+        "text": result.text,
+        "clusters": result.get_clusters(as_strings=False),
+        "clusters_strings": result.get_clusters(),
+    }
+    return f"{json.dumps(record)}\n".encode()
