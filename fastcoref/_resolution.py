@@ -1,10 +1,10 @@
 """The result of resolving one document."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -169,6 +169,17 @@ class Resolution:
         from fastcoref._record import from_record
 
         return from_record(record)
+
+    def to_html(self, *, gold: Iterable[Iterable[Sequence[int]]] | Literal[False] | None = None) -> str:
+        """A self-contained page. It marks differences from `gold`, by default the document's own clusters."""
+        from fastcoref._view import content, page
+
+        return page.page_of([content.content_of(self, gold)])
+
+    def _repr_html_(self) -> str | None:
+        from fastcoref._view.page import frame_of
+
+        return frame_of(self)
 
     def _pairs(self, start: str, end: str) -> list[Span]:
         return list(zip(self._rows[start].tolist(), self._rows[end].tolist(), strict=True))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from fastcoref._version import __version__
-from fastcoref.cli import convert, evaluate, gazetteer, info, resolve, score, train
+from fastcoref.cli import convert, evaluate, gazetteer, info, resolve, score, train, view
 from fastcoref.cli._terminal import tell
 from fastcoref.errors import FastcorefError, UsageError
 
@@ -21,6 +21,7 @@ _app = typer.Typer(
 )
 for _command in (resolve.resolve, score.score, evaluate.evaluate, convert.convert, train.train, info.info):
     _app.command()(_command)
+_app.command()(view.view)
 _app.add_typer(gazetteer.commands, name="gazetteer")
 
 

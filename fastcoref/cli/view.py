@@ -1,0 +1,115 @@
+"""`fastcoref view`"""
+
+import os
+import sys
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+
+import fastcoref
+from fastcoref._document import Source
+from fastcoref.cli import _options
+from fastcoref.cli._options import SyntaxName, value_of
+from fastcoref.cli._terminal import tell
+from fastcoref.cli.convert import _identity
+from fastcoref.corpus._search import Search
+from fastcoref.errors import InputError, UsageError
+from fastcoref.formats import _ace, _registry
+from fastcoref.formats._base import Format, Options
+from fastcoref.formats._files import display_name, open_output
+
+
+def view(
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[INPUT]...", help="Files, folders, or - (the default) for standard input."),
+    ] = None,
+    output: Annotated[
+        str, typer.Option("-o", "--output", metavar="PAGE", help="An HTML file, or - for standard output.")
+    ] = "-",
+    max_documents: Annotated[int, typer.Option(min=1, metavar="N", help="Show only the first N.")] = 50,
+    gold: Annotated[bool, typer.Option(help="Whether to mark differences from the input's clusters.")] = True,
+    input_format: _options.From = None,
+    unit: _options.Unit = None,
+    text_field: _options.TextField = None,
+    encoding: _options.Encoding = None,
+    delimiter: _options.Delimiter = None,
+    model: _options.Model = "ontogum",
+    method: _options.Method = "joint",
+    solver: _options.Solver = "auto",
+    gazetteer: _options.Gazetteer = None,
+    link_threshold: _options.LinkThreshold = None,
+    syntax: _options.Syntax = SyntaxName.predicted,
+) -> None:
+    """Resolve documents, and write a web page that shows their clusters."""
+    from fastcoref._view.content import content_of  # the other commands start sooner without these
+    from fastcoref._view.page import page_of
+
+    options = Options(
+        unit=value_of(unit), annotations=gold, text_field=text_field, encoding=encoding, delimiter=delimiter
+    )
+    asked = None if input_format is None else _registry.format_named(input_format.value)
+    search = Search(inputs or ["-"], (), any_ending=asked is not None, avoid=None)
+    paths = [found.path for found in search.files]
+    _check_output(output, [*paths, *_texts_of_ace(paths), model, *filter(None, [gazetteer])])
+    if search.ignored:
+        tell(f"note: ignoring {len(search.ignored)} of the files, such as {search.ignored[0]}; see --from")
+    resolver = fastcoref.load(
+        model, method=method, solver=solver, gazetteer=gazetteer, link_threshold=link_threshold
+    )
+    contents: list[dict[str, Any]] = []
+    failures, notes = [message for _, message in search.faults], []
+    for source in _sources(paths, asked, options, failures):
+        if len(contents) == max_documents:
+            notes.append(f"The input has more documents than the {max_documents} shown; see --max-documents.")
+            break
+        try:
+            [result] = resolver.resolve_many([_registry.parse(source, options)], syntax=syntax.value)
+            contents.append(content_of(result, None if gold else False))
+        except InputError as error:
+            failures.append(str(error))
+    for failure in failures:
+        tell(f"error: {failure}")
+    if failures and not contents:
+        raise typer.Exit(1)
+    if failures:
+        notes.append(f"{len(failures)} of the documents or files could not be used, and are left out.")
+    elif not contents:
+        notes.append("The input holds no documents.")
+    with open_output(output) as stream:
+        stream.write(page_of(contents, notes).encode())
+    for note in notes:
+        tell(f"note: {note}")
+    if failures:
+        raise typer.Exit(1)
+
+
+def _check_output(output: str, inputs: list[str]) -> None:
+    if os.path.isdir(output):
+        raise UsageError(f"the output {output} is a folder; name a file, such as page.html")
+    if identity := _identity(output, sys.stdout):
+        for path in inputs:
+            if identity == _identity(path, sys.stdin):
+                raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
+
+
+def _texts_of_ace(paths: list[str]) -> Iterator[str]:
+    """The files that ACE's reader may open beside those that are named."""
+    for path in paths:
+        stem = _ace._OWN_ENDING.sub("", path, count=1)
+        yield from (stem + ending + packed for ending in (".sgm", ".SGM") for packed in ("", *_ace._PACKED))
+
+
+def _sources(
+    paths: list[str], asked: Format | None, options: Options, failures: list[str]
+) -> Iterator[Source]:
+    for path in paths:
+        if path == "-" and sys.stdin is not None and sys.stdin.isatty():
+            tell("reading standard input; end it with Ctrl-D (on Windows, Ctrl-Z and Enter)")
+        try:
+            yield from _registry.read_sources(
+                path, asked or (_registry.TEXT if path == "-" else None), options
+            )
+        except InputError as error:
+            failures.append(str(error))
