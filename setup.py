@@ -7,11 +7,14 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 SOURCES = Path("csrc")
 N_CORES = os.cpu_count() or 1
-CHECKED = os.environ.get("FASTCOREF_CHECKED") == "1"
-STAGING = Path("build", "cython-checked" if CHECKED else "cython")
+CHECKED = os.environ.get("FASTCOREF_CHECKED") == "1"  # bounds checks and AddressSanitizer
+BUILD = Path("build", "checked") if CHECKED else Path("build")
+STAGING = BUILD / "cython"
+SANITIZER = ["-fsanitize=address"] if CHECKED else []
 # Cython's own support code is compiled once, into this module, and not into every kernel.
 SUPPORT = "fastcoref._core._support"
 
@@ -34,7 +37,8 @@ def compiler_flags() -> list[str]:
         return ["/O2", "/std:c++17"]
     # Fused multiply-adds would let results differ between processors.
     flags = ["-std=c++17", "-ffp-contract=off"]
-    return flags + (["-O1", "-g", "-D_GLIBCXX_ASSERTIONS"] if CHECKED else ["-O3", "-g0"])
+    checks = ["-O1", "-g1", "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS", *SANITIZER]
+    return flags + (checks if CHECKED else ["-O3", "-g0"])
 
 
 def extensions(names: list[str]) -> list[Extension]:
@@ -45,6 +49,7 @@ def extensions(names: list[str]) -> list[Extension]:
             [(package / f"{name}.pyx").as_posix()],
             language="c++",
             extra_compile_args=compiler_flags(),
+            extra_link_args=SANITIZER,
             depends=[header.as_posix() for header in sorted(package.glob("*.h"))],
         )
         for name in names
@@ -54,6 +59,7 @@ def extensions(names: list[str]) -> list[Extension]:
         "language_level": 3,
         "boundscheck": CHECKED,
         "initializedcheck": CHECKED,
+        "show_performance_hints": not CHECKED,  # they all advise against bounds checks
         "wraparound": False,
         "cdivision": True,
         "auto_pickle": False,
@@ -68,8 +74,17 @@ def extensions(names: list[str]) -> list[Extension]:
     )
 
 
+class BuildKernels(build_ext):
+    def run(self) -> None:
+        # Being newer than their sources, checked kernels would survive the next normal build.
+        if CHECKED and self.inplace:
+            sys.exit("A checked build in place would replace the normal kernels. Run .ci/build-checked.")
+        super().run()
+
+
 if __name__ == "__main__":
     setup(
         ext_modules=extensions(sorted(source.stem for source in SOURCES.glob("*.pyx"))),
-        options={"build_ext": {"parallel": N_CORES}},
+        cmdclass={"build_ext": BuildKernels},
+        options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": N_CORES}},
     )
