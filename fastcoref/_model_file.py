@@ -83,7 +83,7 @@ def _read_common(path: Path, reference: Any) -> dict[str, Array]:
         common, checksum = path.with_name(reference["file"]), reference["checksum"]
     except (KeyError, TypeError, ValueError):
         raise _damaged(path, "it does not name its common file properly") from None
-    if not common.exists():
+    if not os.path.exists(common):  # unlike Path.exists, it does not raise for a name that is too long
         common = path.resolve().with_name(common.name)  # the model may be a link into another folder
     arrays, record = _read_file(common, f"It holds the front end of {path.name}: keep the two together.")
     if record["checksum"] != checksum:
@@ -114,9 +114,10 @@ def _read_file(path: Path, advice_if_missing: str) -> tuple[dict[str, Array], _R
         raise ModelError(f"The model file {path} cannot be read: {cause}. {advice_if_missing}") from None
     try:
         arrays = {name: _view(data, entry) for name, entry in entries.items()}
+        described = sum(end - start for start, end in (entry["data_offsets"] for entry in entries.values()))
     except (LookupError, TypeError, ValueError):
         raise _damaged(path, "its header does not describe its arrays") from None
-    if sum(end - start for start, end in (entry["data_offsets"] for entry in entries.values())) != len(data):
+    if described != len(data):
         raise _damaged(path, "it holds bytes that belong to no array")
     if record.get("checksum") != _checksum(arrays, record):
         raise _damaged(path, "its checksum does not match its content")

@@ -1,5 +1,6 @@
 """Reading Parquet, a batch of rows at a time."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -55,6 +56,7 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
 
             stream = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(file.binary, stream)
+        size = stream.seek(0, os.SEEK_END)
         try:
             content = pa.parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
             file.header = content.schema_arrow
@@ -64,7 +66,7 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
             if content.metadata.num_rows and {options.text_field or "text", "sentences"}.isdisjoint(names):
                 raise InputError(f"{file.name} {missing_text(names, options)}")
             number = 0
-            for batch in _batches(content, file.name):
+            for batch in _batches(content, size, file.name):
                 for index, values in enumerate(zip(*map(_values, batch.columns), strict=True)):
                     number += 1
                     row = Row(dict(zip(names, values, strict=True)), batch, index)
@@ -73,11 +75,13 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
             raise InputError(f"{file.name} is not Parquet, or is damaged or incomplete ({error})") from None
 
 
-def _batches(content: Any, name: str) -> Iterator[Any]:
+def _batches(content: Any, size: int, name: str) -> Iterator[Any]:
+    # Not the columns' own compressed sizes: Arrow aborts the process if asked about a damaged column.
+    unpacked = 0
     for number in range(content.num_row_groups):
         group = content.metadata.row_group(number)
-        packed = sum(group.column(column).total_compressed_size for column in range(group.num_columns))
-        if _limits.expands_too_much(packed, group.total_byte_size):
+        unpacked += max(group.total_byte_size, 0)
+        if _limits.expands_too_much(size, unpacked):
             raise InputError(_limits.too_expanded(name))
         rows = min(_BATCH_ROWS, 1 + _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1))
         yield from content.iter_batches(rows, row_groups=[number], use_threads=False)
