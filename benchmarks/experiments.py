@@ -57,6 +57,7 @@ def shipped_front_ends(data: Path, cache: Path) -> FrontEnds:
         gazetteer=titles,
         seed=0,
         cache=cache,
+        distil=True,
     )
     return train_front_ends(recipe, {path.stem for path in gum_files(data, "train", "gum")}, note)
 

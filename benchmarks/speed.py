@@ -31,7 +31,7 @@ def words_per_second(count_findings: Callable[[Sequence[str]], int], texts: Sequ
     return sum(len(text.split()) for text in texts) / seconds
 
 
-def compare(texts: Sequence[str], methods: Sequence[str]) -> dict[str, list[float]]:
+def compare(texts: Sequence[str], model: str, methods: Sequence[str]) -> dict[str, list[float]]:
     """Each system's words a second in each round."""
     nlp = spacy.load("en_core_web_sm")
 
@@ -39,7 +39,7 @@ def compare(texts: Sequence[str], methods: Sequence[str]) -> dict[str, list[floa
         return sum(len(doc.ents) for doc in nlp.pipe(batch, batch_size=32))
 
     def cluster_counter(method: str) -> Callable[[Sequence[str]], int]:
-        resolver = fastcoref.load(method=method)
+        resolver = fastcoref.load(model, method=method)
         return lambda batch: sum(len(resolver.resolve(text).spans()) for text in batch)
 
     systems = {"spaCy": count_entities} | {method: cluster_counter(method) for method in methods}
@@ -68,11 +68,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--method", nargs="+", default=["joint"])
+    parser.add_argument("--model", default="ontogum")
     arguments = parser.parse_args()
     texts = read_articles(arguments.data)
     n_words = sum(len(text.split()) for text in texts)
     print(f"{len(texts):,} articles, {n_words:,} words; spaCy {spacy.__version__}\n")
-    report(compare(texts, arguments.method))
+    report(compare(texts, arguments.model, arguments.method))
 
 
 if __name__ == "__main__":

@@ -2,9 +2,11 @@
 cimport cython
 from cpython.buffer cimport PyBUF_WRITE
 from cpython.memoryview cimport PyMemoryView_FromMemory
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from .doc cimport Doc
+from .doc cimport Doc, Token, fold
+from .hashing cimport empty_hash, hash_character
+from .keyindex cimport NOT_FOUND
 
 import numpy as np
 
@@ -35,6 +37,28 @@ LARGEST_VALUES = {
 }
 
 
+cdef enum:
+    FIRST_ACCENTED = 0xE0
+    LAST_ACCENTED = 0xFF
+    FIRST_COMBINING = 0x300
+    LAST_COMBINING = 0x36F
+
+cdef const char* PLAIN_LETTERS = b"aaaaaaaceeeeiiiidnooooo/ouuuuyty"  # from FIRST_ACCENTED on
+
+
+cdef uint64_t norm_without_accents(Doc doc, const Token* token) noexcept nogil:
+    cdef uint64_t state = empty_hash()
+    cdef uint32_t character
+    cdef int32_t index
+    for index in range(token.start, token.end):
+        character = fold(doc.character(index))
+        if FIRST_ACCENTED <= character <= LAST_ACCENTED:
+            character = PLAIN_LETTERS[character - FIRST_ACCENTED]
+        if not FIRST_COMBINING <= character <= LAST_COMBINING:
+            state = hash_character(state, character)
+    return state
+
+
 def checked_column(arrays, name, n_words):
     field = LEXEME_DTYPE[name]
     column = require(arrays, name, field.base, (n_words, *field.shape))
@@ -59,11 +83,14 @@ cdef class Lexicon:
                 known[name][block] = column[block]
 
     def look_up(self, Doc doc not None):
-        """Set `Token.lexeme` for every token."""
-        cdef int32_t index
+        """Set `Token.lexeme` for every token. The sources spell "café" and "Zoë" without accents."""
+        cdef int32_t index, row
         with nogil:
             for index in range(doc.n_tokens):
-                doc.tokens[index].lexeme = self.index.find(doc.tokens[index].norm) + 1
+                row = self.index.find(doc.tokens[index].norm)
+                if row == NOT_FOUND:
+                    row = self.index.find(norm_without_accents(doc, &doc.tokens[index]))
+                doc.tokens[index].lexeme = row + 1
 
     def lexeme_array(self):
         """A read-only copy of the lexemes, as a NumPy record array that `Token.lexeme` indexes."""

@@ -7,15 +7,16 @@ from .features cimport (
     CONJUNCTIONS, ENTITY_TYPES, GAZETTEER, LENGTH, NEIGHBOURS, NPMI, PART_OF_SPEECH, REPETITION, TREE, WORDNET,
     Features, add, bucket,
 )
-from .mentions cimport KIND_PRONOUN, Mention, Mentions
+from .mentions cimport FORM_IT, KIND_PRONOUN, ROLE_SUBJECT, Mention, Mentions
 from .symbols cimport (
     DEP_ACL, DEP_ACL_RELCL, DEP_ADVCL, DEP_AMOD, DEP_APPOS, DEP_CCOMP, DEP_COMPOUND, DEP_CONJ, DEP_COP,
-    DEP_CSUBJ, DEP_NMOD, DEP_NUMMOD, DEP_OBJ, DEP_XCOMP,
+    DEP_CSUBJ, DEP_EXPL, DEP_NMOD, DEP_NUMMOD, DEP_OBJ, DEP_XCOMP, is_verb,
 )
 
 
 cdef enum:
     MARGIN_STEP = 1024  # of the head tagger's scores
+    WEATHER_VERB = 44  # Lexeme.verb_supersense
 
 cdef enum TitleFit:
     NO_TITLE, WHOLE_TITLE, TITLE_WITHIN, ENDS_TITLE, INSIDE_TITLE
@@ -57,6 +58,15 @@ cdef inline int distance_to(Mentions found, const Mention* mention, int32_t othe
     gap = found.mentions[other].sentence - mention.sentence
     gap = max(gap, -gap)
     return 1 + (gap > 0) + (gap > 2) + (gap > 10)
+
+
+cdef inline bint is_expletive(Analysis text, const Mention* mention) noexcept nogil:
+    """The "it" of "it seems that" and "it rains"."""
+    if mention.form != FORM_IT:
+        return False
+    if text.tokens[mention.root].label == DEP_EXPL:
+        return True
+    return mention.role == ROLE_SUBJECT and text.nodes[mention.governor].lexeme.verb_supersense == WEATHER_VERB
 
 
 cdef inline void mention_features(Mentions found, const Mention* mention, Features* features) noexcept nogil:
@@ -139,4 +149,8 @@ cdef inline void pronoun_features(
         add(features, "pronoun, governor", form, text.nodes[mention.governor].lemma, mention.role)
         add(features, "pronoun, governor's clauses", form, clause_labels(&text.nodes[mention.governor]),
             text.tokens[mention.governor].tag)
+        add(features, "pronoun, expletive", form, is_expletive(text, mention))
+        add(features, "pronoun, governor's kind", form, mention.role, text.tokens[mention.governor].tag,
+            text.nodes[mention.governor].lexeme.verb_supersense if is_verb(text.tokens[mention.governor].tag)
+            else text.nodes[mention.governor].lexeme.noun_supersense)
         add(features, "pronoun, governor's label", form, text.tokens[mention.governor].label, mention.role)

@@ -3,14 +3,15 @@ from libc.stdint cimport int32_t
 
 from .analysis cimport Node
 from .comparisons cimport (
-    APART, NO_MATCH, SAME_CORE, SAME_LEMMA, Configuration, Match, agreement, alias, configuration, kinship, overlap,
-    qualifier_contrast, quoting, same_speaker, string_match,
+    APART, NO_MATCH, SAME_CORE, SAME_HEAD, SAME_LEMMA, Configuration, Match, agreement, alias, configuration, kinship,
+    overlap, qualifier_contrast, quoting, same_speaker, string_match,
 )
 from .doc cimport Token
 from .features cimport ENTITY_TYPES, TREE, WORDNET, Features, add, bucket
 from .lexicon cimport CLASS_PERSON, FULL_SHARE
+from .mention_features cimport is_expletive
 from .mentions cimport (
-    FORM_HE, FORM_IT, FORM_SHE, FORM_THIS, KIND_NAME, KIND_PRONOUN, ROLE_POSSESSOR,
+    FORM_HE, FORM_IT, FORM_SHE, FORM_THIS, KIND_NAME, KIND_PRONOUN, ROLE_MODIFIER, ROLE_POSSESSOR,
     ROLE_SUBJECT, Mention, Mentions, is_participant,
 )
 
@@ -26,6 +27,7 @@ cdef struct Passed:
     int32_t n_same_lemma
     int32_t n_same_core
     int32_t n_agreeing
+    int32_t n_new_subjects  # agreeing subjects that are no pronouns
     int32_t nearest_subject  # 1 + the form of the nearest agreeing subject, or 0
 
 
@@ -46,6 +48,7 @@ cdef inline void pass_over(Passed* passed, const Mention* earlier, const Mention
         passed.n_agreeing += 1
         if earlier.role == ROLE_SUBJECT:
             passed.n_subjects += 1
+            passed.n_new_subjects += earlier.kind != KIND_PRONOUN
             passed.nearest_subject = passed.nearest_subject or 1 + pronoun_family(earlier.form)
 
 
@@ -112,6 +115,13 @@ cdef inline void pronoun_link_features(
         add(features, "pronoun, subjects between", participant, earlier.role == ROLE_SUBJECT,
             min(passed.n_subjects, 3), possessive)
         add(features, "pronoun, subject passed", family, passed.nearest_subject, kind == KIND_PRONOUN)
+        add(features, "pronoun, new subjects between", family, min(passed.n_new_subjects, 2), kind == KIND_PRONOUN,
+            near)
+        add(features, "pronoun, nearest subject", family, form, near,
+            earlier.role == ROLE_SUBJECT and not passed.n_subjects and agrees_fully(earlier, later))
+        add(features, "pronoun, main clause", family, earlier.role, near,
+            tokens[earlier.governor].head == earlier.governor)
+        add(features, "pronoun, expletives", is_expletive(found.text, earlier), is_expletive(found.text, later), near)
         add(features, "pronoun, depth", min(nodes[earlier.root].depth, 5), earlier.role == ROLE_SUBJECT, near)
         add(features, "pronoun, same governor", family, earlier.role == later.role,
             nodes[earlier.governor].lemma == nodes[later.governor].lemma)
@@ -144,6 +154,9 @@ cdef inline void phrase_link_features(
         placed = configuration(found.text, earlier, later)
         if placed != APART:
             add(features, "configuration", placed, heads_match, kinds)
+            if earlier.kind == KIND_PRONOUN:
+                add(features, "cataphora", tokens[earlier.governor].label, later.role,
+                    tokens[earlier.governor].head == later.governor, agrees_fully(later, earlier))
         add(features, "roles, heads match", later.role, earlier.role, heads_match)
     if match == NO_MATCH:
         add(features, "alias", alias(found.text, earlier, later), kinds, form)
@@ -159,6 +172,12 @@ cdef inline void phrase_link_features(
                 earlier.lexeme.cluster == later.lexeme.cluster, kinds)
         return
     add(features, "matching lemma", later.lemma)
+    add(features, "match, forms", match, form, earlier.form)
+    add(features, "match, modifier roles", earlier.role == ROLE_MODIFIER, later.role == ROLE_MODIFIER, kinds,
+        match >= SAME_HEAD)
+    add(features, "match, frequency", bucket(nodes[later.word].n_before + nodes[later.word].n_after), form,
+        match >= SAME_CORE)
+    add(features, "match, tails", earlier.end > earlier.head.end, later.end > later.head.end, match, later.kind)
     add(features, "matches between", min(passed.n_same_lemma, 4), min(passed.n_same_core, 2), match >= SAME_CORE,
         later.kind)
     add(features, "match, sentence gap", match, gap, form)

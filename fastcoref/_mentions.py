@@ -1,5 +1,6 @@
 """Mentions and clusters: views of the rows that the kernels wrote."""
 
+from collections import Counter
 from itertools import takewhile
 
 from fastcoref._arrays import Array
@@ -9,6 +10,7 @@ from fastcoref._layout import Layout, Speaker
 
 # What follows one of these describes a name and is no part of it.
 _AFTER_NAME = frozenset([",", "(", "[", ":", ";", "–", "—", "--", "who", "whom", "whose", "which", "that"])
+RARE_NAME = 10  # times rarer than the entity's commonest name
 
 
 def as_probability(confidence: int) -> float | None:
@@ -112,7 +114,10 @@ class Cluster:
         """The most informative mention: the fullest name, else the first nominal, else the first pronoun."""
         names = [mention for mention in self.mentions if mention.kind == "name"]
         if names:
-            return max(names, key=_fullness)
+            # In a book, a name that is seldom used is more often a stray than the entity's own.
+            uses = Counter(map(_head_words, names))
+            usual = max(uses.values()) / RARE_NAME
+            return max((name for name in names if uses[_head_words(name)] >= usual), key=_fullness)
         return next((mention for mention in self.mentions if mention.kind == "nominal"), self.mentions[0])
 
     @property
@@ -122,6 +127,10 @@ class Cluster:
 
     def __repr__(self) -> str:
         return f"Cluster(id={self.id}, main={self.main.text!r}, mentions={len(self.mentions)})"
+
+
+def _head_words(name: Mention) -> tuple[str, ...]:
+    return tuple(name._layout.text[slice(*name.head)].split())
 
 
 def _fullness(name: Mention) -> tuple[int, int]:

@@ -39,18 +39,18 @@ def revised(linked: Linked, confidences: Array, threshold: float, ties: Ties | N
         kept[ties.required()] = True
         antecedents[ties.settled()] = -1
         antecedents[ties.refused(antecedents)] = -1
-        for mention, leader in ties.missing_links(_roots(antecedents)):
+        for mention, leader in ties.missing_links(roots(antecedents)):
             _make_root(mention, antecedents, confidences, reasons)
             antecedents[mention], confidences[mention] = leader, FULL_CONFIDENCE
             reasons[mention] = REASONS.index("hint")
-    clusters = _roots(antecedents)
+    clusters = roots(antecedents)
     if not linked.singletons:
         kept &= np.bincount(clusters, minlength=len(clusters))[clusters] > 1
     clusters[~kept] = -1
     return linked._replace(clusters=clusters, antecedents=antecedents, reasons=reasons), confidences
 
 
-def _roots(antecedents: Array) -> Array:
+def roots(antecedents: Array) -> Array:
     roots = np.where(antecedents < 0, np.arange(len(antecedents), dtype=np.int32), antecedents)
     for _ in range(len(roots).bit_length()):  # each round doubles the steps taken
         roots = roots[roots]

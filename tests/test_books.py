@@ -38,6 +38,12 @@ def test_characters_stay_whole_and_apart(resolver, data, novel):
     assert [(one, other) for one, other in pairs if clusters[one].keys() & clusters[other].keys()] == []
 
 
+def test_a_stray_name_does_not_become_the_main_one():
+    text = "Tom left. " * 20 + "Old Mars Tom left."
+    clusters = [[[start, start + 3] for start in range(0, 200, 10)] + [[200, 212]]]
+    assert fastcoref.Resolution.from_dict({"text": text, "clusters": clusters}).clusters[0].main.text == "Tom"
+
+
 def test_a_name_links_across_fifty_thousand_sentences(resolver):
     filler = "Rain fell. Birds sang. Nobody came. Days passed. " * 12_500
     text = f"Ada Okafor left the island. {filler}Then Ada Okafor came home."

@@ -14,8 +14,9 @@ from fastcoref._core.parser import INSTRUCTION_SETS, MAX_CHUNK_TOKENS, Parser, b
 from fastcoref._core.symbols import LABEL_COUNT, TAG_COUNT, Label, Tag
 from fastcoref._document import Document, Syntax
 from fastcoref.errors import InputError, ModelError
-from fastcoref.training._syntax import evaluate_parser, network, train_parser
-from fastcoref.training._syntax.train import Examples
+from fastcoref.training._syntax import evaluate_parser, network, train_parser, train_student
+from fastcoref.training._syntax.student import vote
+from fastcoref.training._syntax.train import TEACHER, Examples
 from fastcoref.training._syntax.treebank import Treebank
 from fastcoref.training._syntax.vocabulary import CLUSTER_FILE, VECTOR_FILE, Vocabulary
 
@@ -245,14 +246,16 @@ def test_gradients_match_finite_differences(lexicons):
     treebank = Treebank.of(toy_treebank(4, seed=0))
     vocabulary = Vocabulary(treebank.tokens, lexicons)
     batch = next(Examples(treebank, vocabulary).batches(random))
-    weights = network.initial_weights(vocabulary.n_features, vocabulary.vectors.shape[1], random)
+    weights = network.initial_weights(
+        vocabulary.n_features, vocabulary.vectors.shape[1], TEACHER.width, random
+    )
     for array in weights.values():
         array += random.normal(0, 0.1, array.shape)
 
     def loss_and_gradients(weights):
         gradients = {"embeddings": np.zeros_like(weights["embeddings"])}
         same_dropout = np.random.default_rng(1)
-        return network.backpropagate(weights, batch, gradients, same_dropout), gradients
+        return network.backpropagate(weights, batch, gradients, TEACHER, same_dropout), gradients
 
     _, gradients = loss_and_gradients(weights)
     for name, array in weights.items():
@@ -265,6 +268,22 @@ def test_gradients_match_finite_differences(lexicons):
 
 def test_a_toy_grammar_is_learned(arrays):
     assert min(evaluate_parser(arrays, toy_treebank(100, seed=1))) > 0.99
+
+
+def test_a_student_learns_the_grammar_from_unlabelled_text(arrays, lexicons):
+    texts = [" ".join(own) for document in toy_treebank(3000, seed=2) for own in document.sentences]
+
+    def read_text(text):
+        return Doc.from_sentences([text.split()])
+
+    few, held_out = toy_treebank(1, seed=0), toy_treebank(100, seed=1)
+    taught, alone = (train_student(few, own, read_text, [Parser(arrays)], lexicons) for own in (texts, []))
+    assert evaluate_parser(taught, held_out).uas > max(0.9, evaluate_parser(alone, held_out).uas + 0.2)
+    assert taught["output.weights"].size < arrays["output.weights"].size
+
+
+def test_the_first_teacher_is_outvoted_only_by_all_the_others():
+    assert vote(*np.array([[1, 1, 1], [2, 2, 1], [2, 3, 1]])).tolist() == [2, 1, 1]
 
 
 def test_scores_count_each_kind_of_error(arrays):

@@ -58,6 +58,7 @@ def main() -> None:
         shared = [f"--{option}={path}" for option, paths in front_end_files(data).items() for path in paths]
         shared += [f"--related={path}" for path in related_files(data)]
         shared += [
+            "--distil",
             f"--gazetteer={titles}",
             f"--lexicons={data / 'lexicons'}",
             f"--cache={arguments.cache or scratch}",

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from fastcoref.cli._terminal import tell
+from fastcoref.cli._terminal import neutralise, tell
 
 _METRICS = {
     "mentions": "Mentions",
@@ -14,6 +14,11 @@ _METRICS = {
     "blanc": "BLANC",
     "lea": "LEA",
 }
+_ERROR_TABLES = (
+    ("stages", "Stage", "Gold up to it"),
+    ("kinds", "Kind of mention", "Its links gold"),
+    ("genres", "Genre", "Its own F1"),
+)
 _HEAD_ORIGINS = {"trees": "the key's trees", "model": "the model's own parse"}
 
 
@@ -32,6 +37,18 @@ def print_scores(scores: dict[str, Any], *, as_json: bool) -> None:
     singletons = "with" if settings["singletons"] else "without"
     syntax = f", {settings['syntax']} syntax" if "syntax" in settings else ""
     print(f"\n{documents}, {settings['match']} match, {singletons} singletons{syntax}")
+
+
+def print_errors(report: dict[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(report))
+        return
+    print(f"CoNLL F1 from raw text: {100 * report['conll']:.2f}")
+    for part, title, score in _ERROR_TABLES:
+        print(f"\n{title:<24}{score:>16}{'Loss':>8}")
+        for name, row in report[part].items():
+            label = " ".join(neutralise(name).split())
+            print(f"{label:<24}{100 * row['conll']:16.2f}{100 * row['loss']:8.2f}")
 
 
 def _tell_caveats(settings: dict[str, Any]) -> None:

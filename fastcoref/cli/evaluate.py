@@ -11,7 +11,7 @@ import fastcoref
 from fastcoref.cli import _options
 from fastcoref.cli._gap_report import print_gap_scores
 from fastcoref.cli._options import MatchName, SyntaxName, value_of
-from fastcoref.cli._report import print_scores
+from fastcoref.cli._report import print_errors, print_scores
 from fastcoref.errors import UsageError
 
 
@@ -34,6 +34,9 @@ def evaluate(
         bool,
         typer.Option("--gold-mentions", help="Take the files' mentions, and predict only their clusters."),
     ] = False,
+    errors: Annotated[
+        bool, typer.Option("--errors", help="Show the loss by stage, by kind of mention and by genre.")
+    ] = False,
     syntax: _options.Syntax = SyntaxName.predicted,
     workers: _options.Workers = 1,
 ) -> None:
@@ -54,6 +57,16 @@ def evaluate(
         model, method=method, solver=solver, gazetteer=gazetteer, link_threshold=link_threshold
     )
     documents = (document for path in gold for document in read(path))
+    if errors:
+        from fastcoref.evaluation._errors import analyse_errors
+
+        if gold_mentions or link_threshold or match is not MatchName.exact or syntax is SyntaxName.given:
+            raise UsageError(
+                "--errors swaps in the annotation by itself, and matches exact spans; "
+                "leave out --gold-mentions, --syntax, --match and --link-threshold"
+            )
+        print_errors(analyse_errors(resolver, documents, singletons=singletons), as_json=as_json)
+        return
     first = list(islice(documents, 1))
     on_gap = any(map(is_gap, first))
     scorer = GapScorer() if on_gap else Scorer(match.value, singletons, resolver)

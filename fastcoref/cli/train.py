@@ -43,6 +43,9 @@ def train(
         list[str] | None,
         typer.Option("--unlabelled", metavar="FILE", help="Text for collocations and titles; repeatable."),
     ] = None,
+    distil: Annotated[
+        bool, typer.Option("--distil", help="Distil a smaller, faster parser over the unlabelled text.")
+    ] = False,
     gazetteer: Annotated[
         str | None, typer.Option("--gazetteer", metavar="FILE", help="Titles, from `gazetteer build`.")
     ] = None,
@@ -72,6 +75,7 @@ def train(
         treebank=treebank or (),
         names=names or (),
         unlabelled=unlabelled or (),
+        distil=distil,
         gazetteer=gazetteer,
         lexicons=lexicons,
         wordnet=wordnet,

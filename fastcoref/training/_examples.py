@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,24 @@ import numpy as np
 from fastcoref._core.analysis import Analysis
 from fastcoref._core.doc import Doc
 from fastcoref._core.heads import Heads, find_heads
-from fastcoref._core.symbols import label_id, tag_id
 from fastcoref._document import Document, Span
 from fastcoref._front_end import FrontEnd
+from fastcoref._input import take_given_syntax
+from fastcoref._layout import Layout
+from fastcoref._speakers import set_speakers
 from fastcoref.errors import InputError
 
 from ._collins import constituent_heads
+
+
+class Given(IntEnum):
+    """How much of a document's annotation the resolver may see. Each level includes those before it."""
+
+    NOTHING = 0
+    TOKENS = 1
+    SENTENCES = 2
+    SPEAKERS = 3
+    TREES = 4
 
 
 class GoldMention(NamedTuple):
@@ -84,12 +97,10 @@ def gold_mentions(
     return sorted(mentions, key=lambda mention: mention.head)
 
 
-def prepare(
-    document: Document, front_end: FrontEnd, *, raw: bool = True, given_syntax: bool = False
-) -> Example:
-    """With `raw`, the front end also finds the tokens and sentences, and the speakers are withheld."""
+def prepare(document: Document, front_end: FrontEnd, given: Given = Given.NOTHING) -> Example:
+    """The front end finds whatever is not `given`, or what the document lacks."""
     if document.clusters is None:
-        raise InputError(f"{document._label()} has no clusters. Train on annotated documents.")
+        raise InputError(f"{document._label()} has no clusters. Give annotated documents.")
     key, heads = document.clusters, constituent_heads(document) | document.heads
     if document.sentences is None:
         doc = front_end.read_text(document.text or "")
@@ -101,10 +112,9 @@ def prepare(
 
         key = [[characters(span) for span in cluster] for cluster in key]
         heads = {characters(span): characters(head) for span, head in heads.items()}
-        doc = front_end.read_text(written) if raw and not given_syntax else own_tokens(document, front_end)
-    if given_syntax and document.syntax is not None:
-        syntax = document.syntax
-        doc.set_syntax(list(map(tag_id, syntax.tags)), syntax.heads, list(map(label_id, syntax.labels)))
+        doc = own_tokens(document, front_end, given) if given else front_end.read_text(written)
+    if given >= Given.TREES and document.syntax is not None:
+        take_given_syntax(doc, document)
     else:
         front_end.parser.parse(doc)
     text = front_end.analyse(doc)
@@ -112,16 +122,13 @@ def prepare(
     return Example(text, key, gold_mentions(text, key, heads), partial=is_gap)
 
 
-def own_tokens(document: Document, front_end: FrontEnd) -> Doc:
-    lengths = [len(sentence) for sentence in document.sentences or ()]
-    doc = Doc.from_spans(*document._written(flatten=True), (np.cumsum(lengths) - lengths).tolist())
+def own_tokens(document: Document, front_end: FrontEnd, given: Given) -> Doc:
+    bounds = np.cumsum([0, *map(len, document.sentences or ())], dtype=np.int32)
+    starts = bounds[bounds < bounds[-1]].tolist() if given >= Given.SENTENCES else []
+    doc = Doc.from_spans(*document._written(flatten=True), starts)
     front_end.lexicon.look_up(doc)
-    if speakers := document.hints.get("speakers"):
-        numbers = {name: number for number, name in enumerate(dict.fromkeys(speakers))} | {
-            None: -1,
-            "": -1,
-            "-": -1,
-        }
-        given = [numbers[name] for name in speakers]
-        doc.set_speakers(np.repeat(given, lengths) if len(given) == len(lengths) else given)
+    if given < Given.SENTENCES:
+        front_end.splitter.split(doc)
+    if given >= Given.SPEAKERS and (speakers := document.hints.get("speakers")):
+        set_speakers(speakers, doc, Layout(doc.text, *doc.token_offsets(), bounds, counts_tokens=True))
     return doc

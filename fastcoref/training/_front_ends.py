@@ -21,7 +21,7 @@ from ._fit import Progress
 from ._lexicon import compile_lexicon
 from ._names import train_name_tagger
 from ._segmentation import train_splitter, train_tokenizer
-from ._syntax import EPOCHS, FOLD_EPOCHS, train_parser
+from ._syntax import EPOCHS, FOLD_EPOCHS, train_parser, train_student
 from ._titles import compact_titles
 
 N_FOLDS = 2
@@ -48,6 +48,7 @@ class Recipe:
     gazetteer: Path | None
     seed: int
     cache: Path | None
+    distil: bool = False
 
 
 def text_of(document: Document) -> str:
@@ -93,7 +94,31 @@ def train_front_ends(recipe: Recipe, training_ids: set[str], progress: Progress)
     full, *others = (
         FrontEnd(section(arrays, "all") | section(arrays, str(number))) for number in range(1 + len(folds))
     )
+    if recipe.distil:
+        full = _with_student(recipe, full, others, progress)
     return FrontEnds(full, {name: other for fold, other in zip(folds, others, strict=True) for name in fold})
+
+
+def _with_student(recipe: Recipe, full: FrontEnd, others: list[FrontEnd], progress: Progress) -> FrontEnd:
+    """The front end with a smaller parser, which has learned from its own and from the held-out ones."""
+
+    def train() -> dict[str, Array]:
+        with threadpool_limits(1):
+            return train_student(
+                recipe.treebank,
+                recipe.unlabelled,
+                full.read_text,
+                [front_end.parser for front_end in (full, *others)],
+                recipe.lexicons,
+                seed=recipe.seed,
+                progress=lambda step: progress(f"student {step}"),
+            )
+
+    # The teachers' weights stand for the treebank and the lexicons.
+    teachers = [front_end.arrays["parser.output.bias"].tolist() for front_end in (full, *others)]
+    student = cached(recipe.cache, "student", [recipe.seed, teachers], recipe.unlabelled, train)
+    kept = {name: array for name, array in full.arrays.items() if not name.startswith("parser.")}
+    return FrontEnd(kept | prefixed("parser", student))
 
 
 def _train_all(recipe: Recipe, folds: list[list[str]], progress: Progress) -> dict[str, Array]:

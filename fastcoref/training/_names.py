@@ -14,7 +14,7 @@ from fastcoref._front_end import FrontEnd
 from fastcoref.errors import InputError
 
 from ._chunks import Chunks, train_chunker
-from ._examples import own_tokens
+from ._examples import Given, own_tokens
 from ._name_corpora import read_name_corpus
 
 __all__ = ["names_of", "read_name_corpus", "train_name_tagger"]
@@ -35,7 +35,7 @@ def analysed(document: Document, front_end: FrontEnd, *, given_syntax: bool = Fa
     """The document in its own tokens. With `given_syntax`, also with its own trees if it has any."""
     if document.sentences is None:
         raise InputError(f"{document._label()} has no tokens. Names are learnt from tokenised documents.")
-    doc, syntax = own_tokens(document, front_end), document.syntax
+    doc, syntax = own_tokens(document, front_end, Given.SENTENCES), document.syntax
     if given_syntax and syntax is not None:
         doc.set_syntax(list(map(tag_id, syntax.tags)), syntax.heads, list(map(label_id, syntax.labels)))
     else:

@@ -31,7 +31,7 @@ DUMMY = -1
 
 
 class Learning(NamedTuple):
-    epochs: int = 8
+    epochs: int = 5
     rate: float = 0.05
     decay: float = 0.0  # the paper's lambda
     mention_damping: float = 10.0
@@ -212,11 +212,11 @@ class Objective(NamedTuple):
     steps: Callable[[Scorers, Links, int, Learning], None]
     learning: Learning
     start: Decoding  # where tuning begins
-    gives_odds: bool = False  # its link scores are log odds, which the entity ranker needs
+    gives_odds: bool = False  # its link scores are log odds, and so can be summed over a cluster
 
 
 OBJECTIVES = {
-    "ranking": Objective(ranking_steps, Learning(), Decoding(0.25, 1.0, 0.5, 0.5), gives_odds=True),
+    "ranking": Objective(ranking_steps, Learning(), Decoding(0.25, 1.0, 0.25), gives_odds=True),
     "structured": Objective(
         structured_steps, Learning(epochs=12, rate=0.02, false_link=1.0, wrong_link=1.0), Decoding(0.25)
     ),

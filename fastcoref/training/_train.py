@@ -14,7 +14,7 @@ from fastcoref._version import __version__
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import read
 
-from ._examples import Example, prepare
+from ._examples import Example, Given, prepare
 from ._fit import Corpora, Progress, fit
 from ._front_ends import FrontEnds, Recipe, borrowed_front_ends, text_of, train_front_ends
 from ._name_corpora import read_name_corpus
@@ -38,6 +38,7 @@ def train(
     treebank: Corpus = (),
     names: Sequence[PathLike] = (),
     unlabelled: Corpus = (),
+    distil: bool = False,
     gazetteer: PathLike | None = None,
     lexicons: PathLike | None = None,
     wordnet: PathLike = WORDNET,
@@ -68,6 +69,8 @@ def train(
     if gazetteer is not None:
         open_gazetteer(gazetteer)  # a bad file should fail now, and not after the parser has been trained
     texts = [text_of(document) for document in _read_corpus(unlabelled, Path(output))]
+    if distil and not (trees and texts):
+        raise UsageError("Distilling the parser needs a treebank and unlabelled text. Give both.")
     if lexicons is None:
         if names or (texts and gazetteer is None):
             raise UsageError(
@@ -84,6 +87,7 @@ def train(
             gazetteer=None if gazetteer is None else Path(gazetteer),
             seed=seed,
             cache=None if cache is None else Path(cache),
+            distil=distil,
         )
         front_ends = train_front_ends(recipe, {document.id for document in training if document.id}, progress)
 
@@ -145,7 +149,7 @@ def read_examples(
     examples = []
     for origin, document in enumerate(documents):
         has_dialogue = document.sentences is not None and len(set(document.hints.get("speakers") or ())) > 1
-        for raw in (True, False) if has_dialogue and with_speakers else (True,):
-            examples.append(prepare(document, front_ends.for_document(document), raw=raw))
+        for given in (Given.NOTHING, Given.SPEAKERS) if has_dialogue and with_speakers else (Given.NOTHING,):
+            examples.append(prepare(document, front_ends.for_document(document), given))
             examples[-1].origin = origin
     return examples

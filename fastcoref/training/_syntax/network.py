@@ -1,6 +1,7 @@
 """The parser's network in floating point: its weights, its loss and the loss's gradient."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,18 +14,20 @@ from .lstm import LstmPass, Schedule
 
 Weights = dict[str, Array]
 
-EMBEDDING_WIDTH = 96
-STATE_WIDTH = 96
 N_LAYERS = 2
 DIRECTIONS = ("forward", "backward")
 LSTM_PARTS = ("input", "state", "bias")
-INPUT_DROPOUT = 0.15
-STATE_DROPOUT = 0.2
 
 TAGS, QUERY, KEY, DISTANCE, LABEL_DEPENDENT, LABEL_HEAD = (
     OUTPUT_COLUMNS[name] for name in ("tags", "query", "key", "distance", "label_dependent", "label_head")
 )
 BUCKETS = distance_buckets()
+
+
+class Size(NamedTuple):
+    width: int  # of the embeddings, and of each direction's state
+    input_dropout: float
+    state_dropout: float
 
 
 @dataclass
@@ -37,16 +40,16 @@ class Batch:
     labels: Array
 
 
-def initial_weights(n_features: int, vector_width: int, random: np.random.Generator) -> Weights:
+def initial_weights(n_features: int, vector_width: int, width: int, random: np.random.Generator) -> Weights:
     def normal(rows: int, columns: int, deviation: float) -> Array:
         return random.standard_normal((rows, columns), np.float32) * np.float32(deviation)
 
     label_width = LABEL_HEAD.stop - LABEL_HEAD.start
     n_outputs = max(columns.stop for columns in OUTPUT_COLUMNS.values())
     weights = {
-        "embeddings": normal(n_features, EMBEDDING_WIDTH, 0.02),
-        "projection": normal(vector_width, EMBEDDING_WIDTH, 0.3 * vector_width**-0.5),
-        "output.input": normal(2 * STATE_WIDTH, n_outputs, (2 * STATE_WIDTH) ** -0.5),
+        "embeddings": normal(n_features, width, 0.02),
+        "projection": normal(vector_width, width, 0.3 * vector_width**-0.5),
+        "output.input": normal(2 * width, n_outputs, (2 * width) ** -0.5),
         "output.bias": np.zeros((1, n_outputs), np.float32),
         "label.distance": np.zeros((BUCKETS.max() + 1, label_width), np.float32),
         "label.input": normal(label_width, LABEL_COUNT, label_width**-0.5),
@@ -54,12 +57,12 @@ def initial_weights(n_features: int, vector_width: int, random: np.random.Genera
     }
     weights["embeddings"][0] = 0
     for layer in range(N_LAYERS):
-        depth = 2 * STATE_WIDTH if layer else EMBEDDING_WIDTH
+        depth = 2 * width if layer else width
         for direction in DIRECTIONS:
             name = f"{direction}{layer}"
-            weights[f"{name}.input"] = normal(depth, 4 * STATE_WIDTH, depth**-0.5)
-            weights[f"{name}.state"] = normal(STATE_WIDTH, 4 * STATE_WIDTH, 0.5 * STATE_WIDTH**-0.5)
-            weights[f"{name}.bias"] = np.zeros((1, 4 * STATE_WIDTH), np.float32)
+            weights[f"{name}.input"] = normal(depth, 4 * width, depth**-0.5)
+            weights[f"{name}.state"] = normal(width, 4 * width, 0.5 * width**-0.5)
+            weights[f"{name}.bias"] = np.zeros((1, 4 * width), np.float32)
     return weights
 
 
@@ -129,12 +132,14 @@ def sum_by_group(rows: Array, groups: Array, n_groups: int) -> Array:
     return sums[1:]
 
 
-def backpropagate(weights: Weights, batch: Batch, gradients: Weights, random: np.random.Generator) -> float:
+def backpropagate(
+    weights: Weights, batch: Batch, gradients: Weights, size: Size, random: np.random.Generator
+) -> float:
     """Return the batch's loss. Adds to the gradient of the embeddings, and replaces the other gradients."""
     sums = batch.vectors @ weights["projection"]
     kernels.sum_rows(weights["embeddings"], batch.features, sums)
     states, input_slopes = squashed(sums)
-    input_mask = dropout_mask(states.shape, INPUT_DROPOUT, random)
+    input_mask = dropout_mask(states.shape, size.input_dropout, random)
     states *= input_mask
 
     schedule = Schedule(batch.lengths)
@@ -146,7 +151,7 @@ def backpropagate(weights: Weights, batch: Batch, gradients: Weights, random: np
             parts = (weights[f"{name}.input"], weights[f"{name}.state"], weights[f"{name}.bias"])
             passes[name] = LstmPass(states, parts, schedule, index)
         states = np.hstack([lstm.outputs for lstm in passes.values()])
-        mask = dropout_mask(states.shape, STATE_DROPOUT, random)
+        mask = dropout_mask(states.shape, size.state_dropout, random)
         states *= mask
         layers.append((passes, mask))
 

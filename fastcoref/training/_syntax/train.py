@@ -13,11 +13,12 @@ from fastcoref._document import Document
 from fastcoref.errors import InputError
 
 from .export import export
-from .network import Batch, backpropagate, initial_weights
+from .network import Batch, Size, backpropagate, initial_weights
 from .optimiser import Optimiser
 from .treebank import Treebank
 from .vocabulary import CLUSTERS, IDENTITY, Vocabulary
 
+TEACHER = Size(width=96, input_dropout=0.15, state_dropout=0.2)
 EPOCHS = 22
 FOLD_EPOCHS = 14  # for the models that parse held-out training documents
 BATCH_TOKENS = 2000
@@ -78,17 +79,28 @@ def train_parser(
     progress: Callable[[str], None] = lambda message: None,
 ) -> dict[str, Array]:
     """The arrays of a `Parser`. On one machine, the same seed gives the same arrays."""
-    random = np.random.default_rng(seed)
     treebank = Treebank.of(documents)
     vocabulary = Vocabulary(treebank.tokens, lexicons)
     examples = Examples(treebank, vocabulary)
-    weights = initial_weights(vocabulary.n_features, vocabulary.vectors.shape[1], random)
+    return train_network(vocabulary, lambda epoch: examples, TEACHER, epochs, seed, progress)
+
+
+def train_network(
+    vocabulary: Vocabulary,
+    examples_of: Callable[[int], Examples],
+    size: Size,
+    epochs: int,
+    seed: int,
+    progress: Callable[[str], None],
+) -> dict[str, Array]:
+    random = np.random.default_rng(seed)
+    weights = initial_weights(vocabulary.n_features, vocabulary.vectors.shape[1], size.width, random)
     optimiser = Optimiser(weights)
     for epoch in range(epochs):
-        loss = 0.0
+        loss, examples = 0.0, examples_of(epoch)
         for index, batch in enumerate(examples.batches(random)):
             done = (epoch + (index + 0.5) / examples.n_batches) / epochs
-            loss += backpropagate(weights, batch, optimiser.gradients, random)
+            loss += backpropagate(weights, batch, optimiser.gradients, size, random)
             optimiser.step(batch.features, pace=min(done / WARM_UP, 1 - done))
         progress(f"parser epoch {epoch + 1} of {epochs}: loss {loss / examples.n_tokens:.3f}")
     return export(weights, vocabulary)

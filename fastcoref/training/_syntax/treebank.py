@@ -1,6 +1,6 @@
 """Documents with trees, as flat arrays over all their tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,10 +31,21 @@ class Treebank:
 
     @classmethod
     def of(cls, documents: Iterable[Document]) -> "Treebank":
-        docs = [annotated_doc(document) for document in documents]
+        return cls.of_parsed([annotated_doc(document) for document in documents])
+
+    @classmethod
+    def of_parsed(cls, docs: Sequence[Doc]) -> "Treebank":
         if not any(doc.n_tokens for doc in docs):
             raise InputError("The treebank has no sentences. Give at least one with a dependency tree.")
         tokens = [doc.token_array() for doc in docs]
         offsets = np.concatenate([part["head"] - np.arange(len(part)) for part in tokens])
         lengths = np.concatenate([np.diff(doc.sentence_array()) for doc in docs]).astype(np.int64)
         return cls(np.concatenate(tokens), offsets, np.cumsum(lengths) - lengths, lengths)
+
+    def __add__(self, other: "Treebank") -> "Treebank":
+        return Treebank(
+            np.concatenate([self.tokens, other.tokens]),
+            np.concatenate([self.head_offsets, other.head_offsets]),
+            np.concatenate([self.starts, other.starts + len(self.tokens)]),
+            np.concatenate([self.lengths, other.lengths]),
+        )
