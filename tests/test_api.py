@@ -174,7 +174,7 @@ def test_a_pickle_of_a_users_model_outlives_its_file(resolver, tmp_path):
 def test_resolving_is_silent_and_imports_nothing_heavy():
     program = (
         f"import sys, fastcoref; fastcoref.load().resolve({TEXT!r}).to_dict(details=True);"
-        "assert not {'numba', 'scipy', 'cylp', 'rich', 'typer'} & set(sys.modules)"
+        "assert not {'numba', 'scipy', 'cylp', 'rich', 'click'} & set(sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -1,112 +1,85 @@
-"""The options that several commands share."""
+"""The options that several commands share. Each is a decorator."""
 
-from enum import Enum
-from typing import Annotated
+from collections.abc import Callable
+from typing import Any
 
-import typer
+import click
 
+_Function = Callable[..., Any]
+_Decorator = Callable[[_Function], _Function]
 
-class FormatName(Enum):
-    text = "text"
-    jsonl = "jsonl"
-    json = "json"
-    csv = "csv"
-    tsv = "tsv"
-    parquet = "parquet"
-    conll = "conll"
-    conllu = "conllu"
+OUTPUT_FORMATS = ("text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "conllu")
+_INPUT_FORMATS = (*OUTPUT_FORMATS, "ace", "gap")
 
 
-class InputFormatName(Enum):
-    text = "text"
-    jsonl = "jsonl"
-    json = "json"
-    csv = "csv"
-    tsv = "tsv"
-    parquet = "parquet"
-    conll = "conll"
-    conllu = "conllu"
-    ace = "ace"
-    gap = "gap"
+def _together(*options: _Decorator) -> _Decorator:
+    def decorate(function: _Function) -> _Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
 
 
-class UnitName(Enum):
-    text = "text"
-    sentences = "sentences"
+def probability(flag: str, help: str) -> _Decorator:
+    return click.option(flag, type=float, metavar="P", callback=_checked_probability, help=help)
 
 
-class MatchName(Enum):
-    exact = "exact"
-    head = "head"
-
-
-class SyntaxName(Enum):
-    predicted = "predicted"
-    given = "given"
-
-
-def value_of(choice: Enum | None) -> str | None:
-    return None if choice is None else str(choice.value)
-
-
-From = Annotated[
-    InputFormatName | None, typer.Option("--from", help="The input's format, where its name does not tell.")
-]
-Unit = Annotated[
-    UnitName | None, typer.Option("--unit", help="The field to read in JSON records that have both.")
-]
-TextField = Annotated[
-    str | None,
-    typer.Option(
-        "--text-field", metavar="NAME", help='The key or column that holds the text, if not "text".'
-    ),
-]
-Encoding = Annotated[
-    str | None,
-    typer.Option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8 or Windows-1252."),
-]
-Delimiter = Annotated[
-    str | None,
-    typer.Option(
-        "--delimiter", metavar="CHAR", help="What parts a table's cells, if its header does not tell."
-    ),
-]
-Model = Annotated[str, typer.Option("--model", metavar="MODEL", help="A shipped model's name, or a path.")]
-Method = Annotated[
-    str, typer.Option("--method", metavar="METHOD", help="joint, pipeline, copa, copa-paper or mentions.")
-]
-Solver = Annotated[str, typer.Option("--solver", metavar="SOLVER", help="The ILP solver: auto or cbc.")]
-Gazetteer = Annotated[
-    str | None, typer.Option("--gazetteer", metavar="FILE", help="More titles, from `gazetteer build`.")
-]
-
-
-def _probability(value: float | None) -> float | None:
-    if value is not None and not 0 <= value <= 1:
-        raise typer.BadParameter("give a number from 0 to 1")
+def _checked_probability(
+    context: click.Context, option: click.Parameter, value: float | None
+) -> float | None:
+    if value is not None and not 0 <= value <= 1:  # click.FloatRange lets "nan" through
+        raise click.BadParameter("give a number from 0 to 1")
     return value
 
 
-LinkThreshold = Annotated[
-    float | None,
-    typer.Option(
-        "--link-threshold", metavar="P", callback=_probability, help="Cut links of lower confidence."
+inputs = click.argument(
+    "inputs", nargs=-1, metavar="[INPUT]...", help="Files, folders, or - (the default) for standard input."
+)
+input_format = click.option(
+    "--from",
+    "input_format",
+    type=click.Choice(_INPUT_FORMATS),
+    help="The input's format, where its name does not tell.",
+)
+reading = _together(
+    click.option(
+        "--unit",
+        type=click.Choice(["text", "sentences"]),
+        help="The field to read in JSON records that have both.",
     ),
-]
-MinConfidence = Annotated[
-    float | None,
-    typer.Option(
-        "--min-confidence", metavar="P", callback=_probability, help="Make no less sure replacement."
+    click.option(
+        "--text-field", metavar="NAME", help='The key or column that holds the text, if not "text".'
     ),
-]
-Workers = Annotated[int, typer.Option("--workers", min=1, metavar="N", help="The number of threads.")]
-Syntax = Annotated[
-    SyntaxName, typer.Option("--syntax", help="Parse the input, or take a CoNLL-U file's own tags and trees.")
-]
-Match = Annotated[
-    MatchName, typer.Option("--match", help="Match mentions by their whole span or their head.")
-]
-Singletons = Annotated[
-    bool, typer.Option("--singletons/--no-singletons", help="Whether clusters of one mention count.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+    click.option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8 or Windows-1252."),
+    click.option(
+        "--delimiter", metavar="CHAR", help="What parts a table's cells, if its header does not tell."
+    ),
+)
+model = click.option("--model", default="ontogum", metavar="MODEL", help="A shipped model's name, or a path.")
+loading = _together(
+    model,
+    click.option(
+        "--method", default="joint", metavar="METHOD", help="joint, pipeline, copa, copa-paper or mentions."
+    ),
+    click.option("--solver", default="auto", metavar="SOLVER", help="The ILP solver: auto or cbc."),
+    click.option("--gazetteer", metavar="FILE", help="More titles, from `gazetteer build`."),
+    probability("--link-threshold", "Cut links of lower confidence."),
+)
+syntax = click.option(
+    "--syntax",
+    type=click.Choice(["predicted", "given"]),
+    default="predicted",
+    help="Parse the input, or take a CoNLL-U file's own tags and trees.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+scoring = _together(
+    click.option(
+        "--match",
+        type=click.Choice(["exact", "head"]),
+        default="exact",
+        help="Match mentions by their whole span or their head.",
+    ),
+    click.option("--singletons/--no-singletons", default=True, help="Whether clusters of one mention count."),
+    as_json,
+)

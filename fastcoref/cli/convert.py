@@ -4,13 +4,12 @@ import os
 import stat
 import sys
 from itertools import chain, islice
-from typing import IO, Annotated
+from typing import IO
 
-import typer
+import click
 
 from fastcoref._document import Document
 from fastcoref.cli import _options
-from fastcoref.cli._options import FormatName, value_of
 from fastcoref.cli._terminal import neutralise, tell
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
@@ -21,27 +20,36 @@ from fastcoref.formats._registry import ACE, CONLL, CONLLU, TEXT
 from fastcoref.formats._writer import Writer
 
 
+@click.command()
+@click.argument("path", metavar="INPUT", help="A file, or - for standard input.")
+@click.option(
+    "-o", "--output", "output_path", default="-", metavar="OUTPUT", help="A file, or - for standard output."
+)
+@_options.input_format
+@click.option(
+    "--to",
+    "output_format",
+    type=click.Choice(_options.OUTPUT_FORMATS),
+    help="The output's format, where its name does not tell.",
+)
+@_options.reading
 def convert(
-    path: Annotated[str, typer.Argument(metavar="INPUT", help="A file, or - for standard input.")],
-    output_path: Annotated[
-        str, typer.Option("-o", "--output", metavar="OUTPUT", help="A file, or - for standard output.")
-    ] = "-",
-    input_format: _options.From = None,
-    output_format: Annotated[
-        FormatName | None, typer.Option("--to", help="The output's format, where its name does not tell.")
-    ] = None,
-    unit: _options.Unit = None,
-    text_field: _options.TextField = None,
-    encoding: _options.Encoding = None,
-    delimiter: _options.Delimiter = None,
+    path: str,
+    output_path: str,
+    input_format: str | None,
+    output_format: str | None,
+    unit: str | None,
+    text_field: str | None,
+    encoding: str | None,
+    delimiter: str | None,
 ) -> None:
     """Write a file's documents and clusters in another format or compression."""
-    options = Options(unit=value_of(unit), text_field=text_field, encoding=encoding, delimiter=delimiter)
+    options = Options(unit=unit, text_field=text_field, encoding=encoding, delimiter=delimiter)
     if os.path.isdir(output_path):
         raise UsageError(f"the output {output_path} is a folder; name a file")
     if (identity := _identity(output_path, sys.stdout)) and identity == _identity(path, sys.stdin):
         raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
-    asked = None if input_format is None else _registry.format_named(input_format.value)
+    asked = None if input_format is None else _registry.format_named(input_format)
     sources = _registry.read_sources(path, asked, options)
     first = list(islice(sources, 1))  # which settles the input's format
     target = _target(output_format, output_path, sources.format, path)
@@ -64,9 +72,9 @@ def convert(
         tell(f"note: {target.name} has no place for {', '.join(islice(left_out, 20))}")
 
 
-def _target(asked: FormatName | None, output_path: str, origin: Format, path: str) -> Format:
+def _target(asked: str | None, output_path: str, origin: Format, path: str) -> Format:
     if asked is not None:
-        return _registry.format_named(asked.value)
+        return _registry.format_named(asked)
     named = _registry.format_of_ending(output_path)
     if named is ACE:
         raise UsageError("ACE can be read but not written; write JSON Lines instead")

@@ -3,52 +3,57 @@
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, tee
-from typing import Annotated
 
-import typer
+import click
 
 import fastcoref
 from fastcoref.cli import _options
 from fastcoref.cli._gap_report import print_gap_scores
-from fastcoref.cli._options import MatchName, SyntaxName, value_of
 from fastcoref.cli._report import print_errors, print_scores
 from fastcoref.errors import UsageError
 
 
+@click.command()
+@click.argument("gold", nargs=-1, required=True, metavar="GOLD...", help="Files with gold clusters.")
+@_options.scoring
+@_options.input_format
+@_options.reading
+@_options.loading
+@click.option(
+    "--gold-mentions", is_flag=True, help="Take the files' mentions, and predict only their clusters."
+)
+@click.option("--errors", is_flag=True, help="Show the loss by stage, by kind of mention and by genre.")
+@_options.syntax
+@click.option("--workers", type=click.IntRange(1), default=1, metavar="N", help="The number of threads.")
 def evaluate(
-    gold: Annotated[list[str], typer.Argument(metavar="GOLD...", help="Files with gold clusters.")],
-    match: _options.Match = MatchName.exact,
-    singletons: _options.Singletons = True,
-    as_json: _options.Json = False,
-    input_format: _options.From = None,
-    unit: _options.Unit = None,
-    text_field: _options.TextField = None,
-    encoding: _options.Encoding = None,
-    delimiter: _options.Delimiter = None,
-    model: _options.Model = "ontogum",
-    method: _options.Method = "joint",
-    solver: _options.Solver = "auto",
-    gazetteer: _options.Gazetteer = None,
-    link_threshold: _options.LinkThreshold = None,
-    gold_mentions: Annotated[
-        bool,
-        typer.Option("--gold-mentions", help="Take the files' mentions, and predict only their clusters."),
-    ] = False,
-    errors: Annotated[
-        bool, typer.Option("--errors", help="Show the loss by stage, by kind of mention and by genre.")
-    ] = False,
-    syntax: _options.Syntax = SyntaxName.predicted,
-    workers: _options.Workers = 1,
+    gold: tuple[str, ...],
+    match: str,
+    singletons: bool,
+    as_json: bool,
+    input_format: str | None,
+    unit: str | None,
+    text_field: str | None,
+    encoding: str | None,
+    delimiter: str | None,
+    model: str,
+    method: str,
+    solver: str,
+    gazetteer: str | None,
+    link_threshold: float | None,
+    gold_mentions: bool,
+    errors: bool,
+    syntax: str,
+    workers: int,
 ) -> None:
     """Resolve annotated files, and score the result against their own clusters."""
-    # The other commands start sooner without these.
+    # `--help` starts sooner without these.
     from fastcoref.evaluation._gap import GapScorer, is_gap
     from fastcoref.evaluation._scorer import Scorer
 
     read = partial(
         fastcoref.read,
-        format=value_of(input_format),
-        unit=value_of(unit),
+        format=input_format,
+        unit=unit,
         text_field=text_field,
         encoding=encoding,
         delimiter=delimiter,
@@ -60,7 +65,7 @@ def evaluate(
     if errors:
         from fastcoref.evaluation._errors import analyse_errors
 
-        if gold_mentions or link_threshold or match is not MatchName.exact or syntax is SyntaxName.given:
+        if gold_mentions or link_threshold or match != "exact" or syntax == "given":
             raise UsageError(
                 "--errors swaps in the annotation by itself, and matches exact spans; "
                 "leave out --gold-mentions, --syntax, --match and --link-threshold"
@@ -69,15 +74,13 @@ def evaluate(
         return
     first = list(islice(documents, 1))
     on_gap = any(map(is_gap, first))
-    scorer = GapScorer() if on_gap else Scorer(match.value, singletons, resolver)
+    scorer = GapScorer() if on_gap else Scorer(match, singletons, resolver)
     keys, copies = tee(chain(first, documents))
     unannotated = (
         replace(document, clusters=document.clusters if gold_mentions else None, heads={}, entity_types={})
         for document in copies
     )
-    results = resolver.resolve_many(
-        unannotated, workers=workers, syntax=syntax.value, gold_mentions=gold_mentions
-    )
+    results = resolver.resolve_many(unannotated, workers=workers, syntax=syntax, gold_mentions=gold_mentions)
     for result, key in zip(results, keys, strict=True):
         if is_gap(key) != on_gap:
             raise UsageError("GAP has measures of its own; evaluate it apart from the other files")
@@ -88,7 +91,7 @@ def evaluate(
         "method": method,
         "solver": solver,
         "link_threshold": link_threshold,
-        "syntax": syntax.value,
+        "syntax": syntax,
         "gold_mentions": gold_mentions,
     }
     (print_gap_scores if on_gap else print_scores)(scores, as_json=as_json)

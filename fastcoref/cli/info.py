@@ -5,12 +5,17 @@ import platform
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import click
+
 import fastcoref
 from fastcoref.cli import _options
 from fastcoref.cli._terminal import neutralise
 
 
-def info(model: _options.Model = "ontogum", as_json: _options.Json = False) -> None:
+@click.command()
+@_options.model
+@_options.as_json
+def info(model: str, as_json: bool) -> None:
     """Describe this installation and a model."""
     facts = {
         "version": fastcoref.__version__,

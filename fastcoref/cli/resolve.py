@@ -4,14 +4,11 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from enum import Enum
 from functools import partial
-from typing import Annotated
 
-import typer
+import click
 
 from fastcoref.cli import _options
-from fastcoref.cli._options import FormatName, SyntaxName, value_of
 from fastcoref.cli._output import Screen
 from fastcoref.cli._progress import ProgressBar
 from fastcoref.cli._terminal import tell
@@ -25,66 +22,82 @@ from fastcoref.errors import UsageError
 from fastcoref.formats._base import Options
 
 
-class EngineName(Enum):
-    local = "local"
-    ray = "ray"
-
-
+@click.command()
+@_options.inputs
+@click.option(
+    "-o", "--output", default="-", metavar="OUTPUT", help="A file, a folder, or - for standard output."
+)
+@_options.input_format
+@click.option(
+    "--to",
+    "output_format",
+    type=click.Choice(_options.OUTPUT_FORMATS),
+    help="The output's format, if not the input's.",
+)
+@_options.reading
+@_options.loading
+@_options.syntax
+@click.option("--details", is_flag=True, help='Add "mentions" to each record.')
+@click.option("--rewrite", is_flag=True, help='Add "resolved_text" to each record.')
+@_options.probability("--min-confidence", "Make no less sure replacement.")
+@click.option("--nominals", is_flag=True, help="Rewrite descriptions too, by names.")
+@click.option(
+    "--output-prefix",
+    default="",
+    show_default=False,
+    metavar="PREFIX",
+    help='Write PREFIX + "clusters", and keep a record\'s own "clusters".',
+)
+@click.option(
+    "--glob",
+    "globs",
+    multiple=True,
+    metavar="PATTERN",
+    help="Read only a folder's files that match. Repeatable.",
+)
+@click.option("--shard", default="1/1", metavar="I/N", help="Take every Nth file, from the Ith.")
+@click.option(
+    "--workers", type=click.IntRange(1), metavar="N", help="The number of cores to use, if not all."
+)
+@click.option(
+    "--engine", type=click.Choice(["local", "ray"]), default="local", help="Work in threads, or on Ray."
+)
+@click.option("--address", metavar="HOST:PORT", help="A running Ray cluster, instead of a new one.")
+@click.option(
+    "--max-errors", type=click.IntRange(0), metavar="N", help="Stop once more than N records have failed."
+)
+@click.option("--rejects", metavar="FILE", help="Keep bad records here, not in OUTPUT.rejects.")
+@click.option("--summary", metavar="FILE", help="Write what was done and what failed, as JSON.")
+@click.option("--progress/--no-progress", default=True, help="Whether a terminal shows a progress bar.")
 def resolve(
-    inputs: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[INPUT]...", help="Files, folders, or - (the default) for standard input."),
-    ] = None,
-    output: Annotated[
-        str,
-        typer.Option("-o", "--output", metavar="OUTPUT", help="A file, a folder, or - for standard output."),
-    ] = "-",
-    input_format: _options.From = None,
-    output_format: Annotated[
-        FormatName | None, typer.Option("--to", help="The output's format, if not the input's.")
-    ] = None,
-    unit: _options.Unit = None,
-    text_field: _options.TextField = None,
-    encoding: _options.Encoding = None,
-    delimiter: _options.Delimiter = None,
-    model: _options.Model = "ontogum",
-    method: _options.Method = "joint",
-    solver: _options.Solver = "auto",
-    gazetteer: _options.Gazetteer = None,
-    link_threshold: _options.LinkThreshold = None,
-    syntax: _options.Syntax = SyntaxName.predicted,
-    details: Annotated[bool, typer.Option("--details", help='Add "mentions" to each record.')] = False,
-    rewrite: Annotated[bool, typer.Option("--rewrite", help='Add "resolved_text" to each record.')] = False,
-    min_confidence: _options.MinConfidence = None,
-    nominals: Annotated[bool, typer.Option("--nominals", help="Rewrite descriptions too, by names.")] = False,
-    output_prefix: Annotated[
-        str,
-        typer.Option(
-            metavar="PREFIX", help='Write PREFIX + "clusters", and keep a record\'s own "clusters".'
-        ),
-    ] = "",
-    globs: Annotated[
-        list[str] | None,
-        typer.Option("--glob", metavar="PATTERN", help="Read only a folder's files that match. Repeatable."),
-    ] = None,
-    shard: Annotated[str, typer.Option(metavar="I/N", help="Take every Nth file, from the Ith.")] = "1/1",
-    workers: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="The number of cores to use, if not all.")
-    ] = None,
-    engine: Annotated[EngineName, typer.Option(help="Work in threads, or on Ray.")] = EngineName.local,
-    address: Annotated[
-        str | None, typer.Option(metavar="HOST:PORT", help="A running Ray cluster, instead of a new one.")
-    ] = None,
-    max_errors: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Stop once more than N records have failed.")
-    ] = None,
-    rejects: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Keep bad records here, not in OUTPUT.rejects.")
-    ] = None,
-    summary: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write what was done and what failed, as JSON.")
-    ] = None,
-    progress: Annotated[bool, typer.Option(help="Whether a terminal shows a progress bar.")] = True,
+    inputs: tuple[str, ...],
+    output: str,
+    input_format: str | None,
+    output_format: str | None,
+    unit: str | None,
+    text_field: str | None,
+    encoding: str | None,
+    delimiter: str | None,
+    model: str,
+    method: str,
+    solver: str,
+    gazetteer: str | None,
+    link_threshold: float | None,
+    syntax: str,
+    details: bool,
+    rewrite: bool,
+    min_confidence: float | None,
+    nominals: bool,
+    output_prefix: str,
+    globs: tuple[str, ...],
+    shard: str,
+    workers: int | None,
+    engine: str,
+    address: str | None,
+    max_errors: int | None,
+    rejects: str | None,
+    summary: str | None,
+    progress: bool,
 ) -> None:
     """Find the clusters in texts, files or whole folders."""
     rewriting = {"min_confidence": min_confidence, "nominals": nominals or None}
@@ -97,22 +110,22 @@ def resolve(
             "link_threshold": link_threshold,
         },
         options=Options(
-            unit=value_of(unit),
+            unit=unit,
             annotations=False,
             output_prefix=output_prefix,
             text_field=text_field,
             encoding=encoding,
             delimiter=delimiter,
         ),
-        syntax=syntax.value,
-        input_format=value_of(input_format),
-        output_format=value_of(output_format),
+        syntax=syntax,
+        input_format=input_format,
+        output_format=output_format,
         details=details,
         rewrite=rewrite,
         rewriting={name: value for name, value in rewriting.items() if value is not None},
     )
     start_engine = _engine(engine, workers, address)
-    plan = make_plan(job, Places(inputs or ["-"], output, globs or (), Shard.parse(shard), rejects, summary))
+    plan = make_plan(job, Places(inputs or ["-"], output, globs, Shard.parse(shard), rejects, summary))
     if plan.ignored:
         tell(
             f"note: ignoring {len(plan.ignored)} of the files, such as {plan.ignored[0]}, "
@@ -125,8 +138,8 @@ def resolve(
     _conclude(tally, plan)
 
 
-def _engine(name: EngineName, workers: int | None, address: str | None) -> StartEngine:
-    if name is EngineName.ray:
+def _engine(name: str, workers: int | None, address: str | None) -> StartEngine:
+    if name == "ray":
         from fastcoref.corpus._ray import ray_engine
 
         return partial(ray_engine, workers=workers, address=address)
@@ -164,6 +177,6 @@ def _conclude(tally: Tally, plan: Plan) -> None:
         else:
             where = "" if plan.folder else "; --rejects FILE would keep them"
         tell(f"{tally.resolved} resolved, {tally.failed} failed{where}")
-        raise typer.Exit(1)
+        sys.exit(1)
     if not tally.resolved:
         tell("note: the input holds no documents")

@@ -1,65 +1,66 @@
 """`fastcoref train`"""
 
-from typing import Annotated
-
-import typer
+import click
 
 import fastcoref
 from fastcoref.cli._terminal import tell
 
 
+@click.command()
+@click.argument("corpus", nargs=-1, required=True, metavar="TRAIN...", help="Files with gold clusters.")
+@click.option("--dev", multiple=True, required=True, metavar="FILE", help="A file to tune on; repeatable.")
+@click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@click.option(
+    "--singletons/--no-singletons", default=None, help="Keep entities of one mention. Default: as the corpus."
+)
+@click.option(
+    "--objective", default="ranking", metavar="NAME", help="The loss: ranking, structured or paper."
+)
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="The same seed gives the same model."
+)
+@click.option(
+    "--related", multiple=True, metavar="FILE", help="Pronouns annotated by any scheme; repeatable."
+)
+@click.option("--base", default="ontogum", metavar="MODEL", help="The model whose front end is reused.")
+@click.option(
+    "--treebank", multiple=True, metavar="FILE", help="CoNLL-U trees for a new front end; repeatable."
+)
+@click.option(
+    "--names", multiple=True, metavar="FILE", help="Named entities for a new front end; repeatable."
+)
+@click.option(
+    "--unlabelled", multiple=True, metavar="FILE", help="Text for collocations and titles; repeatable."
+)
+@click.option("--distil", is_flag=True, help="Distil a smaller, faster parser over the unlabelled text.")
+@click.option("--gazetteer", metavar="FILE", help="Titles, from `gazetteer build`.")
+@click.option("--lexicons", metavar="FOLDER", help="The word lists for a new front end.")
+@click.option(
+    "--wordnet",
+    default="/usr/share/wordnet",
+    metavar="FOLDER",
+    help="WordNet 3's database, for a new front end.",
+)
+@click.option("--cache", metavar="FOLDER", help="Keep trained parsers here, and reuse them.")
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
 def train(
-    corpus: Annotated[list[str], typer.Argument(metavar="TRAIN...", help="Files with gold clusters.")],
-    dev: Annotated[list[str], typer.Option("--dev", metavar="FILE", help="A file to tune on; repeatable.")],
-    output: Annotated[str, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    singletons: Annotated[
-        bool | None,
-        typer.Option(
-            "--singletons/--no-singletons", help="Keep entities of one mention. Default: as the corpus."
-        ),
-    ] = None,
-    objective: Annotated[
-        str, typer.Option("--objective", metavar="NAME", help="The loss: ranking, structured or paper.")
-    ] = "ranking",
-    seed: Annotated[
-        int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same model.")
-    ] = 0,
-    related: Annotated[
-        list[str] | None,
-        typer.Option("--related", metavar="FILE", help="Pronouns annotated by any scheme; repeatable."),
-    ] = None,
-    base: Annotated[
-        str, typer.Option("--base", metavar="MODEL", help="The model whose front end is reused.")
-    ] = "ontogum",
-    treebank: Annotated[
-        list[str] | None,
-        typer.Option("--treebank", metavar="FILE", help="CoNLL-U trees for a new front end; repeatable."),
-    ] = None,
-    names: Annotated[
-        list[str] | None,
-        typer.Option("--names", metavar="FILE", help="Named entities for a new front end; repeatable."),
-    ] = None,
-    unlabelled: Annotated[
-        list[str] | None,
-        typer.Option("--unlabelled", metavar="FILE", help="Text for collocations and titles; repeatable."),
-    ] = None,
-    distil: Annotated[
-        bool, typer.Option("--distil", help="Distil a smaller, faster parser over the unlabelled text.")
-    ] = False,
-    gazetteer: Annotated[
-        str | None, typer.Option("--gazetteer", metavar="FILE", help="Titles, from `gazetteer build`.")
-    ] = None,
-    lexicons: Annotated[
-        str | None, typer.Option("--lexicons", metavar="FOLDER", help="The word lists for a new front end.")
-    ] = None,
-    wordnet: Annotated[
-        str, typer.Option("--wordnet", metavar="FOLDER", help="WordNet 3's database, for a new front end.")
-    ] = "/usr/share/wordnet",
-    cache: Annotated[
-        str | None,
-        typer.Option("--cache", metavar="FOLDER", help="Keep trained parsers here, and reuse them."),
-    ] = None,
-    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")] = False,
+    corpus: tuple[str, ...],
+    dev: tuple[str, ...],
+    output: str,
+    singletons: bool | None,
+    objective: str,
+    seed: int,
+    related: tuple[str, ...],
+    base: str,
+    treebank: tuple[str, ...],
+    names: tuple[str, ...],
+    unlabelled: tuple[str, ...],
+    distil: bool,
+    gazetteer: str | None,
+    lexicons: str | None,
+    wordnet: str,
+    cache: str | None,
+    quiet: bool,
 ) -> None:
     """Train a model on annotated documents."""
     report = (lambda message: None) if quiet else tell
@@ -70,11 +71,11 @@ def train(
         singletons=singletons,
         objective=objective,
         seed=seed,
-        related=related or (),
+        related=related,
         base=base,
-        treebank=treebank or (),
-        names=names or (),
-        unlabelled=unlabelled or (),
+        treebank=treebank,
+        names=names,
+        unlabelled=unlabelled,
         distil=distil,
         gazetteer=gazetteer,
         lexicons=lexicons,

@@ -3,14 +3,13 @@
 import os
 import sys
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import fastcoref
 from fastcoref._document import Source
 from fastcoref.cli import _options
-from fastcoref.cli._options import SyntaxName, value_of
 from fastcoref.cli._terminal import tell
 from fastcoref.cli.convert import _identity
 from fastcoref.corpus._search import Search
@@ -20,36 +19,42 @@ from fastcoref.formats._base import Format, Options
 from fastcoref.formats._files import display_name, open_output
 
 
+@click.command()
+@_options.inputs
+@click.option("-o", "--output", default="-", metavar="PAGE", help="An HTML file, or - for standard output.")
+@click.option(
+    "--max-documents", type=click.IntRange(1), default=50, metavar="N", help="Show only the first N."
+)
+@click.option("--gold/--no-gold", default=True, help="Whether to mark differences from the input's clusters.")
+@_options.input_format
+@_options.reading
+@_options.loading
+@_options.syntax
 def view(
-    inputs: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[INPUT]...", help="Files, folders, or - (the default) for standard input."),
-    ] = None,
-    output: Annotated[
-        str, typer.Option("-o", "--output", metavar="PAGE", help="An HTML file, or - for standard output.")
-    ] = "-",
-    max_documents: Annotated[int, typer.Option(min=1, metavar="N", help="Show only the first N.")] = 50,
-    gold: Annotated[bool, typer.Option(help="Whether to mark differences from the input's clusters.")] = True,
-    input_format: _options.From = None,
-    unit: _options.Unit = None,
-    text_field: _options.TextField = None,
-    encoding: _options.Encoding = None,
-    delimiter: _options.Delimiter = None,
-    model: _options.Model = "ontogum",
-    method: _options.Method = "joint",
-    solver: _options.Solver = "auto",
-    gazetteer: _options.Gazetteer = None,
-    link_threshold: _options.LinkThreshold = None,
-    syntax: _options.Syntax = SyntaxName.predicted,
+    inputs: tuple[str, ...],
+    output: str,
+    max_documents: int,
+    gold: bool,
+    input_format: str | None,
+    unit: str | None,
+    text_field: str | None,
+    encoding: str | None,
+    delimiter: str | None,
+    model: str,
+    method: str,
+    solver: str,
+    gazetteer: str | None,
+    link_threshold: float | None,
+    syntax: str,
 ) -> None:
     """Resolve documents, and write a web page that shows their clusters."""
-    from fastcoref._view.content import content_of  # the other commands start sooner without these
+    from fastcoref._view.content import content_of  # `--help` starts sooner without these
     from fastcoref._view.page import page_of
 
     options = Options(
-        unit=value_of(unit), annotations=gold, text_field=text_field, encoding=encoding, delimiter=delimiter
+        unit=unit, annotations=gold, text_field=text_field, encoding=encoding, delimiter=delimiter
     )
-    asked = None if input_format is None else _registry.format_named(input_format.value)
+    asked = None if input_format is None else _registry.format_named(input_format)
     search = Search(inputs or ["-"], (), any_ending=asked is not None, avoid=None)
     paths = [found.path for found in search.files]
     _check_output(output, [*paths, *_texts_of_ace(paths), model, *filter(None, [gazetteer])])
@@ -65,14 +70,14 @@ def view(
             notes.append(f"The input has more documents than the {max_documents} shown; see --max-documents.")
             break
         try:
-            [result] = resolver.resolve_many([_registry.parse(source, options)], syntax=syntax.value)
+            [result] = resolver.resolve_many([_registry.parse(source, options)], syntax=syntax)
             contents.append(content_of(result, None if gold else False))
         except InputError as error:
             failures.append(str(error))
     for failure in failures:
         tell(f"error: {failure}")
     if failures and not contents:
-        raise typer.Exit(1)
+        sys.exit(1)
     if failures:
         notes.append(f"{len(failures)} of the documents or files could not be used, and are left out.")
     elif not contents:
@@ -82,7 +87,7 @@ def view(
     for note in notes:
         tell(f"note: {note}")
     if failures:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _check_output(output: str, inputs: list[str]) -> None:

@@ -1,17 +1,20 @@
 """What a worker does: from a record as it stood in its file to what is written for it."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
 
 from fastcoref._document import Document, Source
 from fastcoref.corpus._job import Job
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
-from fastcoref.formats._columns import crossing_mentions
 
 if TYPE_CHECKING:
     from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver
+
+_Given = ParamSpec("_Given")
+_Made = TypeVar("_Made")
 
 
 class Task(NamedTuple):
@@ -26,17 +29,26 @@ class Answer(NamedTuple):
 
 
 def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
-    answers = []
-    for task in tasks:
-        try:
-            answers.append(_answer(job, resolver, task))
-        except (InputError, UsageError) as error:
-            answers.append(Answer(None, str(error)))
-    return answers
+    """Each step takes the whole batch, so that reading and writing do not push the model out of the cache."""
+    documents = [_attempt(_registry.parse, task.source, job.options) for task in tasks]
+    results = [
+        document if isinstance(document, Answer) else _attempt(resolver._resolve, document, job.syntax)
+        for document in documents
+    ]
+    return [
+        result if isinstance(result, Answer) else _attempt(_answer, job, result, task)
+        for result, task in zip(results, tasks, strict=True)
+    ]
 
 
-def _answer(job: Job, resolver: "Resolver", task: Task) -> Answer:
-    result = resolver._resolve(_registry.parse(task.source, job.options), job.syntax)
+def _attempt(step: Callable[_Given, _Made], *args: _Given.args, **kwargs: _Given.kwargs) -> _Made | Answer:
+    try:
+        return step(*args, **kwargs)
+    except (InputError, UsageError) as error:
+        return Answer(None, str(error))
+
+
+def _answer(job: Job, result: "Resolution", task: Task) -> Answer:
     format = None if task.format is None else _registry.FORMATS[task.format]
     if format is _registry.TEXT:
         return Answer(_as_text(job, result))
@@ -72,6 +84,8 @@ def _as_text(job: Job, result: "Resolution") -> bytes:
 
 def _for_columns(result: "Resolution") -> Answer:
     """The result in tokens, and without what brackets cannot express."""
+    from fastcoref.formats._columns import crossing_mentions  # most runs start sooner without it
+
     document = _tokenized(result) if result.document.sentences is None else result.to_document()
     clusters, notes = [], []
     for cluster in document.clusters or ():

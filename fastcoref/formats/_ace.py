@@ -15,7 +15,6 @@ from fastcoref.formats._text import whole_file
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-ENDING = ".apf.xml"
 MAX_DRIFT = 40  # characters by which a wrong offset is corrected
 
 _PACKED = [ending for codec in CODECS for ending in codec.endings]

@@ -1,40 +1,64 @@
 """The formats, and how a file is matched with one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+from typing import Any
 
 from fastcoref._document import Document, Source
 from fastcoref.errors import UsageError
-from fastcoref.formats import (
-    _ace,
-    _conll,
-    _conllu,
-    _conllu_writer,
-    _gap,
-    _json_array,
-    _jsonl,
-    _parquet,
-    _parquet_writer,
-    _table,
-    _text,
-)
+from fastcoref.formats import _jsonl, _text
 from fastcoref.formats._base import DEFAULTS, Format, Options, encoded, require_spans
 from fastcoref.formats._compression import LONGEST_MAGIC
 from fastcoref.formats._files import InputFile, open_input, require_readable, uncompressed_name
-from fastcoref.formats._table_writer import CsvSink, TsvSink
+
+
+def _lazy(name: str) -> Callable[..., Any]:
+    """A function or class of this package, imported by its first call. Most runs need few of the formats."""
+    module, attribute = name.split(".")
+    load = cache(lambda: getattr(import_module(f"fastcoref.formats.{module}"), attribute))
+    return lambda *arguments: load()(*arguments)
+
 
 TEXT = Format("text", (".txt", ".text", ".md"), _text.split, _text.parse, _text.render)
 JSONL = Format("jsonl", (".jsonl", ".jsonlines", ".ndjson"), _jsonl.split, _jsonl.parse, _jsonl.render, True)
-JSON = Format("json", (".json",), _json_array.split, _jsonl.parse, None, True, _json_array.ArraySink)
-CSV = Format("csv", (".csv",), _table.split_csv, _table.parse, None, True, CsvSink)
-TSV = Format("tsv", (".tsv", ".tab"), _table.split_tsv, _table.parse, None, True, TsvSink)
-PARQUET = Format(
-    "parquet", (".parquet", ".pq"), _parquet.split, _parquet.parse, None, True, _parquet_writer.ParquetSink
+JSON = Format(
+    "json", (".json",), _lazy("_json_array.split"), _jsonl.parse, None, True, _lazy("_json_array.ArraySink")
 )
-CONLL = Format("conll", (".conll",), _conll.split, _conll.parse, _conll.render)
-CONLLU = Format("conllu", (".conllu",), _conllu.split, _conllu.parse, _conllu_writer.render)
-ACE = Format("ace", (_ace.ENDING,), _ace.split, _ace.parse, _ace.render)
-GAP = Format("gap", (), _gap.split, _gap.parse, None, True, TsvSink)
+CSV = Format(
+    "csv",
+    (".csv",),
+    _lazy("_table.split_csv"),
+    _lazy("_table.parse"),
+    None,
+    True,
+    _lazy("_table_writer.CsvSink"),
+)
+TSV = Format(
+    "tsv",
+    (".tsv", ".tab"),
+    _lazy("_table.split_tsv"),
+    _lazy("_table.parse"),
+    None,
+    True,
+    _lazy("_table_writer.TsvSink"),
+)
+PARQUET = Format(
+    "parquet",
+    (".parquet", ".pq"),
+    _lazy("_parquet.split"),
+    _lazy("_parquet.parse"),
+    None,
+    True,
+    _lazy("_parquet_writer.ParquetSink"),
+)
+CONLL = Format("conll", (".conll",), _lazy("_conll.split"), _lazy("_conll.parse"), _lazy("_conll.render"))
+CONLLU = Format(
+    "conllu", (".conllu",), _lazy("_conllu.split"), _lazy("_conllu.parse"), _lazy("_conllu_writer.render")
+)
+ACE = Format("ace", (".apf.xml",), _lazy("_ace.split"), _lazy("_ace.parse"), _lazy("_ace.render"))
+GAP = Format("gap", (), _lazy("_gap.split"), _lazy("_gap.parse"), None, True, _lazy("_table_writer.TsvSink"))
 FORMATS = {format.name: format for format in (TEXT, JSONL, JSON, CSV, TSV, PARQUET, CONLL, CONLLU, ACE, GAP)}
 
 _CONLLU_ROW = re.compile(r"(?:1|1-[0-9]+|0\.1)(?:\t[^\t]*){9}")
@@ -59,6 +83,8 @@ def _format_of_content(file: InputFile, named: Format | None) -> Format:
     """Some endings say nothing, and some are in use for two formats."""
     if named in (TEXT, CSV, PARQUET, CONLLU, ACE):
         return named
+    from fastcoref.formats import _conll, _gap, _parquet
+
     if file.binary.head(LONGEST_MAGIC).startswith(_parquet.MAGIC):
         return PARQUET
     start = file.start()
@@ -128,8 +154,11 @@ def raw_record(source: Source) -> str:
 
     Bytes that could not be decoded are surrogate escapes. A row of Parquet is given as JSON.
     """
-    if isinstance(source.layout, _parquet.Row):
-        return source.layout.as_json()
+    if source.format == PARQUET.name:
+        from fastcoref.formats._parquet import Row
+
+        if isinstance(source.layout, Row):
+            return source.layout.as_json()
     return "".join(source.lines)
 
 
