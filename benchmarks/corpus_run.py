@@ -1,7 +1,8 @@
 """`fastcoref resolve` on the Wikipedia articles: memory, scaling, and its share of the library's speed.
 
 It also checks that one worker, two, Ray, and a killed and resumed run write the same records. Wall times need
-an idle machine with two cores. The command's times include its start.
+an idle machine with two cores. The command's times include its start. A machine's speed drifts, so for the
+share of speed the library and the command take turns, file by file.
 """
 
 import argparse
@@ -14,6 +15,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,15 +25,12 @@ COMMAND = [sys.executable, "-m", "fastcoref", "resolve"]
 LIBRARY = """
 import sys, time, fastcoref
 resolver = fastcoref.load()
-words = wall = cpu = 0
-for path in sys.argv[1:]:
-    texts = [document.text for document in fastcoref.read(path)]
-    words += sum(len(text.split()) for text in texts)
-    wall, cpu = wall - time.perf_counter(), cpu - time.process_time()
-    for text in texts:
-        resolver.resolve(text).spans()
-    wall, cpu = wall + time.perf_counter(), cpu + time.process_time()
-print(words, wall, cpu)
+texts = [document.text for document in fastcoref.read(sys.argv[1])]
+wall, cpu = time.perf_counter(), time.process_time()
+for text in texts:
+    resolver.resolve(text).spans()
+wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+print(sum(len(text.split()) for text in texts), wall, cpu)
 """
 
 
@@ -77,6 +77,23 @@ def digests(folder: Path) -> dict[str, tuple[int, str]]:
     return found
 
 
+def take_turns(corpus: Path, output: Path) -> tuple[int, list[tuple[Cost, Cost]]]:
+    """The number of words, and what each file costs the library and the command with one worker."""
+    words, turns = 0, []
+    for number, path in enumerate(sorted(corpus.iterdir())):
+        command = partial(measure, path, "-o", output / path.name, "--workers", "1")
+        first = command() if number % 2 else None  # so that a steady drift favours neither
+        count, wall, cpu = subprocess.check_output([sys.executable, "-c", LIBRARY, path]).split()
+        words += int(count)
+        turns.append((Cost(float(wall), float(cpu), 0), first or command()))
+    return words, turns
+
+
+def total(costs: Iterable[Cost]) -> Cost:
+    walls, cpus, peaks = zip(*costs, strict=True)
+    return Cost(sum(walls), sum(cpus), max(peaks))
+
+
 def compare(files: list[Path], scratch: Path, *, plain: bool, with_ray: bool) -> None:
     corpus = scratch / "corpus"
     corpus.mkdir()
@@ -86,25 +103,30 @@ def compare(files: list[Path], scratch: Path, *, plain: bool, with_ray: bool) ->
                 shutil.copyfileobj(packed, unpacked)
         else:
             (corpus / path.name).symlink_to(path.resolve())
-    words, wall, cpu = map(float, subprocess.check_output([sys.executable, "-c", LIBRARY, *files]).split())
+    (scratch / "turns").mkdir()
+    words, turns = take_turns(corpus, scratch / "turns")
+    library, by_file = map(total, zip(*turns, strict=True))
     one = measure(corpus, "-o", scratch / "one", "--workers", "1")
     two = measure(corpus, "-o", scratch / "two", "--workers", "2")
     print(f"{len(files)} files, {words:,.0f} words\n")
     print("| Run | Wall seconds | CPU seconds | Words a second | Peak MB |\n|---|---|---|---|---|")
+    wall, cpu, _ = library
     print(f"| `resolve(text).spans()` | {wall:.1f} | {cpu:.1f} | {words / wall:,.0f} | |")
-    for name, cost in (("One worker", one), ("Two workers", two)):
+    for name, cost in (("One worker, a run a file", by_file), ("One worker", one), ("Two workers", two)):
         print(
             f"| {name} | {cost.wall:.1f} | {cost.cpu:.1f} | {words / cost.wall:,.0f} | {cost.megabytes:.0f} |"
         )
-    others = ["two", "resumed"]
+    others = ["turns", "two", "resumed"]
     if with_ray:
         ray = measure(
             corpus, "-o", scratch / "ray", "--workers", "2", "--engine", "ray", "--address", "local"
         )
         print(f"| Ray, two workers | {ray.wall:.1f} | | {words / ray.wall:,.0f} | |")
         others.append("ray")
+    shares = [alone.wall / command.wall for alone, command in turns]
     print(
-        f"\nOne worker keeps {wall / one.wall:.0%} of the library's speed ({cpu / one.cpu:.0%} by CPU time)."
+        f"\nTaking turns, one worker keeps {library.wall / by_file.wall:.0%} of the library's speed "
+        f"({library.cpu / by_file.cpu:.0%} by CPU time; {min(shares):.0%} to {max(shares):.0%} by file)."
     )
     print(f"Two workers are {one.wall / two.wall:.2f} times as fast as one.")
     print(kill_and_resume(corpus, scratch / "resumed", two.wall * 0.4))

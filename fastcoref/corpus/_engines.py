@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fastcoref._resolver import Resolver
 
 THREAD_BATCH_CHARACTERS = 32_000  # so that handing a batch over costs under a hundredth of resolving it
+LONE_BATCH_CHARACTERS = 128_000  # one worker has no load to balance, and long batches suit the cache
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
@@ -22,6 +23,7 @@ _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 class Engine(NamedTuple):
     map: Callable[[Iterator[list[Task]]], Iterator[list[Answer]]]
     batch_characters: int
+    is_prompt: bool = False  # whether it forgoes batches for a pipe, to answer each record as it arrives
 
 
 @contextmanager
@@ -29,7 +31,7 @@ def threads(job: Job, resolver: "Resolver", *, workers: int | None) -> Iterator[
     count = workers or usable_cores()
     function = partial(work, job, resolver)
     if count == 1:
-        yield Engine(partial(map, function), 0)  # without batches, each record is answered as it arrives
+        yield Engine(partial(map, function), LONE_BATCH_CHARACTERS, is_prompt=True)
         return
     from fastcoref._parallel import map_in_threads  # thread pools are slow to import
 

@@ -69,7 +69,10 @@ class Run:
                 return
             engine = stack.enter_context(start_engine(self._job, resolver))
             stack.callback(self._abandon)
-            self._watcher.begin([path for route in routes for path in route.inputs])
+            paths = [path for route in routes for path in route.inputs]
+            if engine.is_prompt and ("-" in paths or not all(map(os.path.isfile, paths))):
+                engine = engine._replace(batch_characters=0)
+            self._watcher.begin(paths)
             events = read_events(self._job, routes, on_terminal=self._terminal is not None)
             for event, answer in with_answers(events, engine):
                 try:

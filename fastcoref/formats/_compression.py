@@ -13,8 +13,9 @@ from fastcoref.formats import _limits
 def _gzip(stream: Any, mode: str) -> Any:
     import gzip
 
-    # With no name or time in the header, equal content gives equal files.
-    return gzip.GzipFile("", mode, 6, stream, mtime=0)
+    # With no name or time in the header, equal content gives equal files. Level 6 would save a tenth of
+    # the size, and take over three times as long.
+    return gzip.GzipFile("", mode, 2, stream, mtime=0)
 
 
 def _bzip2(stream: Any, mode: str) -> Any:
