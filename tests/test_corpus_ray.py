@@ -25,6 +25,13 @@ def ray():
         yield import_ray()
 
 
+def test_starting_a_cluster_is_silent():
+    command = [sys.executable, "-m", "fastcoref", "resolve", "--engine", "ray", "--address", "local"]
+    done = subprocess.run([*command, "--workers", "1"], input=TEXT, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout)["text"] == TEXT
+
+
 def test_the_cluster_stays_on_this_machine(ray):
     from ray._common.usage import usage_lib
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import site
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from fastcoref.errors import FastcorefError, UsageError
 # Despite its name it holds on every system. Ray reads it on import.
 _MANY_MACHINES = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
+_TOKEN = secrets.token_hex(32)  # one for the process, because Ray keeps the first that it reads
 
 
 def import_ray() -> Any:
@@ -56,12 +58,12 @@ def local_cluster(cores: int) -> Iterator[None]:
         # Even with usage statistics and the dashboard off, Ray asks the clouds' metadata services where it
         # runs, unless the home folder holds a cluster configuration.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
+        _write_token(Path(home, ".ray", "auth_token"))
         settings = {
             "HOME": home,
             "USERPROFILE": home,
             "PYTHONUSERBASE": site.getuserbase(),  # the workers still need what `pip install --user` gave
             "RAY_USAGE_STATS_ENABLED": "0",
-            "RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "warning"),
         }
         with _environment(settings):
             ray = import_ray()
@@ -80,6 +82,13 @@ def local_cluster(cores: int) -> Iterator[None]:
                 yield
             finally:
                 ray.shutdown()
+
+
+def _write_token(path: Path) -> None:
+    """Ray would make a token of its own, and announce it."""
+    path.parent.mkdir(0o700)
+    path.touch(0o600)
+    path.write_text(_TOKEN)
 
 
 @contextmanager
