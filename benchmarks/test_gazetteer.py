@@ -1,20 +1,18 @@
 """The gazetteer of Wikipedia's titles against a Python set: `pytest benchmarks/test_gazetteer.py -s`."""
 
 import gzip
-import os
 import random
 import re
 import subprocess
 import sys
-from pathlib import Path
+from itertools import islice
 
 import pytest
 
 from fastcoref._gazetteer import build_gazetteer, open_gazetteer
 
-DATA = Path(os.environ.get("FASTCOREF_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
-TITLES = DATA / "wikipedia" / "titles.txt.gz"
 BATCH = 1_000_000
+UNTIMED_TITLES = 200_000
 # A child's ru_maxrss can be its parent's, so the child reads its own peak.
 BUILD_AND_REPORT = """
 import sys
@@ -25,10 +23,26 @@ if sys.platform == "linux":
 """
 
 
-@pytest.fixture(scope="module")
-def titles():
-    with gzip.open(TITLES, "rt", encoding="utf-8") as lines:
+def read_titles(path):
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
         return lines.read().split()
+
+
+@pytest.fixture(scope="module")
+def title_list(data, pytestconfig, tmp_path_factory):
+    """All of Wikipedia's, but only the first few when nothing is timed."""
+    whole = data / "wikipedia" / "titles.txt.gz"
+    if not pytestconfig.getoption("benchmark_disable"):
+        return whole
+    part = tmp_path_factory.mktemp("titles") / whole.name
+    with gzip.open(whole) as lines:
+        part.write_bytes(gzip.compress(b"".join(islice(lines, UNTIMED_TITLES)), 1))
+    return part
+
+
+@pytest.fixture(scope="module")
+def titles(title_list):
+    return read_titles(title_list)
 
 
 @pytest.fixture(scope="module")
@@ -37,9 +51,9 @@ def title_set(titles):
 
 
 @pytest.fixture(scope="module")
-def compiled(tmp_path_factory):
+def compiled(title_list, tmp_path_factory):
     path = tmp_path_factory.mktemp("gazetteer") / "wikipedia.gazetteer"
-    build_gazetteer(TITLES, path)
+    build_gazetteer(title_list, path)
     return path
 
 
@@ -47,7 +61,7 @@ def compiled(tmp_path_factory):
 def non_titles(titles, title_set):
     """Titles with one letter changed. All are plain words, which no other spelling of a title can match."""
     chance, plain, found = random.Random(0), re.compile(r"[a-z]+(_[a-z]+)*"), {}
-    while len(found) < BATCH:
+    while len(found) < min(BATCH, len(titles)):
         title = chance.choice(titles)
         place = chance.randrange(len(title))
         changed = title[:place] + chance.choice("abcdefghijklmnopqrstuvwxyz") + title[place + 1 :]
@@ -61,26 +75,33 @@ def non_titles(titles, title_set):
 @pytest.fixture(scope="module")
 def batch(titles, non_titles):
     """Titles and non-titles, half and half, and the right answers."""
-    chance = random.Random(1)
-    cases = [(title, True) for title in chance.sample(titles, BATCH // 2)]
-    cases += [(string, False) for string in non_titles[: BATCH // 2]]
+    chance, half = random.Random(1), len(non_titles) // 2
+    cases = [(title, True) for title in chance.sample(titles, half)]
+    cases += [(string, False) for string in non_titles[:half]]
     chance.shuffle(cases)
     return "\n".join(string for string, _ in cases), [answer for _, answer in cases]
 
 
-def test_build(benchmark, titles, compiled, tmp_path):
-    command = [sys.executable, "-c", BUILD_AND_REPORT, TITLES, tmp_path / "built"]
+@pytest.mark.benchmark(group="build from gzip")
+def test_build(benchmark, title_list, titles, compiled, tmp_path):
+    command = [sys.executable, "-c", BUILD_AND_REPORT, title_list, tmp_path / "built"]
     n_titles, *peak_kib = map(int, benchmark.pedantic(subprocess.check_output, (command,), rounds=3).split())
     print(f"\n{n_titles:,} titles; peak memory {[round(kib * 1024 / 1e6) for kib in peak_kib]} MB")
     assert n_titles == len(titles)
     assert (tmp_path / "built").read_bytes() == compiled.read_bytes()
     assert all(kib * 1024 <= 1e9 for kib in peak_kib)
-    assert benchmark.stats["median"] <= 10
+    assert benchmark.disabled or benchmark.stats["median"] <= 10
+
+
+@pytest.mark.benchmark(group="build from gzip")
+def test_build_of_a_set(benchmark, title_list, compiled, titles):
+    built = benchmark.pedantic(lambda: set(read_titles(title_list)), rounds=3)
+    assert len(built) == len(titles) and open_gazetteer(compiled).contains_many(list(built)).all()
 
 
 def test_open(benchmark, titles, compiled):
     assert benchmark(lambda: open_gazetteer(compiled).contains_many(titles[-1:])).all()
-    assert benchmark.stats["median"] < 0.05
+    assert benchmark.disabled or benchmark.stats["median"] < 0.05
 
 
 @pytest.mark.benchmark(group="a million strings")

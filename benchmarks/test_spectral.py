@@ -1,18 +1,13 @@
 """Times the spectral kernels beside NumPy and SciPy: pytest benchmarks/test_spectral.py"""
 
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
+from hypergraphs import pack, plain_laplacian, plain_partition, planted, random_edges
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from fastcoref._core import eigen, subgraph
 from fastcoref._partition import partition
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from hypergraphs import pack, plain_laplacian, plain_partition, planted, random_edges
 
 
 def numpy_laplacian(graph):
