@@ -1,67 +1,91 @@
 """Words a second on one core, from raw text to spans, beside spaCy's en_core_web_sm in the same run.
 
-The two take turns over slices of the articles, so that a busy machine slows both alike. Times are CPU time.
+The two take turns of a fraction of a second, so that a drifting machine slows both alike. Times are CPU time.
 """
 
 import argparse
-import statistics
+import random
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import spacy
+from tables import print_table
 from threadpoolctl import threadpool_limits
 
 import fastcoref
 
-N_ROUNDS = 5
+PEER = "spaCy"
+ARTICLES_A_TURN = 40
 PEER_SHARE = 10  # spaCy reads every tenth article, which already takes it longer than all of them take us
+
+
+class Turn(NamedTuple):
+    words: int
+    seconds: float
 
 
 def read_articles(data: Path) -> list[str]:
     return [document.text or "" for document in fastcoref.read(data / "wikipedia/articles/part-00.jsonl.gz")]
 
 
-def words_per_second(count_findings: Callable[[Sequence[str]], int], texts: Sequence[str]) -> float:
+def take_turn(count_findings: Callable[[Sequence[str]], int], texts: Sequence[str]) -> Turn:
     start = time.process_time()
     n_findings = count_findings(texts)
     seconds = time.process_time() - start
     if n_findings < len(texts):
         raise SystemExit(f"Only {n_findings} findings in {len(texts)} articles: the timing means nothing.")
-    return sum(len(text.split()) for text in texts) / seconds
+    return Turn(sum(len(text.split()) for text in texts), seconds)
 
 
-def compare(texts: Sequence[str], model: str, methods: Sequence[str]) -> dict[str, list[float]]:
-    """Each system's words a second in each round."""
+def compare(texts: Sequence[str], model: str, methods: Sequence[str]) -> dict[str, list[Turn]]:
     nlp = spacy.load("en_core_web_sm")
 
     def count_entities(batch: Sequence[str]) -> int:
-        return sum(len(doc.ents) for doc in nlp.pipe(batch, batch_size=32))
+        return sum(len(doc.ents) for doc in nlp.pipe(batch))
 
     def cluster_counter(method: str) -> Callable[[Sequence[str]], int]:
         resolver = fastcoref.load(model, method=method)
         return lambda batch: sum(len(resolver.resolve(text).spans()) for text in batch)
 
-    systems = {"spaCy": count_entities} | {method: cluster_counter(method) for method in methods}
-    speeds: dict[str, list[float]] = {name: [] for name in systems}
-    with threadpool_limits(1):
-        for system in systems.values():
-            system(texts[:5])
-        for number in range(N_ROUNDS):
-            batch = texts[number::N_ROUNDS]
-            for name, system in systems.items():
-                speeds[name].append(
-                    words_per_second(system, batch[::PEER_SHARE] if name == "spaCy" else batch)
-                )
-    return speeds
+    systems = {PEER: count_entities} | {method: cluster_counter(method) for method in methods}
+    names, n_rounds = list(systems), max(len(texts) // ARTICLES_A_TURN, 1)
+    turns: dict[str, list[Turn]] = {name: [] for name in names}
+    for system in systems.values():
+        system(texts[:5])
+    with threadpool_limits(1):  # after the warm-up, which may load another BLAS
+        for number in range(n_rounds):
+            batch = texts[number::n_rounds]
+            # Whoever follows spaCy finds the caches cold, so the order changes.
+            for name in random.Random(number).sample(names, len(names)):
+                turns[name].append(take_turn(systems[name], batch[::PEER_SHARE] if name == PEER else batch))
+    return turns
 
 
-def report(speeds: dict[str, list[float]]) -> None:
-    print("| System | Words a second | Times spaCy: median (least to most) |\n|---|---|---|")
-    for name, own in speeds.items():
-        ratios = [speed / peer for speed, peer in zip(own, speeds["spaCy"], strict=True)]
-        spread = f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
-        print(f"| {name} | {statistics.median(own):,.0f} | {spread} |")
+def words_per_second(*turns: Turn) -> float:
+    return sum(turn.words for turn in turns) / sum(turn.seconds for turn in turns)
+
+
+def times_peer(turns: dict[str, list[Turn]], name: str) -> float:
+    """By the total words and the total times."""
+    return words_per_second(*turns[name]) / words_per_second(*turns[PEER])
+
+
+def report(turns: dict[str, list[Turn]]) -> None:
+    def row(name: str) -> list[str]:
+        rounds = zip(turns[name], turns[PEER], strict=True)
+        ratios = [words_per_second(own) / words_per_second(peer) for own, peer in rounds]
+        spread = "{:.1f} ({:.1f} to {:.1f})".format(*np.percentile(ratios, (50, 10, 90)))
+        return [name, f"{words_per_second(*turns[name]):,.0f}", f"{times_peer(turns, name):.1f}", spread]
+
+    n_words = max(sum(turn.words for turn in own) for own in turns.values())
+    print_table(
+        f"Speed on {n_words:,} words in {len(turns[PEER])} rounds, beside spaCy {spacy.__version__}",
+        "System | Words a second | Times spaCy, in total | By round: median (10th to 90th percentile)",
+        map(row, turns),
+    )
 
 
 def main() -> None:
@@ -69,11 +93,9 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--method", nargs="+", default=["joint"])
     parser.add_argument("--model", default="ontogum")
+    parser.add_argument("--articles", type=int, metavar="N", help="read only the first N")
     arguments = parser.parse_args()
-    texts = read_articles(arguments.data)
-    n_words = sum(len(text.split()) for text in texts)
-    print(f"{len(texts):,} articles, {n_words:,} words; spaCy {spacy.__version__}\n")
-    report(compare(texts, arguments.model, arguments.method))
+    report(compare(read_articles(arguments.data)[: arguments.articles], arguments.model, arguments.method))
 
 
 if __name__ == "__main__":
