@@ -1,6 +1,6 @@
 """Widens a head to its whole mention. Each side is scored at every place where it could stop."""
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 from libcpp.vector cimport vector
 
 from .analysis cimport NONE, Analysis, Node
@@ -126,6 +126,21 @@ cdef int32_t branch_of(Analysis text, const Mention* mention, int32_t token) noe
     return token
 
 
+cdef void attachment_features(
+    Analysis text, const Mention* mention, const Edge* edge, int32_t opener, Features* features
+) noexcept nogil:
+    """A second opinion on the phrase that a preposition, comma or bracket opens."""
+    cdef int32_t phrase = text.tokens[opener].head
+    cdef uint64_t word = text.tokens[opener].norm
+    cdef bint at_head = edge.length == 0
+    add(features, "attach: governor", word, text.nodes[mention.governor].lemma, at_head)
+    add(features, "attach: role, form", word, mention.role, mention.form, at_head)
+    add(features, "attach: classes", word, mention.noun_class, mention.kind, text.nodes[phrase].name_class, at_head)
+    add(features, "attach: senses", word, mention.lexeme.noun_supersense, text.nodes[phrase].lexeme.noun_supersense)
+    add(features, "attach: phrase", word, text.tokens[phrase].label, text.tokens[phrase].tag, mention.kind)
+    add(features, "attach: repeats", word, mention.previous_same_core != NONE, mention.kind, at_head)
+
+
 cdef void stop_features(Analysis text, const Mention* mention, const Edge* edge, Features* features) noexcept nogil:
     cdef int step = edge.step, form = mention.form, kind = mention.kind
     cdef int32_t outside = edge.inside + step
@@ -158,6 +173,8 @@ cdef void stop_features(Analysis text, const Mention* mention, const Edge* edge,
             text.nodes[outside].name_class != 0, text.nodes[edge.inside].name_class != 0)
     if at_head:
         add(features, "stop: lemma, next word", step, mention.lemma, beyond.norm)
+    if step == RIGHT and (beyond.tag == TAG_IN or beyond.tag == TAG_COMMA or beyond.tag == TAG_OPEN_BRACKET):
+        attachment_features(text, mention, edge, outside, features)
     if not features.groups & TREE:
         return
     cdef int32_t branch = NONE if outside == NONE else branch_of(text, mention, outside)
