@@ -24,11 +24,11 @@ KEEP_ALL = Decoding(head_offset=100.0, link_offset=0.5)
 
 
 def shipped_variant(name: str, corpus: Corpus) -> Variant:
-    """The shipped design without the summed links and the related corpora, which the paper lacks."""
+    """The shipped design without the entity ranker and the related corpora, which the paper lacks."""
     model = fastcoref.load(name)._model
     recipe = model.metadata["training"]
     variant = Variant(corpus, model.design, OBJECTIVES[recipe["objective"]])
-    return variant.but(decay=recipe["lambda"], summed_links=False)
+    return variant.but(decay=recipe["lambda"], ranked_entities=False)
 
 
 def paper_systems(shipped: Variant) -> dict[str, Scores]:

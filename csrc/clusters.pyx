@@ -6,32 +6,28 @@ from libcpp.vector cimport vector
 from .analysis cimport NONE
 from .antecedents cimport Antecedents
 from .entities cimport Entity, absorb, are_opposed, clashes, is_only_voice, names_person, voice_of
+from .entity_features cimport History, Option, add_link, record
 from .features cimport int32_array
 from .hashing cimport combine
 from .lastseen cimport LastSeen, reserve, see
-from .log_odds cimport IMPOSSIBLE, ONE, log_sum
+from .log_odds cimport IMPOSSIBLE, log_sum
 from .mentions cimport KIND_NAME, Mention, Mentions
+from .ranker cimport Choice, EntityRanker, Trace
 from .reasons cimport BY_NAME, BY_QUOTATION, BY_SCORE, BY_SPEAKER
 
 
 cdef enum:
     UNSETTLED = -2
-    HOPELESS = -4 * ONE  # such a link adds next to nothing to its cluster's odds
-
-# A cluster that a mention may join.
-cdef struct Option:
-    int32_t cluster
-    int32_t antecedent  # of its best link
-    int32_t score  # of that link
-    int32_t odds  # of all its links together
 
 cdef cppclass Partition:
     const Mention* mentions
     vector[uint8_t] kept
     vector[Entity] entities
+    vector[History] histories
     vector[int32_t] clusters  # of each mention; NONE if it is not kept
     vector[int32_t] antecedents
     vector[int32_t] reasons
+    vector[int32_t] odds  # of each link that a ranker chose
     vector[Option] options  # of the mention in hand
     vector[int32_t] first_quoted  # for a mention that reports a quotation before it, the first "I" there
     vector[int32_t] merged_into  # of each cluster; itself unless it was such an "I"
@@ -92,44 +88,47 @@ cdef int32_t best_antecedent(
     return best
 
 
-cdef int32_t best_of_likeliest_cluster(
+cdef int list_options(
     Partition* partition, Antecedents shortlists, const int32_t* scores, int32_t anaphor, bint constrained
-) except -2 nogil:
-    """The scores are log odds, so a cluster's odds are the sum of those of the links to it."""
-    cdef int32_t link, antecedent, cluster, best = NONE, best_odds = 0
+) except -1 nogil:
+    """Gather the mention's links by the cluster that each leads to."""
+    cdef int32_t link, antecedent, cluster
     cdef size_t place
     cdef Option* option
     partition.options.clear()
     for link in range(shortlists.bounds[anaphor], shortlists.bounds[anaphor + 1]):
         antecedent = shortlists.antecedents[link]
-        cluster = cluster_of(partition, antecedent) if scores[link] > HOPELESS else <int32_t>NONE
+        cluster = cluster_of(partition, antecedent)
         if cluster == NONE or (constrained and not may_join(partition, antecedent, anaphor)):
             continue
         place = 0
         while place < partition.options.size() and partition.options[place].cluster != cluster:
             place += 1
         if place == partition.options.size():
-            partition.options.push_back(Option(cluster, antecedent, scores[link], IMPOSSIBLE))
+            partition.options.push_back(Option(cluster, antecedent, scores[link], IMPOSSIBLE, 0, 0))
         option = &partition.options[place]
-        if scores[link] > option.score:
-            option.antecedent, option.score = antecedent, scores[link]
-        option.odds = log_sum(option.odds, scores[link])
-        if option.odds > best_odds:
-            best, best_odds = option.antecedent, option.odds
-    return best
+        if scores[link] > option.best:
+            option.antecedent, option.best = antecedent, scores[link]
+        option.mass = log_sum(option.mass, scores[link])
+        add_link(shortlists.found, option, antecedent, anaphor)
+    return 0
 
 
 cdef int attach(Partition* partition, int32_t anaphor, int32_t antecedent) except -1 nogil:
     cdef Entity unknown
+    cdef History blank
     cdef int32_t cluster = partition.entities.size(), quoted = partition.first_quoted[anaphor]
     if antecedent == NONE:
         memset(&unknown, 0, sizeof(Entity))
         partition.entities.push_back(unknown)
+        memset(&blank, 0, sizeof(History))
+        partition.histories.push_back(blank)
         partition.merged_into.push_back(cluster)
     else:
         cluster = cluster_of(partition, antecedent)
     partition.clusters[anaphor], partition.antecedents[anaphor] = cluster, antecedent
     absorb(&partition.entities[cluster], &partition.mentions[anaphor])
+    record(&partition.histories[cluster], partition.mentions, anaphor)
     if quoted != NONE and is_only_voice(&partition.entities[cluster_of(partition, quoted)]):
         if cluster_of(partition, quoted) != cluster:
             partition.entities[cluster].size += partition.entities[cluster_of(partition, quoted)].size
@@ -140,18 +139,22 @@ cdef int attach(Partition* partition, int32_t anaphor, int32_t antecedent) excep
 
 def form_clusters(
     Antecedents shortlists not None, const int32_t[::1] scores not None, const uint8_t[::1] kept not None,
-    bint constrained, bint singletons, bint summed=False,
+    bint constrained, bint singletons, EntityRanker ranker=None, const int32_t[::1] head_scores=None,
+    Trace trace=None,
 ):
-    """Each mention's cluster and antecedent, or -1 for none, and its link's `Reason`.
+    """Each mention's cluster and antecedent (or -1 for none), its link's `Reason`, and the ranker's odds for it.
 
-    A kept mention takes its best link of positive score that the constraints allow, or with `summed` the
-    likeliest cluster. Only the antecedent of a quoted "I" may come after it.
+    A kept mention takes its best link of positive score that the constraints allow, or else the cluster that
+    the ranker prefers. Only the antecedent of a quoted "I" may come after it.
     """
     cdef Mentions found = shortlists.found
     cdef Partition partition
+    cdef Choice choice
     cdef int32_t index, antecedent
     if kept.shape[0] != found.count or <size_t>scores.shape[0] != shortlists.antecedents.size():
         raise ValueError("There must be one decision for each mention and one score for each link.")
+    if ranker is not None and (head_scores is None or head_scores.shape[0] != found.count):
+        raise ValueError("A ranker needs one head score for each mention.")
     cdef const int32_t* link_scores = &scores[0] if scores.shape[0] else NULL
     partition.mentions = found.mentions.data()
     with nogil:
@@ -159,6 +162,7 @@ def form_clusters(
         partition.clusters.assign(found.count, NONE)
         partition.antecedents.assign(found.count, NONE)
         partition.reasons.assign(found.count, BY_SCORE)
+        partition.odds.assign(found.count, IMPOSSIBLE)
         partition.first_quoted.assign(found.count, NONE)
         partition.kept.assign(found.count, False)
         for index in range(found.count):
@@ -168,13 +172,20 @@ def form_clusters(
         for index in range(found.count):
             if partition.kept[index]:
                 antecedent = required_antecedent(&partition, index) if constrained else <int32_t>UNSETTLED
-                if antecedent == UNSETTLED and not summed:
+                if antecedent == UNSETTLED and ranker is None:
                     antecedent = best_antecedent(&partition, shortlists, link_scores, index, constrained)
                 elif antecedent == UNSETTLED:
-                    antecedent = best_of_likeliest_cluster(&partition, shortlists, link_scores, index, constrained)
+                    list_options(&partition, shortlists, link_scores, index, constrained)
+                    ranker.choose(
+                        found, &head_scores[0], partition.histories.data(), partition.options, index, trace, &choice
+                    )
+                    antecedent, partition.odds[index] = choice.antecedent, choice.odds
                 attach(&partition, index, antecedent)
         for index in range(found.count):
             partition.clusters[index] = cluster_of(&partition, index)
             if partition.kept[index] and not singletons and partition.entities[partition.clusters[index]].size == 1:
                 partition.clusters[index] = NONE
-    return int32_array(partition.clusters), int32_array(partition.antecedents), int32_array(partition.reasons)
+    return (
+        int32_array(partition.clusters), int32_array(partition.antecedents), int32_array(partition.reasons),
+        int32_array(partition.odds),
+    )

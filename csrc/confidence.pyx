@@ -6,7 +6,7 @@ from libcpp.vector cimport vector
 
 from .analysis cimport NONE
 from .antecedents cimport Antecedents
-from .comparisons cimport agreement, string_match
+from .comparisons cimport string_match
 from .features cimport FeatureRows, Features, Weights, add, bucket, int32_array
 from .log_odds cimport IMPOSSIBLE, ONE, level, log_sum
 from .mentions cimport KIND_PRONOUN, Mention
@@ -22,6 +22,7 @@ cdef struct Verdicts:
     const int32_t* clusters
     const int32_t* antecedents
     const int32_t* reasons
+    const int32_t* odds
     const int32_t* margins
 
 
@@ -37,7 +38,7 @@ cdef Verdicts read_verdicts(Antecedents shortlists, scored, linked, margins) exc
     cdef Verdicts verdicts = Verdicts(
         checked(scored.head_scores, count), checked(scored.link_scores, shortlists.antecedents.size()),
         checked(linked.clusters, count), checked(linked.antecedents, count), checked(linked.reasons, count),
-        checked(margins, count),
+        checked(linked.odds, count), checked(margins, count),
     )
     cdef size_t index
     for index in range(count):
@@ -72,8 +73,8 @@ cdef void link_features(
     add(features, "confidence: sentence gap", bucket(later.sentence - earlier.sentence), pronoun)
     add(features, "confidence: link", level(score, 1, 6), pronoun)
     add(features, "confidence: cluster", level(own - rivals, 1, 6), pronoun)
-    add(features, "confidence: cluster, finely", level(own - rivals, 2, 5))
-    add(features, "confidence: genders", agreement(earlier.gender, later.gender), pronoun)
+    add(features, "confidence: ranker", level(verdicts.odds[anaphor], 1, 6), pronoun)
+    add(features, "confidence: ranker, finely", level(verdicts.odds[anaphor], 2, 5))
     add(features, "confidence: head", level(verdicts.head_scores[anaphor], 1, 5))
     add(features, "confidence: antecedent's head", level(verdicts.head_scores[antecedent], 1, 5))
     add(features, "confidence: extent", level(verdicts.margins[anaphor], 1, 7))

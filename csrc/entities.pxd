@@ -11,6 +11,7 @@ cdef struct Entity:
     int32_t size
     int32_t voice  # see `voice_of`
     uint32_t first_name
+    uint32_t surname  # that stood after a first name
     uint8_t title  # words.Courtesy
     WordSet name_words  # of the names of a person
     uint8_t gender  # only where some mention is sure of it
@@ -40,11 +41,13 @@ cdef inline bint titles_clash(const Entity* entity, const Mention* mention) noex
 
 
 cdef inline bint names_clash(const Entity* entity, const Mention* mention) noexcept nogil:
-    """Two people with no name in common, or with the same surname and different first names."""
+    """Two people with no name in common, or whose full names differ in the first name or the surname."""
     if not (entity.name_words.count and names_person(mention)):
         return False
     if entity.first_name and mention.first_name and not holds(&entity.name_words, mention.first_name):
         return not holds(&mention.name_words, entity.first_name)
+    if entity.surname and mention.first_name and not holds(&entity.name_words, mention.lemma):
+        return not holds(&mention.name_words, entity.surname)
     if holds(&entity.name_words, mention.lexeme.full_name):
         return False
     return not n_shared(&entity.name_words, &mention.name_words)
@@ -76,5 +79,7 @@ cdef inline void absorb(Entity* entity, const Mention* mention) noexcept nogil:
     if names_person(mention):
         entity.title = entity.title or mention.courtesy
         entity.first_name = entity.first_name or mention.first_name
+        if mention.first_name:
+            entity.surname = entity.surname or mention.lemma
         for position in range(mention.name_words.count):
             remember(&entity.name_words, mention.name_words.lemmas[position])

@@ -10,7 +10,7 @@ from .features cimport FeatureRows, Features, Weights, int32_array
 from .log_odds cimport ONE
 from .mention_features cimport mention_features
 from .mentions cimport KIND_PRONOUN, Mention, Mentions
-from .pair_features cimport Passed, pair_features, pass_over
+from .pair_features cimport Passed, link_prior, pair_features, pass_over
 
 
 # A link's score is its own features' sum, plus the antecedent's column for that kind of anaphor, less the
@@ -63,6 +63,7 @@ cdef class Linker:
                 earlier = &found.mentions[antecedent]
                 scores[link] = (
                     own[antecedent * N_COLUMNS + antecedent_column(later)] - own[anaphor * N_COLUMNS + AS_NEW_ENTITY]
+                    + link_prior(earlier, later, &passed)
                 )
                 self.pair_weights.begin(&in_turn[turn])
                 pair_features(found, earlier, later, &passed, &in_turn[turn])

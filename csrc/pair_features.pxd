@@ -9,6 +9,7 @@ from .comparisons cimport (
 from .doc cimport Token
 from .features cimport ENTITY_TYPES, TREE, WORDNET, Features, add, bucket
 from .lexicon cimport CLASS_PERSON, FULL_SHARE
+from .log_odds cimport ONE
 from .mention_features cimport is_expletive
 from .mentions cimport (
     FORM_HE, FORM_IT, FORM_SHE, FORM_THIS, KIND_NAME, KIND_PRONOUN, ROLE_MODIFIER, ROLE_POSSESSOR,
@@ -18,6 +19,7 @@ from .mentions cimport (
 
 cdef enum:
     SHARE_LEVELS = 6
+    NEW_TOPIC_PRIOR = 2 * ONE
 
 # What lies between a mention and the antecedent being scored. The shortlist is walked from the nearest.
 cdef struct Passed:
@@ -27,7 +29,7 @@ cdef struct Passed:
     int32_t n_same_lemma
     int32_t n_same_core
     int32_t n_agreeing
-    int32_t n_new_subjects  # agreeing subjects that are no pronouns
+    bint new_topic  # see `is_new_topic`
     int32_t nearest_subject  # 1 + the form of the nearest agreeing subject, or 0
 
 
@@ -39,7 +41,15 @@ cdef inline bint agrees_fully(const Mention* earlier, const Mention* later) noex
     return earlier.gender == later.gender or not later.gender
 
 
+cdef inline bint is_new_topic(const Mention* earlier, const Mention* later, const Passed* passed) noexcept nogil:
+    """A subject of the sentence before that is no pronoun, with no rival since: "A nurse came. She ..."."""
+    if earlier.role != ROLE_SUBJECT or earlier.kind == KIND_PRONOUN or later.sentence != earlier.sentence + 1:
+        return False
+    return not (passed.n_subjects or passed.n_same_form) and agrees_fully(earlier, later)
+
+
 cdef inline void pass_over(Passed* passed, const Mention* earlier, const Mention* later) noexcept nogil:
+    passed.new_topic |= is_new_topic(earlier, later, passed)
     passed.n_mentions += 1
     passed.n_same_form += earlier.form == later.form
     passed.n_same_lemma += earlier.lemma == later.lemma
@@ -48,8 +58,14 @@ cdef inline void pass_over(Passed* passed, const Mention* earlier, const Mention
         passed.n_agreeing += 1
         if earlier.role == ROLE_SUBJECT:
             passed.n_subjects += 1
-            passed.n_new_subjects += earlier.kind != KIND_PRONOUN
             passed.nearest_subject = passed.nearest_subject or 1 + pronoun_family(earlier.form)
+
+
+cdef inline int32_t link_prior(const Mention* earlier, const Mention* later, const Passed* passed) noexcept nogil:
+    """A described person who is the new topic takes "he" or "she" four times in five, but too seldom to learn."""
+    if pronoun_family(later.form) != FORM_HE or later.role != ROLE_SUBJECT or earlier.kind == KIND_NAME:
+        return 0
+    return NEW_TOPIC_PRIOR if earlier.noun_class == CLASS_PERSON and is_new_topic(earlier, later, passed) else 0
 
 
 cdef inline int pronoun_share(const Mention* earlier, int form) noexcept nogil:
@@ -115,8 +131,9 @@ cdef inline void pronoun_link_features(
         add(features, "pronoun, subjects between", participant, earlier.role == ROLE_SUBJECT,
             min(passed.n_subjects, 3), possessive)
         add(features, "pronoun, subject passed", family, passed.nearest_subject, kind == KIND_PRONOUN)
-        add(features, "pronoun, new subjects between", family, min(passed.n_new_subjects, 2), kind == KIND_PRONOUN,
-            near)
+        if passed.new_topic or is_new_topic(earlier, later, passed):
+            add(features, "new topic", family, passed.new_topic)
+            add(features, "new topic, kind", family, passed.new_topic, kind, later.role == ROLE_SUBJECT)
         add(features, "pronoun, nearest subject", family, form, near,
             earlier.role == ROLE_SUBJECT and not passed.n_subjects and agrees_fully(earlier, later))
         add(features, "pronoun, main clause", family, earlier.role, near,

@@ -90,7 +90,7 @@ class Copa:
         clusters, antecedents = split_clashes(
             found, kept, parts, edges.bounds, edges.members, edges.weights, self.singletons
         )
-        return Linked.by_score(clusters, antecedents, self.singletons)._replace(edges=edges)
+        return Linked.unranked(clusters, antecedents, self.singletons)._replace(edges=edges)
 
     def extents(self, found: Mentions, linked: Linked) -> tuple[Array, Array, Array]:
         # A mention that is not to be widened keeps its whole phrase in the tree.

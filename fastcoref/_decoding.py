@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref import _ilp
-from fastcoref._arrays import Array
+from fastcoref._arrays import Array, Arrays
 from fastcoref._core.antecedents import Antecedents
 from fastcoref._core.boundaries import Boundaries
 from fastcoref._core.clusters import form_clusters
 from fastcoref._core.linker import SCORE_ONE
 from fastcoref._core.output import mention_rows
+from fastcoref._core.ranker import EntityRanker, Trace
 from fastcoref._explanation import Edges
 from fastcoref._settings import Decoding, Design
 
@@ -26,19 +27,20 @@ class Scored(NamedTuple):
 
 
 class Linked(NamedTuple):
-    """The first three have an entry for each candidate. Each cluster is one tree of links."""
+    """The first four have an entry for each candidate. Each cluster is one tree of links."""
 
     clusters: Array  # or -1
     antecedents: Array  # or -1
     reasons: Array  # indexes into output.REASONS
+    odds: Array  # where the entity ranker chose the link
     singletons: bool  # whether a cluster of one mention stands
     optimal: bool = True
     used_cbc: bool = False
     edges: Edges | None = None  # only COPA has them
 
     @classmethod
-    def by_score(cls, clusters: Array, antecedents: Array, singletons: bool) -> "Linked":
-        return cls(clusters, antecedents, np.zeros_like(clusters), singletons)
+    def unranked(cls, clusters: Array, antecedents: Array, singletons: bool) -> "Linked":
+        return cls(clusters, antecedents, np.zeros_like(clusters), np.zeros_like(clusters), singletons)
 
 
 def with_certain(head_scores: Array, required: Array | None) -> Array:
@@ -51,14 +53,17 @@ def coefficients(scored: Scored, decoding: Decoding) -> tuple[Array, Array]:
     return heads.astype(np.int32), scored.link_scores + np.int32(round(decoding.link_offset * SCORE_ONE))
 
 
-class Decoder(NamedTuple):
-    """Chooses the mentions, and then their links."""
+class Decoder:
+    """Chooses the mentions by one of DECODERS, and then their links."""
 
-    method: str  # one of DECODERS
-    design: Design
-    decoding: Decoding
+    def __init__(self, method: str, arrays: Arrays, design: Design, decoding: Decoding) -> None:
+        self.method, self.design, self.decoding = method, design, decoding
+        offset = round(decoding.cluster_offset * SCORE_ONE)
+        self.ranker = EntityRanker(arrays, offset) if design.ranked_entities else None
 
-    def link(self, scored: Scored, solver: str = "auto", required: Array | None = None) -> Linked:
+    def link(
+        self, scored: Scored, solver: str = "auto", required: Array | None = None, trace: Trace | None = None
+    ) -> Linked:
         design, (head_scores, link_scores) = self.design, coefficients(scored, self.decoding)
         head_scores, optimal, used_cbc = with_certain(head_scores, required), True, False
         if self.method == "joint":
@@ -70,9 +75,17 @@ class Decoder(NamedTuple):
             kept = head_scores > 0
         if self.method == "mentions":
             clusters = np.where(kept, np.arange(len(kept), dtype=np.int32), np.int32(-1))
-            return Linked.by_score(clusters, np.full_like(clusters, -1), True)
-        rules = design.constrained, design.singletons, design.summed_links
-        links = form_clusters(scored.shortlists, link_scores, kept.view(np.uint8), *rules)
+            return Linked.unranked(clusters, np.full_like(clusters, -1), True)
+        links = form_clusters(
+            scored.shortlists,
+            link_scores if self.ranker is None else scored.link_scores,
+            kept.view(np.uint8),
+            design.constrained,
+            design.singletons,
+            self.ranker,
+            scored.head_scores,
+            trace,
+        )
         return Linked(*links, design.singletons, optimal, used_cbc)
 
 

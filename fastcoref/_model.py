@@ -45,7 +45,7 @@ class Model:
         self.arrays, self.metadata = arrays, metadata
         self.design = read_settings(Design, metadata.get("design"))
         self.decoders = {
-            method: Decoder(method, self.design, read_settings(Decoding, metadata.get(method)))
+            method: Decoder(method, arrays, self.design, read_settings(Decoding, metadata.get(method)))
             for method in DECODERS
         }
         self.front_end = FrontEnd(section(arrays, "front"), gazetteer)

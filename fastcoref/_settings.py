@@ -25,7 +25,7 @@ class Design:
     beta: float = 0.9  # the same for a known head
     ranked_boundaries: bool = True
     constrained: bool = True
-    summed_links: bool = False  # a mention joins the likeliest cluster, and not that of its best link
+    ranked_entities: bool = False  # a mention joins the best whole cluster, and not that of its best link
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Decoding:
     head_scale: float = 1.0
     head_offset: float = 0.0
     link_offset: float = 0.0
+    cluster_offset: float = 0.0  # the entity ranker's, toward joining a cluster
 
 
 @dataclass(frozen=True)

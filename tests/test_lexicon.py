@@ -99,6 +99,13 @@ def test_only_nouns_that_mean_a_gender_have_one(lexeme):
     assert not any(lexeme(word)["noun_gender"] for word in ("dog", "bag", "page", "town", "doctor", "nurse"))
 
 
+@pytest.mark.parametrize(
+    ("accented", "plain"), [("café", "cafe"), ("cafe\u0301", "cafe"), ("RENÉE", "renee")]
+)
+def test_a_word_is_also_looked_up_without_its_accents(lexeme, accented, plain):
+    assert lexeme(accented).tobytes() == lexeme(plain).tobytes() != lexeme("zzqx").tobytes()
+
+
 def test_names(lexeme):
     assert lexeme("bob")["full_name"] == short_hash("robert")
     assert lexeme("john")["name_female_share"] < 10 < 245 < lexeme("mary")["name_female_share"]

@@ -86,6 +86,7 @@ def chained(resolver, *sentences, constrained=True):
         ("Miss Varga", "Mrs. Varga"),
         ("Anna Varga", "Maria Varga"),
         ("Anna", "Maria"),
+        ("Anna Varga", "Anna Lind"),
     ],
 )
 def test_different_people_never_share_a_cluster(resolver, one, other):

@@ -1,5 +1,6 @@
 from fastcoref._arrays import Array
 from fastcoref._core.antecedents import Antecedents
+from fastcoref._core.ranker import EntityRanker, Trace
 
 def form_clusters(
     shortlists: Antecedents,
@@ -7,5 +8,7 @@ def form_clusters(
     kept: Array,
     constrained: bool,
     singletons: bool,
-    summed: bool = False,
-) -> tuple[Array, Array, Array]: ...
+    ranker: EntityRanker | None = None,
+    head_scores: Array | None = None,
+    trace: Trace | None = None,
+) -> tuple[Array, Array, Array, Array]: ...

@@ -16,6 +16,7 @@ from fastcoref._settings import CopaSettings, Decoding, Design
 from ._boundaries import train_boundaries
 from ._confidence import decoded, partitioned, train_calibrator
 from ._copa import fit_copa
+from ._entities import train_ranker
 from ._examples import Example
 from ._folds import cross_validated
 from ._heads import add_negative_heads, held_out_candidates, train_sources, tune_thresholds
@@ -66,7 +67,6 @@ def fit(
     seed: int,
     progress: Progress = lambda message: None,
 ) -> Fitted:
-    design = replace(design, summed_links=objective.gives_odds)
     progress("training the sources of candidates")
     arrays = train_sources(corpora.train, design, seed)
     design = tune_thresholds(arrays, design, corpora.dev)
@@ -92,6 +92,10 @@ def fit(
 
     progress("scoring the training documents by cross-validation")
     folds = cross_validated(documents, links, design, objective, seed)
+    if objective.gives_odds:
+        progress("training the entity ranker")
+        fitted.arrays["entities"] = train_ranker(folds, objective.start, seed)
+        fitted.design = replace(design, ranked_entities=True)
 
     progress("tuning on dev")
     for decoder in DECODERS:

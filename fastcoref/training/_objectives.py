@@ -34,7 +34,7 @@ class Learning(NamedTuple):
     epochs: int = 5
     rate: float = 0.05
     decay: float = 0.0  # the paper's lambda
-    mention_damping: float = 10.0
+    mention_damping: float = 40.0
     pair_damping: float = 0.3
     false_link: float = 0.0  # the costs of the three kinds of error
     false_new: float = 1.0
@@ -212,13 +212,15 @@ class Objective(NamedTuple):
     steps: Callable[[Scorers, Links, int, Learning], None]
     learning: Learning
     start: Decoding  # where tuning begins
-    gives_odds: bool = False  # its link scores are log odds, and so can be summed over a cluster
+    gives_odds: bool = False  # its link scores are log odds, which the entity ranker needs
 
 
 OBJECTIVES = {
-    "ranking": Objective(ranking_steps, Learning(), Decoding(0.25, 1.0, 0.25), gives_odds=True),
+    "ranking": Objective(ranking_steps, Learning(), Decoding(0.25, 1.0, 0.5, 0.25), gives_odds=True),
     "structured": Objective(
-        structured_steps, Learning(epochs=12, rate=0.02, false_link=1.0, wrong_link=1.0), Decoding(0.25)
+        structured_steps,
+        Learning(epochs=12, rate=0.02, mention_damping=10.0, false_link=1.0, wrong_link=1.0),
+        Decoding(0.25),
     ),
     "paper": Objective(
         paper_steps, Learning(epochs=12, rate=0.02, mention_damping=2.0), Decoding(0.5, -0.3, 0.25)

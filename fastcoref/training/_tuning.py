@@ -22,6 +22,7 @@ GRID = {
     "link_offset": (-1.0, -0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0),
     "head_offset": (-1.0, -0.5, -0.4, -0.3, -0.2, -0.1, 0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0),
     "head_scale": (0.01, 0.1, 0.25, 0.5, 1.0, 2.0),
+    "cluster_offset": (-0.5, -0.25, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0),
 }
 # Only the joint program weighs g against f. The others look at the sign of g, or not at all.
 TUNED = {
@@ -29,6 +30,12 @@ TUNED = {
     "pipeline": ("head_offset", "link_offset"),
     "mentions": ("head_offset",),
     "gold": ("link_offset",),
+}
+TUNED_WITH_RANKER = {
+    "joint": ("cluster_offset", *TUNED["joint"]),
+    "pipeline": ("head_offset", "cluster_offset"),
+    "mentions": TUNED["mentions"],
+    "gold": ("cluster_offset",),
 }
 
 
@@ -64,7 +71,7 @@ class HeldOut:
         ]
 
     def link(self, decoder: str, decoding: Decoding) -> list[Linked]:
-        return list(map(Decoder(decoder, self.design, decoding).link, self.scored))
+        return list(map(Decoder(decoder, self.arrays, self.design, decoding).link, self.scored))
 
     def rows(self, links: Sequence[Linked]) -> list[Array]:
         return [
@@ -84,5 +91,6 @@ class HeldOut:
         return total.mentions.f1 if decoder == "mentions" else total.conll
 
     def tune(self, decoder: str, start: Decoding, fields: Sequence[str] | None = None) -> Decoding:
-        grid = {name: GRID[name] for name in fields or TUNED[decoder]}
+        tuned = TUNED_WITH_RANKER if self.design.ranked_entities else TUNED
+        grid = {name: GRID[name] for name in fields or tuned[decoder]}
         return coordinate_search(start, grid, lambda decoding: self.merit(decoder, decoding))
