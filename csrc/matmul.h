@@ -41,6 +41,9 @@ constexpr int GROUP = 4;   // rows
 constexpr int MAX_DEPTH = 2048;
 // Within this limit AVX2's 16-bit sums of two products cannot saturate.
 constexpr int WEIGHT_LIMIT = 64;
+// Nor can its sums of four, if their positive weights stay within this limit together, and so do the negative ones.
+// The four are the first two rows of two groups in turn, or the last two. That saves a sixth of the work.
+constexpr int GENTLE_LIMIT = 128;
 
 // sums = start + inputs * weights
 struct Product {
@@ -48,10 +51,11 @@ struct Product {
     Index input_stride;
     Index n_rows;
     const void* weights;  // as the instruction set's `pack_column` lays them out
-    Index depth;      // a multiple of GROUP, up to MAX_DEPTH
+    Index depth;      // a multiple of PANEL, up to MAX_DEPTH
     Index n_columns;  // a multiple of PANEL, and the stride of the sums
     const int32_t* start;  // one row, which every row of the sums starts from
     int32_t* sums;
+    bool gentle;  // whether the weights are within GENTLE_LIMIT
 };
 
 FASTCOREF_INLINE int32_t load_group(const uint8_t* inputs) {
@@ -106,7 +110,13 @@ struct Avx2 : Interleaved {
     static constexpr int TILE_ROWS = 4, TILE_PANELS = 1, ROW_PANELS = 4;
 
     template <int ROWS, int PANELS>
-    FASTCOREF_AVX2 static void tile(const Product& p, Index row, Index column) {
+    static void tile(const Product& p, Index row, Index column) {
+        (p.gentle ? widening_every<2, ROWS, PANELS> : widening_every<1, ROWS, PANELS>)(p, row, column);
+    }
+
+    // Sums GROUPS groups in 16 bits before it widens them.
+    template <int GROUPS, int ROWS, int PANELS>
+    FASTCOREF_AVX2 static void widening_every(const Product& p, Index row, Index column) {
         constexpr int LANES = 8, VECTORS = PANELS * PANEL / LANES;
         const __m256i ones = _mm256_set1_epi16(1);
         const uint8_t* inputs = p.inputs + row * p.input_stride;
@@ -115,14 +125,19 @@ struct Avx2 : Interleaved {
         FASTCOREF_UNROLL
         for (int i = 0; i < ROWS * VECTORS; i++)
             sums[i] = _mm256_loadu_si256((const __m256i*)(p.start + column) + i % VECTORS);
-        for (Index k = 0; k < p.depth; k += GROUP) {
+        for (Index first = 0; first < p.depth; first += GROUPS * GROUP) {
             FASTCOREF_UNROLL
             for (int i = 0; i < ROWS * VECTORS; i++) {
                 const int r = i / VECTORS, panel = i % VECTORS / 2, half = i % 2;
-                const __m256i group = _mm256_set1_epi32(load_group(inputs + r * p.input_stride + k));
-                const __m256i* block = (const __m256i*)(weights + (panel * p.depth + k) * PANEL);
-                const __m256i pairs = _mm256_maddubs_epi16(group, _mm256_loadu_si256(block + half));
-                sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(pairs, ones));
+                __m256i narrow = _mm256_setzero_si256();
+                FASTCOREF_UNROLL
+                for (int g = 0; g < GROUPS; g++) {
+                    const Index k = first + g * GROUP;
+                    const __m256i group = _mm256_set1_epi32(load_group(inputs + r * p.input_stride + k));
+                    const __m256i* block = (const __m256i*)(weights + (panel * p.depth + k) * PANEL);
+                    narrow = _mm256_add_epi16(narrow, _mm256_maddubs_epi16(group, _mm256_loadu_si256(block + half)));
+                }
+                sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(narrow, ones));
             }
         }
         int32_t* out = p.sums + row * p.n_columns + column;

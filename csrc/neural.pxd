@@ -4,7 +4,7 @@ from libc.stdint cimport int8_t, int32_t, uint8_t
 
 cdef extern from "neural.h" namespace "fastcoref" nogil:
     const int PANEL, MAX_DEPTH, WEIGHT_LIMIT, SUM_ONE, MULTIPLIER_ONE, ACTIVATION_ONE, ACTIVATION_ZERO
-    const int CHART_LANES
+    const int CHART_LANES, GENTLE_LIMIT, GROUP
 
     cdef cppclass Product:
         const uint8_t* inputs
@@ -15,6 +15,7 @@ cdef extern from "neural.h" namespace "fastcoref" nogil:
         int n_columns
         const int32_t* start
         int32_t* sums
+        bint gentle
 
     cdef cppclass Kernels:
         int weight_size

@@ -12,7 +12,7 @@ from .doc cimport Doc, Token
 from .eisner cimport CHART_TABLES, Chart, chart_in, chart_stride, decode
 from .keyindex cimport NOT_FOUND, KeyIndex
 from .neural cimport (
-    ACTIVATION_ONE, ACTIVATION_ZERO, MAX_DEPTH, MULTIPLIER_ONE, PANEL, SUM_ONE, WEIGHT_LIMIT,
+    ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, MAX_DEPTH, MULTIPLIER_ONE, PANEL, SUM_ONE, WEIGHT_LIMIT,
     Aligned, Kernels, Product, best_instruction_set, kernels_for, prefetch,
 )
 from .symbols cimport DEP_ROOT, N_LABELS, N_TAGS, TAG_NONE
@@ -64,6 +64,7 @@ INSTRUCTION_SETS = ("portable", "avx2", "avx512-vnni")[:best_instruction_set() +
 cdef cppclass Layer:
     int depth
     int n_columns  # padded to whole panels
+    bint gentle
     Aligned[int8_t] weights
     Aligned[int8_t] state_weights  # of an LSTM
     Aligned[int32_t] bias
@@ -107,6 +108,13 @@ def spelling_keys(tokens):
     """The keys of the SPELLING_FIELDS of an array of tokens, a row for each token."""
     return np.column_stack([tokens[field].astype(np.uint64) | np.uint64(spelling_key(kind, 0))
                             for kind, field in enumerate(SPELLING_FIELDS)])
+
+
+def column_loads(matrix):
+    """How much of its range each column of weights uses. Up to 1, AVX2 takes its faster path."""
+    lanes = matrix.reshape(-1, 2, GROUP // 2, 2, matrix.shape[1])  # as [step, group, lane, row, column]
+    sums = [np.maximum(sign * lanes, 0).sum(axis=(1, 3)).max(axis=(0, 1)) for sign in (1, -1)]
+    return np.maximum(np.maximum(*sums) / GENTLE_LIMIT, np.abs(matrix).max(axis=0) / WEIGHT_LIMIT)
 
 
 cdef int choose_instruction_set(name) except -1:
@@ -155,6 +163,7 @@ cdef int load_layer(Kernels* kernels, Layer* layer, arrays, str name, int depth,
             raise damaged(f"the parser's layer {name!r} has values out of range")
     cdef const int32_t[::1] start = bias - ACTIVATION_ZERO * weights.sum(axis=0, dtype=np.int32)
     layer.depth, layer.n_columns = depth, whole_panels(n_columns)
+    layer.gentle = column_loads(weights).max() <= 1
     layer.bias.reset(layer.n_columns)
     layer.multipliers.reset(layer.n_columns)
     memcpy(layer.bias.data(), &start[0], n_columns * sizeof(int32_t))
@@ -261,7 +270,7 @@ cdef class Parser:
         cdef Product product
         product.inputs, product.input_stride, product.n_rows = inputs, layer.depth, n
         product.weights, product.depth, product.n_columns = layer.weights.data(), layer.depth, layer.n_columns
-        product.start, product.sums = layer.bias.data(), sums
+        product.start, product.sums, product.gentle = layer.bias.data(), sums, layer.gentle
         self.kernels.multiply(product)
 
     cdef inline void add_embedding(self, int32_t* sums, int32_t row) noexcept nogil:
@@ -298,7 +307,7 @@ cdef class Parser:
         memset(work.cells.data(), 0, width * sizeof(int32_t))
         product.inputs, product.input_stride, product.n_rows = work.blank_state.data(), width, 1
         product.weights, product.depth, product.n_columns = layer.state_weights.data(), width, layer.n_columns
-        product.sums = work.row.data()
+        product.sums, product.gentle = work.row.data(), layer.gentle
         for step in range(n):
             token = n - 1 - step if backward else step
             state = states + token * 2 * width
@@ -327,7 +336,7 @@ cdef class Parser:
             start[index] = -ACTIVATION_ZERO * total
         product.inputs, product.input_stride, product.n_rows = work.inputs.data(), ARC_WIDTH, n
         product.weights, product.depth, product.n_columns = work.keys.data(), ARC_WIDTH, whole_panels(n)
-        product.start, product.sums = start, work.products.data()
+        product.start, product.sums, product.gentle = start, work.products.data(), False
         self.kernels.multiply(product)
 
     cdef void score_arcs(self, Workspace* work, const Chart* chart) noexcept nogil:

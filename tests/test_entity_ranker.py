@@ -17,7 +17,7 @@ from fastcoref.training._gains import Worth
 
 
 def plain_clusters(bounds, antecedents, scores):
-    """Each mention joins the cluster with the highest summed odds, if those beat 1. None if it is a close call."""
+    """Each mention joins the cluster of highest summed odds, if those beat 1. None for a close call."""
     clusters = []
     for anaphor in range(len(bounds) - 1):
         odds = Counter({anaphor: 1.0})

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastcoref._core.doc import Doc
-from fastcoref._core.parser import INSTRUCTION_SETS, MAX_CHUNK_TOKENS, Parser, best_tree
+from fastcoref._core.parser import INSTRUCTION_SETS, MAX_CHUNK_TOKENS, Parser, best_tree, column_loads
 from fastcoref._core.symbols import LABEL_COUNT, TAG_COUNT, Label, Tag
 from fastcoref._document import Document, Syntax
 from fastcoref.errors import InputError, ModelError
@@ -172,7 +172,26 @@ def test_decoder_rejects_bad_shapes(shape):
         best_tree(np.zeros(shape, np.int16))
 
 
-@pytest.mark.parametrize("model", ["arrays", "extreme_arrays"])
+@pytest.fixture(scope="module")
+def gentle_arrays(extreme_arrays):
+    """Weights at the limit of AVX2's faster path, where four of one sign share a 16-bit sum."""
+    random = np.random.default_rng(0)
+    weights = {
+        name: np.repeat(random.choice([-32, 32], (len(array) // 8, array.shape[1])), 8, axis=0).astype(
+            np.int8
+        )
+        for name, array in extreme_arrays.items()
+        if name.endswith(".weights")
+    }
+    assert all((column_loads(array) == 1).all() for array in weights.values())
+    return extreme_arrays | weights
+
+
+def test_trained_weights_take_the_faster_path(arrays):
+    assert max(column_loads(array).max() for name, array in arrays.items() if name.endswith(".weights")) <= 1
+
+
+@pytest.mark.parametrize("model", ["arrays", "extreme_arrays", "gentle_arrays"])
 def test_instruction_sets_give_the_same_valid_trees(model, request):
     lengths = [*range(1, 35), MAX_CHUNK_TOKENS, MAX_CHUNK_TOKENS + 1, 3, 3 * MAX_CHUNK_TOKENS + 7]
     sentences = random_sentences(lengths)

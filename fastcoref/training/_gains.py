@@ -8,12 +8,12 @@ from fastcoref._arrays import Array
 
 from ._links import INVALID, Prepared
 
-# About what each metric reaches. Near there, an F1 rises only if more than this share of an addition is right.
+# About what each metric reaches, which sets the price of a wrong addition.
 USUAL_MUC, USUAL_B3, USUAL_CEAF = 0.73, 0.65, 0.5
 
 
 class Worth(NamedTuple):
-    """The three metrics, made linear so that each cluster has a value of its own. The unit is one right link."""
+    """The three metrics, made linear so that each cluster has its own value. The unit is a right link."""
 
     per_mention: float
     per_entity: float
@@ -41,7 +41,7 @@ class Worth(NamedTuple):
 
 
 def gains(document: Prepared, antecedents: Array, offers: Array, worth: Worth) -> list[float]:
-    """For each offer, the gain if its anaphor, with all that links to it, joins that cluster and starts no new one."""
+    """For each offer, the gain if its anaphor and all that links to it join that cluster."""
     key_sizes = [len(cluster) for cluster in document.example.key]
     parents = [own if own < number else -1 for number, own in enumerate(antecedents.tolist())]
     subtrees = [Counter([gold.entity if gold else INVALID]) for gold in document.matches]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastcoref._arrays import Array, prefixed
-from fastcoref._core.parser import FIXED_POINT
+from fastcoref._core.parser import FIXED_POINT, column_loads
 
 from . import kernels
 from .network import DIRECTIONS, N_LAYERS, Weights
@@ -21,8 +21,10 @@ def quantised_layer(matrix: Array, bias: Array) -> dict[str, Array]:
     step = FIXED_POINT["activation"] / (FIXED_POINT["sum"] * FIXED_POINT["multiplier"])
     largest = np.maximum(np.abs(matrix).max(axis=0), 1e-2)
     multipliers = np.ceil(largest.astype(np.float64) / (FIXED_POINT["weight"] * step))
+    while (excess := column_loads(weights := rounded(matrix / (multipliers * step), np.int8)) > 1).any():
+        multipliers += excess
     return {
-        "weights": rounded(matrix / (multipliers * step), np.int8),
+        "weights": weights,
         "bias": rounded(bias[0] * FIXED_POINT["activation"] / (multipliers * step), np.int32),
         "multipliers": rounded(multipliers, np.int32),
     }
