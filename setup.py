@@ -83,8 +83,10 @@ class BuildKernels(build_ext):
 
 
 if __name__ == "__main__":
+    # An sdist holds csrc/ as it is, so making one need not wait for Cython.
+    builds = not {"egg_info", "sdist"} & set(sys.argv[1:2])
     setup(
-        ext_modules=extensions(sorted(source.stem for source in SOURCES.glob("*.pyx"))),
+        ext_modules=extensions(sorted(source.stem for source in SOURCES.glob("*.pyx"))) if builds else [],
         cmdclass={"build_ext": BuildKernels},
         options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": N_CORES}},
     )
