@@ -63,7 +63,7 @@ cdef class Linker:
                 earlier = &found.mentions[antecedent]
                 scores[link] = (
                     own[antecedent * N_COLUMNS + antecedent_column(later)] - own[anaphor * N_COLUMNS + AS_NEW_ENTITY]
-                    + link_prior(earlier, later, &passed)
+                    + link_prior(found.text, earlier, later, &passed)
                 )
                 self.pair_weights.begin(&in_turn[turn])
                 pair_features(found, earlier, later, &passed, &in_turn[turn])

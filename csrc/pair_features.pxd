@@ -1,7 +1,7 @@
 # The features of a link: Bengtson and Roth's (2008), with the trees' and the speakers' added.
 from libc.stdint cimport int32_t
 
-from .analysis cimport Node
+from .analysis cimport NONE, Analysis, Node
 from .comparisons cimport (
     APART, NO_MATCH, SAME_CORE, SAME_HEAD, SAME_LEMMA, Configuration, Match, agreement, alias, configuration, kinship,
     overlap, qualifier_contrast, quoting, same_speaker, string_match,
@@ -15,11 +15,12 @@ from .mentions cimport (
     FORM_HE, FORM_IT, FORM_SHE, FORM_THIS, KIND_NAME, KIND_PRONOUN, ROLE_MODIFIER, ROLE_POSSESSOR,
     ROLE_SUBJECT, Mention, Mentions, is_participant,
 )
+from .symbols cimport DEP_ADVCL
 
 
 cdef enum:
     SHARE_LEVELS = 6
-    NEW_TOPIC_PRIOR = 2 * ONE
+    PRIOR = 2 * ONE
 
 # What lies between a mention and the antecedent being scored. The shortlist is walked from the nearest.
 cdef struct Passed:
@@ -61,11 +62,25 @@ cdef inline void pass_over(Passed* passed, const Mention* earlier, const Mention
             passed.nearest_subject = passed.nearest_subject or 1 + pronoun_family(earlier.form)
 
 
-cdef inline int32_t link_prior(const Mention* earlier, const Mention* later, const Passed* passed) noexcept nogil:
-    """A described person who is the new topic takes "he" or "she" four times in five, but too seldom to learn."""
-    if pronoun_family(later.form) != FORM_HE or later.role != ROLE_SUBJECT or earlier.kind == KIND_NAME:
+cdef inline bint is_announced(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+    """The two subjects of "Before she left, Anna ...", if that is the text's first "she"."""
+    cdef const Token* verb = &text.tokens[earlier.governor]
+    if verb.label != DEP_ADVCL or verb.head != later.governor or earlier.role != ROLE_SUBJECT:
+        return False
+    return earlier.previous_same_core == NONE and later.kind != KIND_PRONOUN and agrees_fully(later, earlier)
+
+
+cdef inline int32_t link_prior(
+    Analysis text, const Mention* earlier, const Mention* later, const Passed* passed
+) noexcept nogil:
+    """Two patterns of "he" and "she" that mostly hold, but that the corpora show too seldom to learn."""
+    if later.role != ROLE_SUBJECT:
         return 0
-    return NEW_TOPIC_PRIOR if earlier.noun_class == CLASS_PERSON and is_new_topic(earlier, later, passed) else 0
+    if pronoun_family(earlier.form) == FORM_HE:
+        return PRIOR if is_announced(text, earlier, later) else 0
+    if pronoun_family(later.form) != FORM_HE or earlier.kind == KIND_NAME or earlier.noun_class != CLASS_PERSON:
+        return 0
+    return PRIOR if is_new_topic(earlier, later, passed) else 0
 
 
 cdef inline int pronoun_share(const Mention* earlier, int form) noexcept nogil:

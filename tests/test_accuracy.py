@@ -35,6 +35,7 @@ def test_the_users_cases_from_raw_text(resolver, data):
         ("It was snowing, and it seemed that the road was shut.", []),
         ("Mr. Lind bought a piñata. He broke it.", [["Mr. Lind", "He"], ["a piñata", "it"]]),
         ('"I am cold," whispered Tom Reed.', [["I", "Tom Reed"]]),
+        ("When he woke, Mr. Reed called a taxi.", [["he", "Mr. Reed"]]),
         ("Anna Lind met Anna Varga.", []),
         (
             "A cook came in. She sat down. A nurse came later. She stood.",
