@@ -67,6 +67,7 @@ def fit(
     seed: int,
     progress: Progress = lambda message: None,
 ) -> Fitted:
+    design = replace(design, ranked_entities=False)  # until the ranker is trained
     progress("training the sources of candidates")
     arrays = train_sources(corpora.train, design, seed)
     design = tune_thresholds(arrays, design, corpora.dev)
