@@ -14,7 +14,8 @@ from fastcoref.corpus._work import Answer, Task, work
 if TYPE_CHECKING:
     from fastcoref._resolver import Resolver
 
-BATCH_CHARACTERS = 128_000  # long batches suit the cache, and cost next to nothing to hand over
+THREAD_BATCH_CHARACTERS = 32_000  # so that handing a batch over costs under a hundredth of resolving it
+LONE_BATCH_CHARACTERS = 128_000  # one worker has no load to balance, and long batches suit the cache
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
@@ -30,11 +31,11 @@ def threads(job: Job, resolver: "Resolver", *, workers: int | None) -> Iterator[
     count = workers or usable_cores()
     function = partial(work, job, resolver)
     if count == 1:
-        yield Engine(partial(map, function), BATCH_CHARACTERS, is_prompt=True)
+        yield Engine(partial(map, function), LONE_BATCH_CHARACTERS, is_prompt=True)
         return
     from fastcoref._parallel import map_in_threads  # thread pools are slow to import
 
-    yield Engine(partial(map_in_threads, function, workers=count), BATCH_CHARACTERS)
+    yield Engine(partial(map_in_threads, function, workers=count), THREAD_BATCH_CHARACTERS)
 
 
 def usable_cores() -> int:
