@@ -1,10 +1,8 @@
 """`fastcoref convert`"""
 
 import os
-import stat
 import sys
 from itertools import chain, islice
-from typing import IO
 
 import click
 
@@ -15,7 +13,7 @@ from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format, Options
 from fastcoref.formats._conllu import entities_as_read
-from fastcoref.formats._files import display_name, open_output
+from fastcoref.formats._files import display_name, open_output, regular_file
 from fastcoref.formats._registry import ACE, CONLL, CONLLU, TEXT
 from fastcoref.formats._writer import Writer
 
@@ -47,7 +45,7 @@ def convert(
     options = Options(unit=unit, text_field=text_field, encoding=encoding, delimiter=delimiter)
     if os.path.isdir(output_path):
         raise UsageError(f"the output {output_path} is a folder; name a file")
-    if (identity := _identity(output_path, sys.stdout)) and identity == _identity(path, sys.stdin):
+    if (identity := regular_file(output_path, sys.stdout)) and identity == regular_file(path, sys.stdin):
         raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
     asked = None if input_format is None else _registry.format_named(input_format)
     sources = _registry.read_sources(path, asked, options)
@@ -97,15 +95,6 @@ def _left_out(document: Document, origin: Format, target: Format) -> list[str]:
     if any(mention.part_count > 1 or mention.span() is None for mention in mentions):
         lost.append("empty mentions, or the further parts of discontinuous ones")
     return lost
-
-
-def _identity(path: str, standard: IO[str] | None) -> tuple[int, int] | None:
-    """What identifies a regular file, also one that the shell put behind "-"."""
-    try:
-        status = os.fstat(standard.fileno()) if path == "-" and standard else os.stat(path)
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 class _Terminal:

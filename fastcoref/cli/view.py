@@ -11,12 +11,11 @@ import fastcoref
 from fastcoref._document import Source
 from fastcoref.cli import _options
 from fastcoref.cli._terminal import tell
-from fastcoref.cli.convert import _identity
 from fastcoref.corpus._search import Search
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _ace, _registry
 from fastcoref.formats._base import Format, Options
-from fastcoref.formats._files import display_name, open_output
+from fastcoref.formats._files import display_name, open_output, regular_file
 
 
 @click.command()
@@ -93,9 +92,9 @@ def view(
 def _check_output(output: str, inputs: list[str]) -> None:
     if os.path.isdir(output):
         raise UsageError(f"the output {output} is a folder; name a file, such as page.html")
-    if identity := _identity(output, sys.stdout):
+    if identity := regular_file(output, sys.stdout):
         for path in inputs:
-            if identity == _identity(path, sys.stdin):
+            if identity == regular_file(path, sys.stdin):
                 raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
 
 

@@ -1,19 +1,18 @@
 """Which output each input goes to. Whatever would destroy something is refused before the run starts."""
 
 import os
-import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from fastcoref.corpus._job import Job
-from fastcoref.corpus._search import Found, Identity, Search, Shard, identity, is_folder
+from fastcoref.corpus._search import Found, Search, Shard, identity, is_folder
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format
-from fastcoref.formats._files import display_name, uncompressed_name
+from fastcoref.formats._files import display_name, regular_file, uncompressed_name
 
 STATE_FOLDER = ".fastcoref"
 REJECTS_ENDING = ".rejects"  # no format's ending, so neither a later run nor `*.jsonl` takes it for results
@@ -183,17 +182,8 @@ def _refuse_to_replace(inputs: Sequence[str], outputs: Iterable[str]) -> None:
     for output in outputs:
         if is_folder(output):
             raise UsageError(f"the output {output} is a folder; remove it, or choose another name")
-        existing.add(_regular_file(output, sys.stdout))
+        existing.add(regular_file(output, sys.stdout))
     existing.discard(None)
     for path in inputs if existing else ():
-        if _regular_file(path, sys.stdin) in existing:
+        if regular_file(path, sys.stdin) in existing:
             raise UsageError(f"the output is also the input {display_name(path)}; choose another name")
-
-
-def _regular_file(path: str, standard: IO[str] | None) -> Identity | None:
-    """What identifies a file, also one that the shell put behind "-". Pipes and devices give None."""
-    try:
-        status = os.fstat(standard.fileno()) if path == "-" and standard else os.stat(path)
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

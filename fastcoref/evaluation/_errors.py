@@ -18,7 +18,7 @@ from fastcoref._resolver import Resolver
 from fastcoref._revision import MASKED, roots
 from fastcoref.errors import InputError, UsageError
 from fastcoref.evaluation._metrics import Counts, count_document
-from fastcoref.training._examples import Example, Given, prepare
+from fastcoref.training._examples import Example, Given, clusters_of, prepare
 
 _GENRE_IN_ID = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|([a-z]{2})/")  # as GUM and OntoNotes name documents
 
@@ -53,11 +53,8 @@ class _Trial:
             if gold is not None:
                 starts[number], ends[number] = gold.extent
         rows = mention_rows(self.found, linked.clusters, linked.antecedents, starts, ends, linked.singletons)
-        clusters = defaultdict(list)
-        for cluster, start, end in rows[["cluster", "start", "end"]].tolist():
-            clusters[cluster].append((start, end))
         return count_document(
-            self.example.key, clusters.values(), singletons=self.singletons, conll_only=True
+            self.example.key, clusters_of(rows), singletons=self.singletons, conll_only=True
         )
 
     def with_gold_links(self, kind: int) -> Linked:

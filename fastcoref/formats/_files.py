@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -29,6 +30,15 @@ def display_name(path: str) -> str:
 def uncompressed_name(path: str) -> str:
     name = os.path.basename(path)
     return name.rpartition(".")[0] if codec_of_ending(name) else name
+
+
+def regular_file(path: str, standard: IO[str] | None) -> tuple[int, int] | None:
+    """What identifies a file, also one that the shell put behind "-". Pipes and devices give None."""
+    try:
+        status = os.fstat(standard.fileno()) if path == "-" and standard else os.stat(path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def count_line_ends(text: str) -> int:

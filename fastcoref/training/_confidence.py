@@ -1,6 +1,7 @@
 """Fits the calibrators of link confidence, on output for documents that the scorers did not learn from."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +57,7 @@ def decoded(folds: Sequence[HeldOut], method: str, decoding: Decoding) -> Iterat
 def partitioned(folds: Sequence[HeldOut], method: str, copa: Copa) -> Iterator[Output]:
     for fold in folds:
         linker = Linker(fold.arrays, fold.design.groups)
-        own = Copa(copa.table, copa.settings, fold.boundaries, copa.singletons)
+        own = replace(copa, boundaries=fold.boundaries)
         for example, vertices, matches in labelled(method, fold):
             shortlists, linked = Antecedents(vertices.found), own.link(vertices)
             scored = Scored(shortlists, *linker.scores(shortlists))

@@ -13,8 +13,8 @@ from fastcoref._core.mentions import Mentions
 from fastcoref._settings import CopaSettings
 from fastcoref.evaluation._metrics import Counts, count_document
 
-from ._examples import Example, GoldMention
-from ._tuning import HeldOut, clusters_of, coordinate_search
+from ._examples import Example, GoldMention, clusters_of
+from ._tuning import HeldOut, coordinate_search
 
 PRIOR_PAIRS = 10  # a context's precision starts from its relation's, as if seen in so many pairs
 ALPHAS = (0.001, 0.003, 0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5)

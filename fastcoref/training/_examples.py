@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastcoref._arrays import Array
 from fastcoref._core.analysis import Analysis
 from fastcoref._core.doc import Doc
 from fastcoref._core.heads import Heads, find_heads
@@ -61,6 +62,14 @@ class Example:
             matches.append(None if mention in taken else mention)
             taken.add(mention)
         return matches
+
+
+def clusters_of(rows: Array) -> list[list[Span]]:
+    """In characters."""
+    clusters: dict[int, list[Span]] = {}
+    for cluster, start, end in rows[["cluster", "start", "end"]].tolist():
+        clusters.setdefault(cluster, []).append((start, end))
+    return list(clusters.values())
 
 
 def token_offsets(text: Analysis) -> tuple[list[int], list[int]]:

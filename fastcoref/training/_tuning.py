@@ -9,10 +9,10 @@ from fastcoref._arrays import Array, Arrays
 from fastcoref._core.boundaries import Boundaries
 from fastcoref._core.linker import Linker
 from fastcoref._decoding import Decoder, Linked, Scored, widen
-from fastcoref._document import Span
 from fastcoref._settings import CopaSettings, Decoding, Design
 from fastcoref.evaluation._metrics import Counts, count_document
 
+from ._examples import clusters_of
 from ._links import Prepared
 
 _Settings = TypeVar("_Settings", bound=CopaSettings | Decoding | Design)
@@ -37,14 +37,6 @@ TUNED_WITH_RANKER = {
     "mentions": TUNED["mentions"],
     "gold": ("cluster_offset",),
 }
-
-
-def clusters_of(rows: Array) -> list[list[Span]]:
-    """In characters."""
-    clusters: dict[int, list[Span]] = {}
-    for cluster, start, end in rows[["cluster", "start", "end"]].tolist():
-        clusters.setdefault(cluster, []).append((start, end))
-    return list(clusters.values())
 
 
 def coordinate_search(
