@@ -20,15 +20,15 @@ SUPPORT = "fastcoref._core._support"
 
 
 def stage_sources() -> Path:
-    """Mirror csrc/ as a package folder, since Cython resolves `cimport` by folder name."""
+    """Mirror csrc/ as a package, since Cython resolves `cimport` by folder name."""
     package = STAGING / "fastcoref" / "_core"
-    package.mkdir(parents=True, exist_ok=True)
-    for folder in (package, package.parent):
-        (folder / "__init__.py").touch()
-    for source in SOURCES.iterdir():
-        copy = package / source.name
+    for source in SOURCES.glob("*/*"):
+        copy = package / source.relative_to(SOURCES)
         if not copy.exists() or copy.read_bytes() != source.read_bytes():
-            shutil.copy2(source, copy)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, copy)
+    for folder in (package.parent, package, *filter(Path.is_dir, package.iterdir())):
+        (folder / "__init__.py").touch()
     return package
 
 
@@ -41,18 +41,19 @@ def compiler_flags() -> list[str]:
     return flags + (checks if CHECKED else ["-O3", "-g0"])
 
 
-def extensions(names: list[str]) -> list[Extension]:
+def extensions() -> list[Extension]:
     package = stage_sources()
     modules = [
         Extension(
-            f"fastcoref._core.{name}",
-            [(package / f"{name}.pyx").as_posix()],
+            f"fastcoref._core.{source.parent.name}.{source.stem}",
+            [(package / source.relative_to(SOURCES)).as_posix()],
+            include_dirs=[package.as_posix()],
             language="c++",
             extra_compile_args=compiler_flags(),
             extra_link_args=SANITIZER,
-            depends=[header.as_posix() for header in sorted(package.glob("*.h"))],
+            depends=[header.as_posix() for header in sorted(package.glob("*/*.h"))],
         )
-        for name in names
+        for source in sorted(SOURCES.glob("*/*.pyx"))
     ]
     support = Extension(SUPPORT, [(package / "_support.c").as_posix()])
     directives = {
@@ -86,7 +87,7 @@ if __name__ == "__main__":
     # An sdist holds csrc/ as it is, so making one need not wait for Cython.
     builds = not {"egg_info", "sdist"} & set(sys.argv[1:2])
     setup(
-        ext_modules=extensions(sorted(source.stem for source in SOURCES.glob("*.pyx"))) if builds else [],
+        ext_modules=extensions() if builds else [],
         cmdclass={"build_ext": BuildKernels},
         options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": N_CORES}},
     )

@@ -18,7 +18,7 @@ from tables import conll, gain, interval, print_table
 import fastcoref
 from fastcoref._arrays import Array
 from fastcoref._copa import ALL_RELATIONS, COPA_METHODS, Copa
-from fastcoref._core.relations import RELATIONS
+from fastcoref._core.copa.relations import RELATIONS
 from fastcoref._explanation import Edges
 from fastcoref._settings import CopaSettings
 from fastcoref.evaluation._metrics import Counts

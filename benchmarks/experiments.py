@@ -12,9 +12,9 @@ import numpy as np
 import fastcoref
 from fastcoref._arrays import Array
 from fastcoref._candidates import Candidates
-from fastcoref._core.clusters import form_clusters
-from fastcoref._core.heads import Heads
-from fastcoref._core.output import mention_rows
+from fastcoref._core.clusters.joining import form_clusters
+from fastcoref._core.clusters.output import mention_rows
+from fastcoref._core.mentions.heads import Heads
 from fastcoref._decoding import Linked, coefficients
 from fastcoref._gazetteer import build_gazetteer
 from fastcoref._settings import Decoding, Design

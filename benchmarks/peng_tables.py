@@ -12,8 +12,8 @@ from experiments import Corpus, Scores, Variant, gum_files, litbank_files, shipp
 from tables import conll, gain, interval, print_table
 
 import fastcoref
-from fastcoref._core.features import FeatureGroup
-from fastcoref._core.heads import Source
+from fastcoref._core.linear.features import FeatureGroup
+from fastcoref._core.mentions.heads import Source
 from fastcoref._settings import Decoding
 from fastcoref.evaluation._metrics import Counts
 from fastcoref.training._front_ends import FrontEnds

@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from fastcoref import _ilp
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.mentions import Mentions
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._decoding import Scored, coefficients
 
 

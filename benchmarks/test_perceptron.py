@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from fastcoref._core.features import FeatureRows
+from fastcoref._core.linear.features import FeatureRows
 from fastcoref.training._chunks import MARGIN, STEP, perceptron
 from fastcoref.training._sparse import Rows
 

@@ -1,11 +1,11 @@
 """Proposes the heads that the resolver chooses among."""
 
 from fastcoref._arrays import Arrays, section
-from fastcoref._core.analysis import Analysis
-from fastcoref._core.head_lists import HeadLists
-from fastcoref._core.head_tagger import HeadTagger
-from fastcoref._core.heads import Heads, Source
-from fastcoref._core.linker import SCORE_ONE
+from fastcoref._core.mentions.heads import Heads, Source
+from fastcoref._core.sparse.head_lists import HeadLists
+from fastcoref._core.sparse.head_tagger import HeadTagger
+from fastcoref._core.sparse.linker import SCORE_ONE
+from fastcoref._core.text.analysis import Analysis
 from fastcoref._settings import Design
 
 LISTS = Source.FROM_TITLES | Source.FROM_KNOWN_HEADS

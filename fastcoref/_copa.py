@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastcoref._arrays import Array, Arrays, damaged, require
-from fastcoref._core.analysis import Analysis
-from fastcoref._core.boundaries import Boundaries
-from fastcoref._core.consistency import split_clashes
-from fastcoref._core.heads import Heads
-from fastcoref._core.hypergraph import N_CONTEXTS, build_edges
-from fastcoref._core.linker import SCORE_ONE
-from fastcoref._core.mentions import Mentions
-from fastcoref._core.output import mention_rows
-from fastcoref._core.relations import RELATIONS, detect_mentions
+from fastcoref._core.clusters.output import mention_rows
+from fastcoref._core.copa.consistency import split_clashes
+from fastcoref._core.copa.hypergraph import N_CONTEXTS, build_edges
+from fastcoref._core.copa.relations import RELATIONS, detect_mentions
+from fastcoref._core.mentions.heads import Heads
+from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._core.sparse.boundaries import Boundaries
+from fastcoref._core.sparse.linker import SCORE_ONE
+from fastcoref._core.text.analysis import Analysis
 from fastcoref._decoding import Linked
 from fastcoref._explanation import Edges
 from fastcoref._settings import CopaSettings, read_settings

@@ -6,12 +6,12 @@ import numpy as np
 
 from fastcoref import _ilp
 from fastcoref._arrays import Array, Arrays
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.boundaries import Boundaries
-from fastcoref._core.clusters import form_clusters
-from fastcoref._core.linker import SCORE_ONE
-from fastcoref._core.output import mention_rows
-from fastcoref._core.ranker import EntityRanker, Trace
+from fastcoref._core.clusters.joining import form_clusters
+from fastcoref._core.clusters.output import mention_rows
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.sparse.boundaries import Boundaries
+from fastcoref._core.sparse.linker import SCORE_ONE
+from fastcoref._core.sparse.ranker import EntityRanker, Trace
 from fastcoref._explanation import Edges
 from fastcoref._settings import Decoding, Design
 

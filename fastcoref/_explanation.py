@@ -26,7 +26,7 @@ class Evidence(NamedTuple):
 
 def evidence_for(mentions: Sequence[Mention], edges: Edges) -> list[Evidence]:
     """The edges that hold two or more of the mentions, the heaviest first."""
-    from fastcoref._core.relations import RELATIONS
+    from fastcoref._core.copa.relations import RELATIONS
 
     by_candidate = {mention._field("candidate"): mention for mention in mentions}
     places = np.flatnonzero(np.isin(edges.members, list(by_candidate)))

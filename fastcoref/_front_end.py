@@ -1,15 +1,15 @@
 """From text to trees and names: the stages that every method shares."""
 
 from fastcoref._arrays import Arrays, section
-from fastcoref._core.analysis import Analysis
-from fastcoref._core.collocations import Collocations
-from fastcoref._core.doc import Doc
-from fastcoref._core.gazetteer import Gazetteer
-from fastcoref._core.lexicon import Lexicon
-from fastcoref._core.name_tagger import NameTagger
-from fastcoref._core.parser import Parser
-from fastcoref._core.sentences import SentenceSplitter
-from fastcoref._core.tokenizer import Tokenizer
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.marks.collocations import Collocations
+from fastcoref._core.marks.gazetteer import Gazetteer
+from fastcoref._core.marks.name_tagger import NameTagger
+from fastcoref._core.text.analysis import Analysis
+from fastcoref._core.text.lexicon import Lexicon
+from fastcoref._core.text.parser import Parser
+from fastcoref._core.text.sentences import SentenceSplitter
+from fastcoref._core.text.tokenizer import Tokenizer
 
 Marker = NameTagger | Gazetteer | Collocations
 

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from fastcoref._atomic import atomic_write
-from fastcoref._core.gazetteer import Gazetteer
-from fastcoref._core.gazetteer_builder import TableBuilder
+from fastcoref._core.marks.gazetteer import Gazetteer
+from fastcoref._core.marks.gazetteer_builder import TableBuilder
 from fastcoref.errors import InputError, ModelError, UsageError
 
 __all__ = ["Gazetteer", "build_gazetteer", "open_gazetteer"]

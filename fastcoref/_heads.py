@@ -1,6 +1,6 @@
 """The heads of spans that a caller gives."""
 
-from fastcoref._core.doc import Doc
+from fastcoref._core.base.doc import Doc
 from fastcoref._document import Span
 from fastcoref._layout import Layout
 from fastcoref._model import Model

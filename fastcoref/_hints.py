@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from fastcoref._core.doc import Doc
-from fastcoref._core.lexicon import Gender
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.text.lexicon import Gender
 from fastcoref._document import Span
 from fastcoref._given import GivenMentions
 from fastcoref._input import checked_span, is_series

@@ -9,7 +9,7 @@ Work is limited by nodes and never by the clock, so the same program always has 
 from typing import NamedTuple
 
 from fastcoref._arrays import Array
-from fastcoref._core.ilp import Search
+from fastcoref._core.ilp.search import Search
 from fastcoref.errors import UsageError
 
 SOLVERS = ("auto", "cbc")

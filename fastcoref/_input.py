@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fastcoref._core.doc import Doc
-from fastcoref._core.symbols import label_id, tag_id
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.base.symbols import label_id, tag_id
 from fastcoref._document import Document, Span
 from fastcoref._layout import NO_SPEAKER, Layout
 from fastcoref._transcripts import Label, find_labels

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.heads import Heads, Source, find_heads
-from fastcoref._core.mentions import Kind, Mentions
+from fastcoref._core.mentions.heads import Heads, Source, find_heads
+from fastcoref._core.mentions.mentions import Kind, Mentions
 from fastcoref._document import Span
 from fastcoref.errors import InputError
 

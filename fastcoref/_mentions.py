@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import takewhile
 
 from fastcoref._arrays import Array
-from fastcoref._core.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
+from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Span
 from fastcoref._layout import Layout, Speaker
 

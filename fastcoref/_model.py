@@ -9,15 +9,15 @@ import numpy as np
 from fastcoref._arrays import Array, Arrays, damaged, require, section
 from fastcoref._candidates import Candidates
 from fastcoref._copa import COPA_METHODS, Copa, Vertices, noun_phrases
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.boundaries import Boundaries
-from fastcoref._core.confidence import Calibrator
-from fastcoref._core.doc import Doc
-from fastcoref._core.gazetteer import Gazetteer
-from fastcoref._core.heads import Heads, find_heads
-from fastcoref._core.linker import Linker
-from fastcoref._core.mentions import Mentions
-from fastcoref._core.output import mention_rows
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.clusters.confidence import Calibrator
+from fastcoref._core.clusters.output import mention_rows
+from fastcoref._core.marks.gazetteer import Gazetteer
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.mentions.heads import Heads, find_heads
+from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._core.sparse.boundaries import Boundaries
+from fastcoref._core.sparse.linker import Linker
 from fastcoref._decoding import DECODERS, Decoder, Linked, Scored, with_certain
 from fastcoref._document import Span
 from fastcoref._front_end import FrontEnd

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcoref._core import eigen, ncut, subgraph
+from fastcoref._core.copa import eigen, ncut, subgraph
 from fastcoref.errors import InputError, UsageError
 
 _MAX_DENSE_VERTICES = 48

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.doc import Doc
-from fastcoref._core.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Document, Span
 from fastcoref._hints import HINTS, apply_hints
 from fastcoref._input import checked_probability, checked_span, is_integer, is_series, read_document

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.output import ENTITY_TYPES, KINDS, MENTION_DTYPE
+from fastcoref._core.clusters.output import ENTITY_TYPES, KINDS, MENTION_DTYPE
 from fastcoref._document import Document, Span
 from fastcoref._explanation import Edges, Evidence, evidence_for
 from fastcoref._input import checked_probability

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.linker import SCORE_ONE
-from fastcoref._core.output import FULL_CONFIDENCE, REASONS
+from fastcoref._core.clusters.output import FULL_CONFIDENCE, REASONS
+from fastcoref._core.sparse.linker import SCORE_ONE
 from fastcoref._decoding import Linked, Scored
 from fastcoref._link_hints import Ties
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
 from fastcoref._arrays import damaged
-from fastcoref._core.features import ALL_GROUPS
-from fastcoref._core.heads import Source
+from fastcoref._core.linear.features import ALL_GROUPS
+from fastcoref._core.mentions.heads import Source
 
 LARGEST_SETTING = 1000
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.doc import Doc
+from fastcoref._core.base.doc import Doc
 from fastcoref._input import checked_span, is_integer, is_series
 from fastcoref._layout import NO_SPEAKER, Layout, Speaker
 from fastcoref.errors import InputError

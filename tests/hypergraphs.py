@@ -6,7 +6,7 @@ Edges are lists of (members, weight).
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from fastcoref._core.eigen import start_vector
+from fastcoref._core.copa.eigen import start_vector
 from fastcoref._partition import Hypergraph
 
 

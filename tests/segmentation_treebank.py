@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastcoref._core.lexicon import LEXEME_DTYPE, LexemeFlag
+from fastcoref._core.text.lexicon import LEXEME_DTYPE, LexemeFlag
 from fastcoref._document import Document
 from fastcoref.training._word_lists import hashed
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fastcoref._core.analysis import Analysis
-from fastcoref._core.doc import Doc, norm_hash
-from fastcoref._core.lexicon import LEXEME_DTYPE, Lexicon
-from fastcoref._core.symbols import label_id, tag_id
+from fastcoref._core.base.doc import Doc, norm_hash
+from fastcoref._core.base.symbols import label_id, tag_id
+from fastcoref._core.text.analysis import Analysis
+from fastcoref._core.text.lexicon import LEXEME_DTYPE, Lexicon
 
 SINGULARS = {"boats": "boat", "ferries": "ferry", "mice": "mouse", "children": "child", "wolves": "wolf"}
 

@@ -3,7 +3,7 @@ from bracketed import conll_2012, sentences_of
 
 import fastcoref
 from fastcoref import Document, InputError
-from fastcoref._core.heads import find_heads
+from fastcoref._core.mentions.heads import find_heads
 from fastcoref.training._collins import constituent_heads
 from fastcoref.training._names import analysed
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from tagged import tagged
 
-from fastcoref._core.collocations import Collocations, marked_cohesion
+from fastcoref._core.marks.collocations import Collocations, marked_cohesion
 from fastcoref.errors import ModelError
 from fastcoref.training import _collocations
 from fastcoref.training._collocations import LEVEL_BOUNDS, MIN_COUNT, train_collocations

@@ -6,12 +6,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.clusters import form_clusters
-from fastcoref._core.heads import Heads
-from fastcoref._core.linker import SCORE_ONE
-from fastcoref._core.mentions import Mentions
-from fastcoref._core.ranker import EntityRanker
+from fastcoref._core.clusters.joining import form_clusters
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.mentions.heads import Heads
+from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._core.sparse.linker import SCORE_ONE
+from fastcoref._core.sparse.ranker import EntityRanker
 from fastcoref.evaluation._metrics import count_document
 from fastcoref.training._gains import Worth
 

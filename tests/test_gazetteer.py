@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tagged import SINGULARS, tagged
 
-from fastcoref._core.gazetteer import marked_titles
-from fastcoref._core.gazetteer_builder import TableBuilder
+from fastcoref._core.marks.gazetteer import marked_titles
+from fastcoref._core.marks.gazetteer_builder import TableBuilder
 from fastcoref._gazetteer import HEADER_BYTES, MAGIC, Gazetteer, build_gazetteer, open_gazetteer
 from fastcoref.cli import main
 from fastcoref.errors import InputError, ModelError, UsageError

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fastcoref._core.doc import Doc, norm_hash
-from fastcoref._core.features import example_slot
+from fastcoref._core.base.doc import Doc, norm_hash
+from fastcoref._core.linear.features import example_slot
 
 
 def fnv1a(word):

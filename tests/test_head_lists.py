@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tagged import SINGULARS, tagged
 
-from fastcoref._core.gazetteer_builder import TableBuilder
-from fastcoref._core.head_lists import HeadLists, proposed_sources
-from fastcoref._core.heads import Heads, Source
+from fastcoref._core.marks.gazetteer_builder import TableBuilder
+from fastcoref._core.mentions.heads import Heads, Source
+from fastcoref._core.sparse.head_lists import HeadLists, proposed_sources
 from fastcoref._gazetteer import Gazetteer
 from fastcoref.errors import ModelError, UsageError
 from fastcoref.training._examples import Example, GoldMention

@@ -8,10 +8,10 @@ import pytest
 from clauses import clause, speech
 from trees import analysed, noun_phrases
 
-from fastcoref._core.consistency import split_clashes
-from fastcoref._core.hypergraph import N_CONTEXTS, build_edges
-from fastcoref._core.mentions import Form, Kind
-from fastcoref._core.relations import RELATIONS, relations_between
+from fastcoref._core.copa.consistency import split_clashes
+from fastcoref._core.copa.hypergraph import N_CONTEXTS, build_edges
+from fastcoref._core.copa.relations import RELATIONS, relations_between
+from fastcoref._core.mentions.mentions import Form, Kind
 
 PUBLISHED = {
     "relations": (1 << len(RELATIONS)) - 1,

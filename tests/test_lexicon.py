@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fastcoref._core.doc import Doc, norm_hash
-from fastcoref._core.lexicon import LEXEME_DTYPE, Gender, LexemeFlag, Lexicon, NounClass
+from fastcoref._core.base.doc import Doc, norm_hash
+from fastcoref._core.text.lexicon import LEXEME_DTYPE, Gender, LexemeFlag, Lexicon, NounClass
 from fastcoref.errors import InputError, ModelError
 from fastcoref.training import _lexicon
 from fastcoref.training._meanings import short_hash

@@ -7,12 +7,12 @@ import pytest
 from trees import analysed, noun_phrases, words_of
 
 from fastcoref import InputError
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.clusters import form_clusters
-from fastcoref._core.heads import Heads, Source, find_heads
-from fastcoref._core.lexicon import Gender
-from fastcoref._core.mentions import Form, Mentions, Number, Role
-from fastcoref._core.output import mention_rows
+from fastcoref._core.clusters.joining import form_clusters
+from fastcoref._core.clusters.output import mention_rows
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.mentions.heads import Heads, Source, find_heads
+from fastcoref._core.mentions.mentions import Form, Mentions, Number, Role
+from fastcoref._core.text.lexicon import Gender
 
 COUPLE = (
     "Ada/NNP/7/nsubj Okafor/NNP/1/flat and/CC/6/cc her/PRP$/6/nmod:poss old/JJ/6/amod uncle/NN/1/conj "

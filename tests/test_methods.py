@@ -8,9 +8,9 @@ from toy_corpus import toy_corpus
 
 import fastcoref
 from fastcoref import Document, InputError, ModelError, _ilp
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.gazetteer import marked_titles
-from fastcoref._core.mentions import Mentions
+from fastcoref._core.marks.gazetteer import marked_titles
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._decoding import Scored, coefficients
 from fastcoref._gazetteer import build_gazetteer
 from fastcoref._model_file import SHIPPED_FOLDER

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastcoref import Document, InputError, ModelError
-from fastcoref._core.heads import Heads
-from fastcoref._core.lexicon import NounClass
-from fastcoref._core.name_tagger import NameTagger, NameType, marked_classes
+from fastcoref._core.marks.name_tagger import NameTagger, NameType, marked_classes
+from fastcoref._core.mentions.heads import Heads
+from fastcoref._core.text.lexicon import NounClass
 from fastcoref._document import Syntax
 from fastcoref.training._names import analysed, names_of, read_name_corpus, train_name_tagger
 

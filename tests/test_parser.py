@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fastcoref._core.doc import Doc
-from fastcoref._core.parser import INSTRUCTION_SETS, MAX_CHUNK_TOKENS, Parser, best_tree, column_loads
-from fastcoref._core.symbols import LABEL_COUNT, TAG_COUNT, Label, Tag
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.base.symbols import LABEL_COUNT, TAG_COUNT, Label, Tag
+from fastcoref._core.text.parser import INSTRUCTION_SETS, MAX_CHUNK_TOKENS, Parser, best_tree, column_loads
 from fastcoref._document import Document, Syntax
 from fastcoref.errors import InputError, ModelError
 from fastcoref.training._syntax import evaluate_parser, network, train_parser, train_student

@@ -4,7 +4,7 @@ import pytest
 from clauses import clause, speech, unreported
 from trees import analysed, noun_phrases, words_of
 
-from fastcoref._core.relations import RELATIONS, detect_mentions, relations_between
+from fastcoref._core.copa.relations import RELATIONS, detect_mentions, relations_between
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from segmentation_treebank import document, lexicon_arrays, treebank
 
-from fastcoref._core.lexicon import Lexicon
-from fastcoref._core.sentences import SentenceSplitter
-from fastcoref._core.tokenizer import Tokenizer
+from fastcoref._core.text.lexicon import Lexicon
+from fastcoref._core.text.sentences import SentenceSplitter
+from fastcoref._core.text.tokenizer import Tokenizer
 from fastcoref.errors import InputError, ModelError
 from fastcoref.training._segmentation import train_splitter, train_tokenizer
 

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
-from fastcoref._core import eigen, ncut, subgraph
+from fastcoref._core.copa import eigen, ncut, subgraph
 from fastcoref._partition import partition
 from fastcoref.errors import InputError, UsageError
 

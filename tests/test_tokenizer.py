@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from segmentation_treebank import treebank
 
-from fastcoref._core.tokenizer import Tokenizer
+from fastcoref._core.text.tokenizer import Tokenizer
 from fastcoref.errors import ModelError
 from fastcoref.training._segmentation import train_tokenizer
 

@@ -5,7 +5,7 @@ from toy_corpus import toy_corpus
 import fastcoref
 from fastcoref import Document, InputError, ModelError, UsageError
 from fastcoref._candidates import Candidates
-from fastcoref._core.linker import Linker
+from fastcoref._core.sparse.linker import Linker
 from fastcoref._model import Model
 from fastcoref.cli import main
 from fastcoref.training._chunks import MARGIN, STEP, perceptron

@@ -1,9 +1,9 @@
 """Documents with trees written by hand, so that a test does not depend on the parser."""
 
-from fastcoref._core.doc import Doc
-from fastcoref._core.heads import Heads
-from fastcoref._core.mentions import Mentions
-from fastcoref._core.symbols import label_id, tag_id
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.base.symbols import label_id, tag_id
+from fastcoref._core.mentions.heads import Heads
+from fastcoref._core.mentions.mentions import Mentions
 
 
 def analysed(resolver, *sentences):

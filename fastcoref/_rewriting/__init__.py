@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from fastcoref._arrays import Array
-from fastcoref._core.mentions import Number
-from fastcoref._core.symbols import Tag
+from fastcoref._core.base.symbols import Tag
+from fastcoref._core.mentions.mentions import Number
 from fastcoref._layout import Layout
 from fastcoref._mentions import Mention
 

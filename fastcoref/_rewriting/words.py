@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from fastcoref._arrays import Array
-from fastcoref._core.output import KINDS
-from fastcoref._core.symbols import Tag
+from fastcoref._core.base.symbols import Tag
+from fastcoref._core.clusters.output import KINDS
 from fastcoref._layout import Layout
 
 NAME, NOMINAL, PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))

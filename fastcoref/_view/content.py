@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.output import FULL_CONFIDENCE, KINDS, REASONS
+from fastcoref._core.clusters.output import FULL_CONFIDENCE, KINDS, REASONS
 from fastcoref._document import Span
 from fastcoref._explanation import Edges
 from fastcoref._mentions import speaker_of
@@ -127,7 +127,7 @@ def _turns(result: Resolution, display: _Display) -> dict[int, str]:
 
 def _relations(rows: Array, edges: Edges) -> dict[int, list[tuple[str, float]]]:
     """Those of `explain` that hold both ends of each link. Calling it for each cluster would be quadratic."""
-    from fastcoref._core.relations import RELATIONS
+    from fastcoref._core.copa.relations import RELATIONS
 
     edges_of: dict[int, set[int]] = defaultdict(set)
     owners = np.repeat(np.arange(len(edges.weights)), np.diff(edges.bounds))

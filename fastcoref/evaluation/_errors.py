@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.heads import Source
-from fastcoref._core.mentions import Mentions
-from fastcoref._core.output import KINDS, mention_rows
+from fastcoref._core.clusters.output import KINDS, mention_rows
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.mentions.heads import Source
+from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._decoding import Linked, Scored
 from fastcoref._document import Document
 from fastcoref._resolver import Resolver

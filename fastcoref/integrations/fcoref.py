@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from fastcoref._atomic import atomic_write
-from fastcoref._core.doc import Doc
+from fastcoref._core.base.doc import Doc
 from fastcoref._document import Span
 from fastcoref._input import is_integer, is_series
 from fastcoref._mentions import Mention

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.boundaries import Boundaries
-from fastcoref._core.features import FeatureRows
+from fastcoref._core.linear.features import FeatureRows
+from fastcoref._core.sparse.boundaries import Boundaries
 from fastcoref._settings import Design
 
 from ._links import Prepared

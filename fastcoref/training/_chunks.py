@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.analysis import Analysis
-from fastcoref._core.chunker import Chunker
-from fastcoref._core.features import FeatureRows
+from fastcoref._core.linear.features import FeatureRows
+from fastcoref._core.marks.chunker import Chunker
+from fastcoref._core.text.analysis import Analysis
 
 from ._sparse import Rows, kernel, quantised
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.collocations import BUCKET_SLOTS, pack_levels
-from fastcoref._core.doc import Doc, TokenFlag
-from fastcoref._core.keyindex import KeyIndex
+from fastcoref._core.base.doc import Doc, TokenFlag
+from fastcoref._core.base.keyindex import KeyIndex
+from fastcoref._core.marks.collocations import BUCKET_SLOTS, pack_levels
 
 LEVEL_BOUNDS = (0.05, 0.2, 0.35, 0.5, 0.7)  # level 1 is below the first, and level 6 from the last
 MIN_COUNT = 3  # the NPMI of a rarer pair is mostly chance

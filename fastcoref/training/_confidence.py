@@ -8,10 +8,10 @@ import numpy as np
 
 from fastcoref._arrays import Array
 from fastcoref._copa import Copa
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.confidence import Calibrator
-from fastcoref._core.features import FeatureRows
-from fastcoref._core.linker import Linker
+from fastcoref._core.clusters.confidence import Calibrator
+from fastcoref._core.linear.features import FeatureRows
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.sparse.linker import Linker
 from fastcoref._decoding import Linked, Scored
 from fastcoref._settings import Decoding
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from fastcoref._arrays import Array
 from fastcoref._copa import TABLE_SHAPE, Copa, Vertices, noun_phrases
-from fastcoref._core.heads import Heads
-from fastcoref._core.mentions import Mentions
+from fastcoref._core.mentions.heads import Heads
+from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._settings import CopaSettings
 from fastcoref.evaluation._metrics import Counts, count_document
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.linker import SCORE_ONE
-from fastcoref._core.ranker import Trace
+from fastcoref._core.sparse.linker import SCORE_ONE
+from fastcoref._core.sparse.ranker import Trace
 from fastcoref._decoding import Decoder
 from fastcoref._settings import Decoding
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.analysis import Analysis
-from fastcoref._core.doc import Doc
-from fastcoref._core.heads import Heads, find_heads
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.mentions.heads import Heads, find_heads
+from fastcoref._core.text.analysis import Analysis
 from fastcoref._document import Document, Span
 from fastcoref._front_end import FrontEnd
 from fastcoref._input import take_given_syntax

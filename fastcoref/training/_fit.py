@@ -9,7 +9,7 @@ import numpy as np
 from fastcoref._arrays import Array
 from fastcoref._candidates import Candidates
 from fastcoref._copa import COPA_METHODS
-from fastcoref._core.confidence import Calibrator
+from fastcoref._core.clusters.confidence import Calibrator
 from fastcoref._decoding import DECODERS
 from fastcoref._settings import CopaSettings, Decoding, Design
 

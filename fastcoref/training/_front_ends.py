@@ -8,7 +8,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from fastcoref._arrays import Array, Arrays, prefixed, section
-from fastcoref._core.analysis import Analysis
+from fastcoref._core.text.analysis import Analysis
 from fastcoref._document import Document
 from fastcoref._front_end import FrontEnd
 from fastcoref._gazetteer import open_gazetteer

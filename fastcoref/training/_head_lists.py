@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.head_lists import FULL_PRECISION, EntryFlag, HeadLists, phrase_keys
+from fastcoref._core.sparse.head_lists import FULL_PRECISION, EntryFlag, HeadLists, phrase_keys
 
 from ._examples import Example
 

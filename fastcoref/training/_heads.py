@@ -7,8 +7,8 @@ import numpy as np
 
 from fastcoref._arrays import Array, Arrays, prefixed
 from fastcoref._candidates import Candidates
-from fastcoref._core.head_tagger import HeadTagger
-from fastcoref._core.heads import Heads, Source
+from fastcoref._core.mentions.heads import Heads, Source
+from fastcoref._core.sparse.head_tagger import HeadTagger
 from fastcoref._settings import Design
 
 from ._chunks import train_chunker

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.doc import norm_hash
-from fastcoref._core.lexicon import LEXEME_DTYPE, Gender, LexemeFlag, NounClass
+from fastcoref._core.base.doc import norm_hash
+from fastcoref._core.text.lexicon import LEXEME_DTYPE, Gender, LexemeFlag, NounClass
 from fastcoref.errors import InputError
 from fastcoref.training._meanings import Fields, Meanings, short_hash
 from fastcoref.training._wordnet import NOUN, WordNet

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.antecedents import Antecedents
-from fastcoref._core.features import FeatureRows
-from fastcoref._core.heads import Heads
-from fastcoref._core.linker import Column, Linker
-from fastcoref._core.mentions import Mentions
+from fastcoref._core.linear.features import FeatureRows
+from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._core.mentions.heads import Heads
+from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._core.sparse.linker import Column, Linker
 
 from ._examples import Example, GoldMention
 from ._sparse import Rows, Table, descend, kernel, row_score

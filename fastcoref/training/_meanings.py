@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from fastcoref._core.doc import norm_hash
-from fastcoref._core.lexicon import LEXEME_DTYPE, LexemeFlag, NounClass
+from fastcoref._core.base.doc import norm_hash
+from fastcoref._core.text.lexicon import LEXEME_DTYPE, LexemeFlag, NounClass
 from fastcoref.training._wordnet import (
     ADJECTIVE,
     ANTONYM,

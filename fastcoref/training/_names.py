@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.analysis import Analysis
-from fastcoref._core.heads import find_heads
-from fastcoref._core.name_tagger import NameTagger, NameType
-from fastcoref._core.symbols import label_id, tag_id
+from fastcoref._core.base.symbols import label_id, tag_id
+from fastcoref._core.marks.name_tagger import NameTagger, NameType
+from fastcoref._core.mentions.heads import find_heads
+from fastcoref._core.text.analysis import Analysis
 from fastcoref._document import Document, Span
 from fastcoref._front_end import FrontEnd
 from fastcoref.errors import InputError

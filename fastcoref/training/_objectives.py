@@ -7,7 +7,7 @@ import numpy as np
 
 from fastcoref import _ilp
 from fastcoref._arrays import Array
-from fastcoref._core.linker import SCORE_ONE
+from fastcoref._core.sparse.linker import SCORE_ONE
 from fastcoref._settings import Decoding
 
 from ._links import (

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fastcoref._core.heads import Heads
-from fastcoref._core.lexicon import NounClass
-from fastcoref._core.mentions import Form, Kind
+from fastcoref._core.mentions.heads import Heads
+from fastcoref._core.mentions.mentions import Form, Kind
+from fastcoref._core.text.lexicon import NounClass
 
 from ._examples import Example, GoldMention
 from ._links import Prepared

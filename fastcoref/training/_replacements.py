@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from fastcoref._arrays import Array
-from fastcoref._core.confidence import Calibrator
-from fastcoref._core.output import mention_rows
+from fastcoref._core.clusters.confidence import Calibrator
+from fastcoref._core.clusters.output import mention_rows
 from fastcoref._layout import Layout
 from fastcoref._rewriting import options_in
 from fastcoref._rewriting.sources import N_FEATURES, Features

@@ -7,10 +7,10 @@ from itertools import accumulate
 import numpy as np
 
 from fastcoref._arrays import Array, Arrays
-from fastcoref._core.doc import Doc
-from fastcoref._core.features import FeatureRows
-from fastcoref._core.lexicon import Lexicon
-from fastcoref._core.sentences import SCORE_UNIT, SentenceSplitter
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.linear.features import FeatureRows
+from fastcoref._core.text.lexicon import Lexicon
+from fastcoref._core.text.sentences import SCORE_UNIT, SentenceSplitter
 from fastcoref._document import Document
 from fastcoref.errors import InputError
 from fastcoref.training._word_lists import TITLES, hashed, train_tokenizer, with_stops

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.linker import SCORE_ONE
+from fastcoref._core.sparse.linker import SCORE_ONE
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 

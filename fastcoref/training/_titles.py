@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from fastcoref._arrays import Array
-from fastcoref._core.analysis import Analysis
-from fastcoref._core.gazetteer_builder import TableBuilder
+from fastcoref._core.marks.gazetteer_builder import TableBuilder
+from fastcoref._core.text.analysis import Analysis
 from fastcoref._gazetteer import BUCKET_BYTES, Gazetteer
 
 

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 from fastcoref._arrays import Array, Arrays
-from fastcoref._core.boundaries import Boundaries
-from fastcoref._core.linker import Linker
+from fastcoref._core.sparse.boundaries import Boundaries
+from fastcoref._core.sparse.linker import Linker
 from fastcoref._decoding import Decoder, Linked, Scored, widen
 from fastcoref._settings import CopaSettings, Decoding, Design
 from fastcoref.evaluation._metrics import Counts, count_document

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.doc import norm_hash
-from fastcoref._core.tokenizer import MAX_LISTED_LENGTH
+from fastcoref._core.base.doc import norm_hash
+from fastcoref._core.text.tokenizer import MAX_LISTED_LENGTH
 from fastcoref._document import Document
 
 TITLES = "mr mrs ms mx messrs mme mlle dr prof capt lt sgt"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastcoref._arrays import Array, prefixed
-from fastcoref._core.parser import FIXED_POINT, column_loads
+from fastcoref._core.text.parser import FIXED_POINT, column_loads
 
 from . import kernels
 from .network import DIRECTIONS, N_LAYERS, Weights

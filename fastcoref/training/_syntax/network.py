@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.parser import ARC_SCALE, OUTPUT_COLUMNS, distance_buckets
-from fastcoref._core.symbols import LABEL_COUNT
+from fastcoref._core.base.symbols import LABEL_COUNT
+from fastcoref._core.text.parser import ARC_SCALE, OUTPUT_COLUMNS, distance_buckets
 
 from . import kernels
 from .lstm import LstmPass, Schedule

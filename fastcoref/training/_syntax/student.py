@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.doc import Doc
-from fastcoref._core.parser import Parser
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.text.parser import Parser
 from fastcoref._document import Document
 
 from .network import Size

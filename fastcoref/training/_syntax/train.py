@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._arrays import Array, Arrays
-from fastcoref._core.doc import Doc
-from fastcoref._core.parser import MAX_CHUNK_TOKENS, Parser
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.text.parser import MAX_CHUNK_TOKENS, Parser
 from fastcoref._document import Document
 from fastcoref.errors import InputError
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.doc import Doc
-from fastcoref._core.symbols import label_id, tag_id
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.base.symbols import label_id, tag_id
 from fastcoref._document import Document
 from fastcoref.errors import InputError
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from fastcoref._arrays import Array
-from fastcoref._core.doc import Doc, norm_hash
-from fastcoref._core.keyindex import KeyIndex
-from fastcoref._core.parser import SPELLING_FIELDS, spelling_keys
+from fastcoref._core.base.doc import Doc, norm_hash
+from fastcoref._core.base.keyindex import KeyIndex
+from fastcoref._core.text.parser import SPELLING_FIELDS, spelling_keys
 from fastcoref.errors import InputError
 
 VECTOR_FILE = "glove.6B.50d.top100k.txt.gz"

@@ -1,0 +1,247 @@
+"""Writes the clusters as one array of rows, in which no span is repeated and no two spans cross."""
+from libc.stdint cimport int32_t
+from libcpp.algorithm cimport sort, stable_sort
+from libcpp.vector cimport vector
+
+from ..text.analysis cimport NONE
+from ..base.doc cimport Token
+from ..text.lexicon cimport CLASS_ABSTRACT, CLASS_UNKNOWN, COMMON_WORD
+from ..mentions.mentions cimport FORM_COORDINATION, KIND_NAME, KIND_PRONOUN, Mention, Mentions
+from .reasons cimport BY_SCORE, CERTAINTY, NO_CONFIDENCE
+from ..base.symbols cimport TAG_JJ, is_noun, is_proper_noun
+
+import numpy as np
+
+KINDS = ("name", "nominal", "pronoun")
+REASONS = ("score", "same name", "same speaker", "quotation", "hint")  # by reasons.Reason
+FULL_CONFIDENCE = CERTAINTY
+ENTITY_TYPES = (  # by lexicon.NounClass
+    None, "person", "organization", "group", "place", "time", "animal", "object", "event", "quantity", "abstract",
+)
+
+cdef struct Row:
+    int32_t cluster
+    int32_t start
+    int32_t end
+    int32_t token_start
+    int32_t token_end
+    int32_t head_start
+    int32_t head_end
+    int32_t head_token_start
+    int32_t head_token_end
+    int32_t sentence
+    int32_t kind
+    int32_t entity_type
+    int32_t antecedent
+    int32_t confidence  # of that link, out of reasons.CERTAINTY; or NO_CONFIDENCE
+    int32_t reason  # reasons.Reason
+    int32_t candidate  # its number among the mentions that were scored
+    int32_t root  # the token that it hangs from in the tree
+    int32_t form  # these five are as in mentions.Mention
+    int32_t role
+    int32_t number
+    int32_t gender
+    int32_t sure_of_gender
+    int32_t opens_commonly  # whether its first word would be in lower case in the middle of a sentence
+    int32_t speaker_start  # inside a quotation, the characters that best name its speaker; or else empty
+    int32_t speaker_end
+
+MENTION_DTYPE = np.dtype([(name, np.int32) for name in (
+    "cluster start end token_start token_end head_start head_end head_token_start head_token_end sentence kind "
+    "entity_type antecedent confidence reason candidate root form role number gender sure_of_gender opens_commonly "
+    "speaker_start speaker_end"
+).split()])
+assert MENTION_DTYPE.itemsize == sizeof(Row)
+
+cdef enum:
+    N_CLASSES = <int>CLASS_ABSTRACT + 1
+    NAME_VOTES = 2
+
+
+cdef bint outer_first(const Row& one, const Row& other) noexcept nogil:
+    if one.token_start != other.token_start:
+        return one.token_start < other.token_start
+    if one.token_end != other.token_end:
+        return one.token_end > other.token_end
+    return one.candidate < other.candidate
+
+
+cdef bint by_cluster(const Row& one, const Row& other) noexcept nogil:
+    return one.cluster < other.cluster
+
+
+cdef bint in_text_order(const Row& one, const Row& other) noexcept nogil:
+    if one.token_start != other.token_start:
+        return one.token_start < other.token_start
+    return one.token_end < other.token_end
+
+
+cdef int drop_conflicts(Mentions found, vector[Row]& rows) except -1 nogil:
+    """Of two rows that are equal or cross, keep the first, unless the caller gave the second."""
+    cdef vector[Row] around
+    cdef Row row
+    cdef size_t n_kept = 0
+    cdef bint conflicts
+    sort(rows.begin(), rows.end(), outer_first)
+    for row in rows:
+        while not around.empty() and around.back().token_end <= row.token_start:
+            around.pop_back()
+        if not around.empty():
+            conflicts = around.back().token_start == row.token_start and around.back().token_end == row.token_end
+            if not found.mentions[row.candidate].head.extent.end:
+                conflicts |= around.back().token_end < row.token_end
+            elif conflicts and not found.mentions[around.back().candidate].head.extent.end:
+                rows[n_kept - 1] = row
+            if conflicts:
+                continue
+        around.push_back(row)
+        rows[n_kept] = row
+        n_kept += 1
+    rows.resize(n_kept)
+    return 0
+
+
+cdef int number_clusters(Mentions found, vector[Row]& rows, bint singletons) except -1 nogil:
+    """Number by first mention, and drop what has become a singleton."""
+    cdef vector[int32_t] sizes = vector[int32_t](found.count, 0), numbers = vector[int32_t](found.count, NONE)
+    cdef Row row
+    cdef int32_t n_clusters = 0
+    cdef size_t n_kept = 0
+    for row in rows:
+        sizes[row.cluster] += 1
+    sort(rows.begin(), rows.end(), in_text_order)
+    for row in rows:
+        if singletons or sizes[row.cluster] > 1:
+            if numbers[row.cluster] == NONE:
+                numbers[row.cluster] = n_clusters
+                n_clusters += 1
+            row.cluster = numbers[row.cluster]
+            rows[n_kept] = row
+            n_kept += 1
+    rows.resize(n_kept)
+    stable_sort(rows.begin(), rows.end(), by_cluster)
+    return 0
+
+
+cdef void vote_on_types(Mentions found, vector[Row]& rows) noexcept nogil:
+    cdef int32_t votes[N_CLASSES]
+    cdef size_t first = 0, end, index
+    cdef int noun_class, best
+    cdef const Mention* mention
+    while first < rows.size():
+        for noun_class in range(N_CLASSES):
+            votes[noun_class] = 0
+        end = first
+        while end < rows.size() and rows[end].cluster == rows[first].cluster:
+            mention = &found.mentions[rows[end].candidate]
+            if mention.noun_class != CLASS_UNKNOWN:
+                votes[mention.noun_class] += NAME_VOTES if mention.kind == KIND_NAME else 1
+            end += 1
+        best = CLASS_UNKNOWN
+        for noun_class in range(N_CLASSES):
+            if votes[noun_class] > votes[best]:
+                best = noun_class
+        for index in range(first, end):
+            rows[index].entity_type = best
+        first = end
+
+
+cdef int point_at_rows(Mentions found, vector[Row]& rows, const int32_t* antecedents) except -1 nogil:
+    """A link to a mention that was dropped passes on to that mention's antecedent."""
+    cdef vector[int32_t] row_of = vector[int32_t](found.count, NONE)
+    cdef int32_t index
+    for index in range(<int32_t>rows.size()):
+        row_of[rows[index].candidate] = index
+    for index in range(found.count):
+        if row_of[index] != NONE:
+            rows[row_of[index]].antecedent = NONE if antecedents[index] == NONE else row_of[antecedents[index]]
+            if rows[row_of[index]].antecedent == NONE:
+                rows[row_of[index]].confidence = NO_CONFIDENCE
+        elif NONE < antecedents[index] < index:
+            row_of[index] = row_of[antecedents[index]]
+    return 0
+
+
+cdef int name_speakers(Mentions found, vector[Row]& rows) except -1 nogil:
+    """A quotation's speaker is the subject that reports it, or for a pronoun the first name in its cluster."""
+    cdef vector[int32_t] row_at = vector[int32_t](found.text.n_tokens, NONE)
+    cdef vector[int32_t] first_names = vector[int32_t](rows.size(), NONE)
+    cdef int32_t index, quotation, subject, first, last, name
+    for index in range(<int32_t>rows.size() - 1, -1, -1):
+        row_at[rows[index].root] = index
+        if rows[index].kind == KIND_NAME:
+            first_names[rows[index].cluster] = index
+    for index in range(<int32_t>rows.size()):
+        quotation = found.mentions[rows[index].candidate].quotation
+        subject = NONE if quotation == NONE else found.text.quotations[quotation].speaker
+        if subject == NONE:
+            continue
+        first, last = found.text.nodes[subject].name_start, found.text.nodes[subject].name_end - 1
+        if NONE < found.text.nodes[subject].determiner < first:
+            first = found.text.nodes[found.text.nodes[subject].determiner].first
+        if row_at[subject] != NONE and rows[row_at[subject]].kind == KIND_PRONOUN:
+            name = first_names[rows[row_at[subject]].cluster]
+            if name != NONE:
+                first, last = rows[name].head_token_start, rows[name].head_token_end - 1
+        rows[index].speaker_start, rows[index].speaker_end = found.text.tokens[first].start, found.text.tokens[last].end
+    return 0
+
+
+cdef bint is_common_word(Mentions found, int32_t index) noexcept nogil:
+    cdef int tag = found.text.tokens[index].tag
+    if is_proper_noun(tag):
+        return False
+    return not (is_noun(tag) or tag == TAG_JJ) or found.text.nodes[index].lexeme.flags & COMMON_WORD
+
+
+cdef Row row_for(Mentions found, int32_t index, int32_t cluster, int32_t start, int32_t end) noexcept nogil:
+    cdef const Mention* mention = &found.mentions[index]
+    cdef const Token* tokens = found.text.tokens
+    cdef int32_t head_start = mention.head.start, head_end = mention.head.end
+    # The conjunction keeps heads apart inside the resolver, but users and scorers expect the first conjunct.
+    if mention.form == FORM_COORDINATION and start <= mention.root < end:
+        head_start = max(start, found.text.nodes[mention.root].name_start)
+        head_end = min(end, found.text.nodes[mention.root].name_end)
+    return Row(
+        cluster=cluster, start=tokens[start].start, end=tokens[end - 1].end, token_start=start, token_end=end,
+        head_start=tokens[head_start].start, head_end=tokens[head_end - 1].end, head_token_start=head_start,
+        head_token_end=head_end, sentence=mention.sentence, kind=mention.kind, entity_type=CLASS_UNKNOWN,
+        antecedent=NONE, confidence=NO_CONFIDENCE, reason=BY_SCORE, candidate=index, root=mention.root,
+        form=mention.form, role=mention.role, number=mention.number, gender=mention.gender,
+        sure_of_gender=mention.sure_of_gender, opens_commonly=is_common_word(found, start), speaker_start=0,
+        speaker_end=0,
+    )
+
+
+def mention_rows(
+    Mentions found not None, const int32_t[::1] clusters not None, const int32_t[::1] antecedents not None,
+    const int32_t[::1] starts not None, const int32_t[::1] ends not None, bint singletons,
+    const int32_t[::1] confidences=None, const int32_t[::1] reasons=None,
+):
+    """A MENTION_DTYPE row for each mention that is in a cluster, by cluster and then in text order."""
+    cdef vector[Row] rows
+    cdef int32_t index
+    if not found.count == clusters.shape[0] == antecedents.shape[0] == starts.shape[0] == ends.shape[0]:
+        raise ValueError("Each array must have one entry for each mention.")
+    cdef bint judged = confidences is not None
+    if judged and (reasons is None or not found.count == confidences.shape[0] == reasons.shape[0]):
+        raise ValueError("There must be one confidence and one reason for each mention.")
+    if not found.count:
+        return np.empty(0, MENTION_DTYPE)
+    for index in range(found.count):
+        if not (NONE <= clusters[index] < found.count and NONE <= antecedents[index] < found.count
+                and 0 <= starts[index] < ends[index] <= found.text.n_tokens):
+            raise ValueError(f"Mention {index} has a cluster, antecedent or extent that is out of range.")
+    with nogil:
+        for index in range(found.count):
+            if clusters[index] != NONE:
+                rows.push_back(row_for(found, index, clusters[index], starts[index], ends[index]))
+                if judged:
+                    rows.back().confidence, rows.back().reason = confidences[index], reasons[index]
+        drop_conflicts(found, rows)
+        number_clusters(found, rows, singletons)
+        vote_on_types(found, rows)
+        point_at_rows(found, rows, &antecedents[0])
+        if not found.text.quotations.empty():
+            name_speakers(found, rows)
+    return np.frombuffer((<char*>rows.data())[:rows.size() * sizeof(Row)], dtype=MENTION_DTYPE)

@@ -1,7 +1,0 @@
-from libcpp.vector cimport vector
-
-from .ilp_program cimport Flags, Group, Program
-
-
-cdef int reduce_to_groups(Program program, Flags& kept, vector[Group]& groups) except -1 nogil
-cdef int tidy(const Program& program, Flags& kept) except -1 nogil

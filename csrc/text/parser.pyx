@@ -1,0 +1,382 @@
+"""The tagger and dependency parser: a small bidirectional LSTM that runs in integers.
+
+Each token's last state gives its tag scores, a query and a key whose product scores an arc, biases for the
+arc's length, and its two shares of the hidden layer that labels an arc.
+"""
+cimport cython
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+from libcpp.vector cimport vector
+
+from ..base.doc cimport Doc, Token
+from .eisner cimport CHART_TABLES, Chart, chart_in, chart_stride, decode
+from ..base.keyindex cimport NOT_FOUND, KeyIndex
+from ..neural.neural cimport (
+    ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, MAX_DEPTH, MULTIPLIER_ONE, PANEL, SUM_ONE, WEIGHT_LIMIT,
+    Aligned, Kernels, Product, best_instruction_set, kernels_for, prefetch,
+)
+from ..base.symbols cimport DEP_ROOT, N_LABELS, N_TAGS, TAG_NONE
+
+import os
+
+import numpy as np
+
+from fastcoref._arrays import damaged, require
+
+
+cdef enum:
+    MAX_CHUNK = 160  # tokens; decoding takes cubic time, so a longer sentence is parsed in pieces
+    MAX_BIAS = 1 << 28  # with MAX_DEPTH, it keeps every sum within 32 bits
+    EMBEDDING_ONE = 32
+    ARC_SHIFT = 4  # from the product of a query and a key to a score
+    ARC_WIDTH = 64
+    LABEL_WIDTH = 48
+    N_BUCKETS = 15  # of the signed distance from a dependent to its head
+
+cdef enum:  # the columns of the output layer
+    QUERY = 0
+    KEY = QUERY + ARC_WIDTH
+    LABEL_DEPENDENT = KEY + ARC_WIDTH
+    LABEL_HEAD = LABEL_DEPENDENT + LABEL_WIDTH
+    DEPENDENT_DISTANCE = LABEL_HEAD + LABEL_WIDTH
+    HEAD_DISTANCE = DEPENDENT_DISTANCE + N_BUCKETS
+    TAGS = HEAD_DISTANCE + N_BUCKETS
+    N_OUTPUTS = TAGS + <int>N_TAGS
+
+cdef enum Spelling:
+    SHAPE, PREFIX, SUFFIX, ENDING
+
+# Training reads the network's layout from here.
+MAX_CHUNK_TOKENS = MAX_CHUNK
+SPELLING_FIELDS = ("shape", "prefix", "suffix", "ending")
+ARC_SCALE = ACTIVATION_ONE * WEIGHT_LIMIT / <double>(SUM_ONE << <int>ARC_SHIFT)
+FIXED_POINT = {"embedding": EMBEDDING_ONE, "activation": ACTIVATION_ONE, "weight": WEIGHT_LIMIT,
+               "sum": SUM_ONE, "multiplier": MULTIPLIER_ONE}
+OUTPUT_COLUMNS = {
+    "query": slice(QUERY, KEY), "key": slice(KEY, LABEL_DEPENDENT),
+    "label_dependent": slice(LABEL_DEPENDENT, LABEL_HEAD),
+    "label_head": slice(LABEL_HEAD, DEPENDENT_DISTANCE),
+    "distance": slice(DEPENDENT_DISTANCE, TAGS), "tags": slice(TAGS, N_OUTPUTS),
+}
+INSTRUCTION_SETS = ("portable", "avx2", "avx512-vnni")[:best_instruction_set() + 1]
+
+# `sums` hold the inputs times the weights; a column's multiplier takes them to the scale of SUM_ONE.
+cdef cppclass Layer:
+    int depth
+    int n_columns  # padded to whole panels
+    bint gentle
+    Aligned[int8_t] weights
+    Aligned[int8_t] state_weights  # of an LSTM
+    Aligned[int32_t] bias
+    Aligned[int32_t] multipliers
+
+cdef cppclass Workspace:
+    Aligned[uint8_t] inputs
+    Aligned[uint8_t] states
+    Aligned[uint8_t] blank_state
+    Aligned[int8_t] keys
+    Aligned[int32_t] sums
+    Aligned[int32_t] row
+    Aligned[int32_t] cells
+    Aligned[int32_t] products
+    Aligned[int32_t] chart
+    int32_t heads[MAX_CHUNK]
+
+
+cdef inline int distance_bucket(int offset) noexcept nogil:
+    cdef int length = offset if offset > 0 else -offset
+    cdef int size = min(length, 4) + (length > 5) + (length > 8) + (length > 14)
+    return N_BUCKETS // 2 + (size if offset > 0 else -size)
+
+
+cdef inline uint64_t spelling_key(Spelling kind, uint32_t value) noexcept nogil:
+    return <uint64_t>kind << 32 | value
+
+
+cdef inline int whole_panels(int n_columns) noexcept nogil:
+    return (n_columns + PANEL - 1) // PANEL * PANEL
+
+
+def distance_buckets():
+    """The bucket of each arc of a chunk, as [dependent, head]."""
+    by_offset = np.array([distance_bucket(offset) for offset in range(-MAX_CHUNK, MAX_CHUNK)], np.uint8)
+    positions = np.arange(MAX_CHUNK)
+    return by_offset[MAX_CHUNK + positions - positions[:, None]]
+
+
+def spelling_keys(tokens):
+    """The keys of the SPELLING_FIELDS of an array of tokens, a row for each token."""
+    return np.column_stack([tokens[field].astype(np.uint64) | np.uint64(spelling_key(kind, 0))
+                            for kind, field in enumerate(SPELLING_FIELDS)])
+
+
+def column_loads(matrix):
+    """How much of its range each column of weights uses. Up to 1, AVX2 takes its faster path."""
+    lanes = matrix.reshape(-1, 2, GROUP // 2, 2, matrix.shape[1])  # as [step, group, lane, row, column]
+    sums = [np.maximum(sign * lanes, 0).sum(axis=(1, 3)).max(axis=(0, 1)) for sign in (1, -1)]
+    return np.maximum(np.maximum(*sums) / GENTLE_LIMIT, np.abs(matrix).max(axis=0) / WEIGHT_LIMIT)
+
+
+cdef int choose_instruction_set(name) except -1:
+    if name is None:
+        return 0 if os.environ.get("FASTCOREF_PORTABLE") == "1" else len(INSTRUCTION_SETS) - 1
+    if name not in INSTRUCTION_SETS:
+        raise ValueError(f"This processor cannot run {name!r}. Choose one of {INSTRUCTION_SETS}.")
+    return INSTRUCTION_SETS.index(name)
+
+
+def best_tree(scores, instruction_set=None):
+    """The heads of the best projective tree, given int16 scores[dependent, head]. A root heads itself."""
+    cdef const int16_t[:, :] arcs = scores
+    cdef int n = arcs.shape[0], start, end
+    if not 0 < arcs.shape[0] == arcs.shape[1] <= MAX_CHUNK:
+        raise ValueError(f"The scores must be a square matrix of 1 to {MAX_CHUNK} tokens.")
+    cdef Kernels kernels = kernels_for(choose_instruction_set(instruction_set))
+    cdef vector[int32_t] memory = vector[int32_t](CHART_TABLES * n * chart_stride(n))
+    cdef vector[int32_t] heads = vector[int32_t](n)
+    cdef Chart chart = chart_in(memory.data(), n)
+    for start in range(n):
+        chart.roots[start] = arcs[start, start]
+        for end in range(start + 1, n):
+            chart.right_arcs[(end - start) * chart.stride + start] = arcs[end, start]
+            chart.left_arcs[(end - start) * chart.stride + start] = arcs[start, end]
+    decode(&kernels, &chart, heads.data())
+    return heads
+
+
+cdef int pack_weights(Kernels* kernels, matrix, Aligned[int8_t]& packed) except -1:
+    cdef const int8_t[:, ::1] columns = np.ascontiguousarray(matrix.T)
+    cdef int column, n_columns = columns.shape[0], depth = columns.shape[1]
+    packed.reset(whole_panels(n_columns) * depth * kernels.weight_size)
+    for column in range(n_columns):
+        kernels.pack_column(&columns[column, 0], depth, column, packed.data())
+    return 0
+
+
+cdef int load_layer(Kernels* kernels, Layer* layer, arrays, str name, int depth, int state_width,
+                    int n_columns) except -1:
+    weights = require(arrays, f"{name}.weights", np.int8, (depth + state_width, n_columns))
+    bias = require(arrays, f"{name}.bias", np.int32, (n_columns,))
+    cdef const int32_t[::1] multipliers = require(arrays, f"{name}.multipliers", np.int32, (n_columns,))
+    for values, limit in ((weights, WEIGHT_LIMIT), (bias, MAX_BIAS)):
+        if values.min() < -limit or values.max() > limit:
+            raise damaged(f"the parser's layer {name!r} has values out of range")
+    cdef const int32_t[::1] start = bias - ACTIVATION_ZERO * weights.sum(axis=0, dtype=np.int32)
+    layer.depth, layer.n_columns = depth, whole_panels(n_columns)
+    layer.gentle = column_loads(weights).max() <= 1
+    layer.bias.reset(layer.n_columns)
+    layer.multipliers.reset(layer.n_columns)
+    memcpy(layer.bias.data(), &start[0], n_columns * sizeof(int32_t))
+    memcpy(layer.multipliers.data(), &multipliers[0], n_columns * sizeof(int32_t))
+    pack_weights(kernels, weights[:depth], layer.weights)
+    if state_width:
+        pack_weights(kernels, weights[depth:], layer.state_weights)
+    return 0
+
+
+@cython.final
+cdef class Parser:
+    """Read-only once built, so threads can share it. Every instruction set gives the same results."""
+
+    cdef readonly str instruction_set
+    cdef Kernels kernels
+    cdef KeyIndex index  # of words, by their norm, and of spelling features
+    cdef const int8_t[:, ::1] embeddings
+    cdef const int16_t[:, ::1] label_distance
+    cdef int embedding_width, state_width
+    cdef vector[Layer] lstms  # forward, then backward, for each layer
+    cdef Layer output, labeller
+
+    def __cinit__(self, arrays, instruction_set=None):
+        cdef int chosen = choose_instruction_set(instruction_set), n_layers = 1, layer, backward
+        self.instruction_set, self.kernels = INSTRUCTION_SETS[chosen], kernels_for(chosen)
+        keys = require(arrays, "keys", np.uint64, (None,))
+        embeddings = require(arrays, "embeddings", np.int8, (len(keys), None))
+        state_width = len(require(arrays, "output.weights", np.int8, (None, N_OUTPUTS))) // 2
+        for width in (embeddings.shape[1], state_width):
+            if not 0 < 2 * width <= MAX_DEPTH or width % PANEL:
+                raise damaged(f"the parser has a layer of {width} units")
+        self.index, self.embeddings = KeyIndex(keys), embeddings
+        self.embedding_width, self.state_width = embeddings.shape[1], state_width
+        while any([name.startswith((f"forward{n_layers}.", f"backward{n_layers}.")) for name in arrays]):
+            n_layers += 1
+        self.lstms.resize(2 * n_layers)
+        for layer in range(n_layers):
+            for backward, direction in enumerate(("forward", "backward")):
+                load_layer(&self.kernels, &self.lstms[2 * layer + backward], arrays, f"{direction}{layer}",
+                           2 * state_width if layer else self.embedding_width, state_width, 4 * state_width)
+        load_layer(&self.kernels, &self.output, arrays, "output", 2 * state_width, 0, N_OUTPUTS)
+        load_layer(&self.kernels, &self.labeller, arrays, "label", LABEL_WIDTH, 0, N_LABELS)
+        self.label_distance = require(arrays, "label.distance", np.int16, (N_BUCKETS, LABEL_WIDTH))
+
+    def parse(self, Doc doc not None):
+        """Give every token a tag, a head and a label."""
+        cdef Workspace work
+        cdef int32_t sentence, start, end, length, n_chunks, longest = 0
+        with nogil:
+            for sentence in range(doc.n_sentences):
+                longest = max(longest, doc.sentence_bounds[sentence + 1] - doc.sentence_bounds[sentence])
+            self.reserve(&work, min(longest, <int32_t>MAX_CHUNK))
+            for sentence in range(doc.n_sentences):
+                start, end = doc.sentence_bounds[sentence], doc.sentence_bounds[sentence + 1]
+                while start < end:
+                    n_chunks = (end - start - 1) // <int>MAX_CHUNK + 1
+                    length = (end - start) // n_chunks
+                    self.parse_chunk(&work, doc.tokens + start, start, length)
+                    start += length
+
+    cdef int reserve(self, Workspace* work, int n) except -1 nogil:
+        cdef int widest_input = max(self.embedding_width, 2 * self.state_width, <int>ARC_WIDTH)
+        cdef int widest_sum = max(self.embedding_width, 4 * self.state_width, self.output.n_columns)
+        work.inputs.reset(n * widest_input)
+        work.states.reset(n * widest_input)
+        work.blank_state.reset(self.state_width)
+        memset(work.blank_state.data(), ACTIVATION_ZERO, self.state_width)
+        work.keys.reset(whole_panels(n) * ARC_WIDTH * self.kernels.weight_size)
+        work.sums.reset(n * widest_sum)
+        work.row.reset(max(widest_sum, whole_panels(n)))
+        work.cells.reset(self.state_width)
+        work.products.reset(n * max(whole_panels(n), self.labeller.n_columns))
+        work.chart.reset(CHART_TABLES * n * chart_stride(n))
+        return 0
+
+    cdef void parse_chunk(self, Workspace* work, Token* tokens, int32_t offset, int n) noexcept nogil:
+        cdef uint8_t* inputs = work.inputs.data()
+        cdef uint8_t* states = work.states.data()
+        cdef int32_t* outputs
+        cdef int layer, index
+        cdef Chart chart = chart_in(work.chart.data(), n)
+        self.embed(work, tokens, n, inputs)
+        for layer in range(0, <int>self.lstms.size(), 2):
+            self.run_lstm(work, &self.lstms[layer], inputs, n, False, states)
+            self.run_lstm(work, &self.lstms[layer + 1], inputs, n, True, states + self.state_width)
+            inputs, states = states, inputs
+        self.apply(&self.output, inputs, n, work.sums.data())
+        for index in range(n):
+            outputs = self.outputs_of(work, index)
+            self.kernels.rescale(outputs, self.output.multipliers.data(), self.output.n_columns)
+            tokens[index].tag = self.kernels.best_index(outputs + <int>TAGS, <int>TAG_NONE + 1, N_TAGS)
+        self.multiply_queries_by_keys(work, n)
+        self.score_arcs(work, &chart)
+        decode(&self.kernels, &chart, work.heads)
+        self.label_arcs(work, tokens, n)
+        for index in range(n):
+            tokens[index].head = offset + work.heads[index]
+
+    cdef inline int32_t* outputs_of(self, Workspace* work, int token) noexcept nogil:
+        return work.sums.data() + token * self.output.n_columns
+
+    cdef void apply(self, Layer* layer, const uint8_t* inputs, int n, int32_t* sums) noexcept nogil:
+        cdef Product product
+        product.inputs, product.input_stride, product.n_rows = inputs, layer.depth, n
+        product.weights, product.depth, product.n_columns = layer.weights.data(), layer.depth, layer.n_columns
+        product.start, product.sums, product.gentle = layer.bias.data(), sums, layer.gentle
+        self.kernels.multiply(product)
+
+    cdef inline void add_embedding(self, int32_t* sums, int32_t row) noexcept nogil:
+        if row != NOT_FOUND:
+            self.kernels.add_row(sums, &self.embeddings[row, 0], self.embedding_width,
+                                 SUM_ONE // <int>EMBEDDING_ONE)
+
+    cdef void embed(self, Workspace* work, const Token* tokens, int n, uint8_t* inputs) noexcept nogil:
+        cdef int32_t words[MAX_CHUNK]
+        cdef int32_t* sums = work.row.data()
+        cdef int index, width = self.embedding_width
+        for index in range(n):
+            words[index] = self.index.find(tokens[index].norm)
+            if words[index] != NOT_FOUND:
+                prefetch(&self.embeddings[words[index], 0])
+                prefetch(&self.embeddings[words[index], width // 2])
+                prefetch(&self.embeddings[words[index], width - 1])
+        for index in range(n):
+            memset(sums, 0, width * sizeof(int32_t))
+            self.add_embedding(sums, self.index.find(spelling_key(SHAPE, tokens[index].shape)))
+            self.add_embedding(sums, words[index])
+            if words[index] == NOT_FOUND:  # a known word's row includes its affixes
+                self.add_embedding(sums, self.index.find(spelling_key(PREFIX, tokens[index].prefix)))
+                self.add_embedding(sums, self.index.find(spelling_key(SUFFIX, tokens[index].suffix)))
+                self.add_embedding(sums, self.index.find(spelling_key(ENDING, tokens[index].ending)))
+            self.kernels.activate(sums, width, ACTIVATION_ONE, ACTIVATION_ZERO, inputs + index * width)
+
+    cdef void run_lstm(self, Workspace* work, Layer* layer, const uint8_t* inputs, int n, bint backward,
+                       uint8_t* states) noexcept nogil:
+        cdef int step, token, width = self.state_width
+        cdef uint8_t* state
+        cdef Product product
+        self.apply(layer, inputs, n, work.sums.data())
+        memset(work.cells.data(), 0, width * sizeof(int32_t))
+        product.inputs, product.input_stride, product.n_rows = work.blank_state.data(), width, 1
+        product.weights, product.depth, product.n_columns = layer.state_weights.data(), width, layer.n_columns
+        product.sums, product.gentle = work.row.data(), layer.gentle
+        for step in range(n):
+            token = n - 1 - step if backward else step
+            state = states + token * 2 * width
+            product.start = work.sums.data() + token * layer.n_columns
+            self.kernels.multiply(product)
+            self.kernels.lstm_step(product.sums, layer.multipliers.data(), width, work.cells.data(), state)
+            product.inputs = state
+
+    cdef void multiply_queries_by_keys(self, Workspace* work, int n) noexcept nogil:
+        """Fill work.products[dependent][head]. The keys serve as the weights of the product."""
+        cdef int8_t key[ARC_WIDTH]
+        cdef int32_t* outputs
+        cdef int32_t* start = work.row.data()
+        cdef int index, unit, total
+        cdef Product product
+        memset(start, 0, whole_panels(n) * sizeof(int32_t))
+        for index in range(n):
+            outputs = self.outputs_of(work, index)
+            self.kernels.activate(outputs + <int>QUERY, ARC_WIDTH, ACTIVATION_ONE, ACTIVATION_ZERO,
+                                  work.inputs.data() + index * ARC_WIDTH)
+            self.kernels.activate(outputs + <int>KEY, ARC_WIDTH, WEIGHT_LIMIT, 0, <uint8_t*>key)
+            self.kernels.pack_column(key, ARC_WIDTH, index, work.keys.data())
+            total = 0
+            for unit in range(<int>ARC_WIDTH):
+                total += key[unit]
+            start[index] = -ACTIVATION_ZERO * total
+        product.inputs, product.input_stride, product.n_rows = work.inputs.data(), ARC_WIDTH, n
+        product.weights, product.depth, product.n_columns = work.keys.data(), ARC_WIDTH, whole_panels(n)
+        product.start, product.sums, product.gentle = start, work.products.data(), False
+        self.kernels.multiply(product)
+
+    cdef void score_arcs(self, Workspace* work, const Chart* chart) noexcept nogil:
+        cdef int n = chart.n_tokens, width
+        self.score_offset(work, n, 0, chart.roots)
+        for width in range(1, n):
+            self.score_offset(work, n, -width, chart.right_arcs + width * chart.stride)
+            self.score_offset(work, n, width, chart.left_arcs + width * chart.stride)
+
+    cdef inline void score_offset(self, Workspace* work, int n, int offset, int32_t* scores) noexcept nogil:
+        """Score, from left to right, the arcs whose head is `offset` tokens after the dependent."""
+        cdef int dependent = max(0, -offset), head = max(0, offset), bucket = distance_bucket(offset)
+        cdef int stride = whole_panels(n), output_stride = self.output.n_columns, index
+        cdef const int32_t* products = work.products.data() + dependent * stride + head
+        cdef const int32_t* dependent_bias = self.outputs_of(work, dependent) + (DEPENDENT_DISTANCE + bucket)
+        cdef const int32_t* head_bias = self.outputs_of(work, head) + (HEAD_DISTANCE + bucket)
+        for index in range(n - dependent - head):
+            scores[index] = ((products[index * (stride + 1)] >> <int>ARC_SHIFT)
+                             + dependent_bias[index * output_stride] + head_bias[index * output_stride])
+
+    cdef void label_arcs(self, Workspace* work, Token* tokens, int n) noexcept nogil:
+        cdef int32_t hidden[LABEL_WIDTH]
+        cdef const int32_t* dependent
+        cdef const int32_t* head
+        cdef const int16_t* distance
+        cdef int32_t* scores
+        cdef int index, unit
+        for index in range(n):
+            dependent = self.outputs_of(work, index) + <int>LABEL_DEPENDENT
+            head = self.outputs_of(work, work.heads[index]) + <int>LABEL_HEAD
+            distance = &self.label_distance[distance_bucket(work.heads[index] - index), 0]
+            for unit in range(<int>LABEL_WIDTH):
+                hidden[unit] = dependent[unit] + head[unit] + distance[unit]
+            self.kernels.activate(hidden, LABEL_WIDTH, ACTIVATION_ONE, ACTIVATION_ZERO,
+                                  work.inputs.data() + index * LABEL_WIDTH)
+        self.apply(&self.labeller, work.inputs.data(), n, work.products.data())
+        for index in range(n):
+            if work.heads[index] == index:
+                tokens[index].label = DEP_ROOT
+            else:
+                scores = work.products.data() + index * self.labeller.n_columns
+                self.kernels.rescale(scores, self.labeller.multipliers.data(), self.labeller.n_columns)
+                tokens[index].label = self.kernels.best_index(scores, <int>DEP_ROOT + 1, N_LABELS)

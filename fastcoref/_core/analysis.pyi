@@ -1,7 +1,0 @@
-from fastcoref._core.doc import Doc
-from fastcoref._core.lexicon import Gender, Lexicon
-
-class Analysis:
-    doc: Doc
-    def __init__(self, doc: Doc, lexicon: Lexicon) -> None: ...
-    def set_gender(self, start: int, end: int, gender: Gender) -> None: ...

@@ -1,0 +1,1 @@
+"""The token array, hashing and the treebanks' symbols."""

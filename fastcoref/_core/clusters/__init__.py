@@ -1,0 +1,1 @@
+"""From links to clusters, their confidences and the rows of a result."""

@@ -1,0 +1,1 @@
+"""Hashed feature templates and their weights."""

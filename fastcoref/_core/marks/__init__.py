@@ -1,0 +1,1 @@
+"""Named entities, titles and collocations."""

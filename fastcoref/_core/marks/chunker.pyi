@@ -1,0 +1,18 @@
+from collections.abc import Iterable
+
+from fastcoref._arrays import Array
+from fastcoref._core.linear.features import FeatureRows
+from fastcoref._core.text.analysis import Analysis
+
+class Chunker:
+    n_labels: int
+    offset: int
+    def chunks(self, text: Analysis) -> list[tuple[int, int, int]]: ...
+    def first_layer(self, text: Analysis) -> Array: ...
+    def training_rows(
+        self,
+        text: Analysis,
+        chunks: Iterable[tuple[int, int, int]],
+        rows: FeatureRows,
+        first_layer: Array | None = None,
+    ) -> Array: ...

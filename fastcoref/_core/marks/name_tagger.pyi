@@ -1,0 +1,17 @@
+from enum import IntEnum
+
+from fastcoref._arrays import Arrays
+from fastcoref._core.marks.chunker import Chunker
+from fastcoref._core.text.analysis import Analysis
+
+class NameType(IntEnum):
+    PERSON = 0
+    ORGANISATION = 1
+    PLACE = 2
+    OTHER = 3
+
+class NameTagger(Chunker):
+    def __init__(self, arrays: Arrays) -> None: ...
+    def mark(self, text: Analysis) -> None: ...
+
+def marked_classes(text: Analysis) -> list[int]: ...

@@ -1,0 +1,1 @@
+"""Candidate heads, their attributes and their shortlists."""

@@ -1,0 +1,1 @@
+"""The papers' features: the scores of heads, links, clusters and boundaries."""

@@ -1,0 +1,11 @@
+from fastcoref._arrays import Array, Arrays
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.linear.features import FeatureRows
+from fastcoref._core.text.lexicon import Lexicon
+
+SCORE_UNIT: int
+
+class SentenceSplitter:
+    def __init__(self, arrays: Arrays, lexicon: Lexicon) -> None: ...
+    def split(self, doc: Doc) -> None: ...
+    def examples(self, doc: Doc, rows: FeatureRows, keep_sentences: bool) -> Array: ...
