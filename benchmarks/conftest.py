@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import fastcoref
-from fastcoref.training._examples import prepare
+from fastcoref.evaluation._examples import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tests"))  # for its generators of problems

@@ -16,15 +16,15 @@ from experiments import Corpus, gum_files, shipped_front_ends
 from tables import conll, gain, interval, print_table
 
 import fastcoref
-from fastcoref._arrays import Array
-from fastcoref._copa import ALL_RELATIONS, COPA_METHODS, Copa
 from fastcoref._core.copa.relations import RELATIONS
+from fastcoref._engine.copa import ALL_RELATIONS, COPA_METHODS, Copa
 from fastcoref._explanation import Edges
-from fastcoref._settings import CopaSettings
+from fastcoref._store.settings import CopaSettings
+from fastcoref._util.arrays import Array
 from fastcoref.evaluation._metrics import Counts
-from fastcoref.training._copa import ALPHAS, BETAS, Labelled, count, labelled, tune
-from fastcoref.training._fit import Corpora, Fitted, fit
-from fastcoref.training._objectives import OBJECTIVES
+from fastcoref.training._sparse.copa import ALPHAS, BETAS, Labelled, count, labelled, tune
+from fastcoref.training._sparse.fit import Corpora, Fitted, fit
+from fastcoref.training._sparse.objectives import OBJECTIVES
 
 METRICS = {"MUC": "muc", "B3": "bcub", "CEAF-m": "ceafm", "CEAF-e": "ceafe", "BLANC": "blanc"}
 N_NEGATIVE = 6  # the first relations, which forbid edges and have no weight

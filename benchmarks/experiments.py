@@ -10,24 +10,24 @@ from typing import NamedTuple
 import numpy as np
 
 import fastcoref
-from fastcoref._arrays import Array
-from fastcoref._candidates import Candidates
 from fastcoref._core.clusters.joining import form_clusters
 from fastcoref._core.clusters.output import mention_rows
 from fastcoref._core.mentions.heads import Heads
-from fastcoref._decoding import Linked, coefficients
-from fastcoref._gazetteer import build_gazetteer
-from fastcoref._settings import Decoding, Design
+from fastcoref._engine.candidates import Candidates
+from fastcoref._engine.decoding import Linked, coefficients
+from fastcoref._store.gazetteer import build_gazetteer
+from fastcoref._store.settings import Decoding, Design
+from fastcoref._util.arrays import Array
+from fastcoref.evaluation._examples import Example
 from fastcoref.evaluation._metrics import Counts, count_document
-from fastcoref.training._boundaries import train_boundaries
-from fastcoref.training._examples import Example
-from fastcoref.training._front_ends import FrontEnds, Recipe, text_of, train_front_ends
-from fastcoref.training._heads import add_negative_heads, held_out_candidates, train_sources
-from fastcoref.training._links import Prepared, collect_links
-from fastcoref.training._name_corpora import read_name_corpus
-from fastcoref.training._objectives import OBJECTIVES, Objective, train_scorers
+from fastcoref.training._front_end.name_corpora import read_name_corpus
+from fastcoref.training._front_end.recipe import FrontEnds, Recipe, text_of, train_front_ends
+from fastcoref.training._sparse.boundaries import train_boundaries
+from fastcoref.training._sparse.heads import add_negative_heads, held_out_candidates, train_sources
+from fastcoref.training._sparse.links import Prepared, collect_links
+from fastcoref.training._sparse.objectives import OBJECTIVES, Objective, train_scorers
+from fastcoref.training._sparse.tuning import HeldOut
 from fastcoref.training._train import WORDNET, read_examples
-from fastcoref.training._tuning import HeldOut
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
 from rebuild_models import front_end_files, gum_files, litbank_files

@@ -14,10 +14,10 @@ from tables import conll, gain, interval, print_table
 import fastcoref
 from fastcoref._core.linear.features import FeatureGroup
 from fastcoref._core.mentions.heads import Source
-from fastcoref._settings import Decoding
+from fastcoref._store.settings import Decoding
 from fastcoref.evaluation._metrics import Counts
-from fastcoref.training._front_ends import FrontEnds
-from fastcoref.training._objectives import OBJECTIVES
+from fastcoref.training._front_end.recipe import FrontEnds
+from fastcoref.training._sparse.objectives import OBJECTIVES
 
 UNITS = {"span": 0, "head": 1}  # fields of Scores
 KEEP_ALL = Decoding(head_offset=100.0, link_offset=0.5)

@@ -9,14 +9,14 @@ from itertools import islice
 
 import pytest
 
-from fastcoref._gazetteer import build_gazetteer, open_gazetteer
+from fastcoref._store.gazetteer import build_gazetteer, open_gazetteer
 
 BATCH = 1_000_000
 UNTIMED_TITLES = 200_000
 # A child's ru_maxrss can be its parent's, so the child reads its own peak.
 BUILD_AND_REPORT = """
 import sys
-from fastcoref._gazetteer import build_gazetteer
+from fastcoref._store.gazetteer import build_gazetteer
 print(build_gazetteer(*sys.argv[1:]))
 if sys.platform == "linux":
     print(*(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))

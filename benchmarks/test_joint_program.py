@@ -6,10 +6,10 @@ from ilp_problems import banded
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from fastcoref import _ilp
 from fastcoref._core.mentions.antecedents import Antecedents
 from fastcoref._core.mentions.mentions import Mentions
-from fastcoref._decoding import Scored, coefficients
+from fastcoref._engine import ilp
+from fastcoref._engine.decoding import Scored, coefficients
 
 
 def scipy_objective(head_scores, link_bounds, antecedents, link_scores):
@@ -34,7 +34,7 @@ def scipy_objective(head_scores, link_bounds, antecedents, link_scores):
 
 
 def own_objective(program, solver):
-    solution = _ilp.solve(*program, solver)
+    solution = ilp.solve(*program, solver)
     assert solution.optimal and solution.used_cbc == (solver == "cbc")
     return solution.objective
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from fastcoref._core.linear.features import FeatureRows
-from fastcoref.training._chunks import MARGIN, STEP, perceptron
-from fastcoref.training._sparse import Rows
+from fastcoref.training._linear.chunks import MARGIN, STEP, perceptron
+from fastcoref.training._linear.kernels import Rows
 
 OUTSIDE, BEGIN, INSIDE, LAST, UNIT = range(5)
 N_LABELS = 5

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from fastcoref._core import eigen, subgraph
-from fastcoref._partition import partition
+from fastcoref._engine.partition import partition
 
 
 def numpy_laplacian(graph):

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from fastcoref.training._links import (
+from fastcoref.training._linear.kernels import empty_table
+from fastcoref.training._sparse.links import (
     AS_HEAD,
     AS_NEW_ENTITY,
     INVALID,
@@ -18,8 +19,7 @@ from fastcoref.training._links import (
     Scorers,
     collect_links,
 )
-from fastcoref.training._objectives import NEGLIGIBLE, OBJECTIVES
-from fastcoref.training._sparse import empty_table
+from fastcoref.training._sparse.objectives import NEGLIGIBLE, OBJECTIVES
 
 N_PAIR_WEIGHTS = 1 << PAIR_BITS
 

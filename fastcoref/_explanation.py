@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._arrays import Array
 from fastcoref._mentions import Mention
+from fastcoref._util.arrays import Array
 
 
 class Edges(NamedTuple):

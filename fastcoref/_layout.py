@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fastcoref._arrays import Array
 from fastcoref._document import Span
+from fastcoref._util.arrays import Array
 
 Speaker = str | int
 NO_SPEAKER = -1

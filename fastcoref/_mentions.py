@@ -3,10 +3,10 @@
 from collections import Counter
 from itertools import takewhile
 
-from fastcoref._arrays import Array
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Span
 from fastcoref._layout import Layout, Speaker
+from fastcoref._util.arrays import Array
 
 # What follows one of these describes a name and is no part of it.
 _AFTER_NAME = frozenset([",", "(", "[", ":", ";", "–", "—", "--", "who", "whom", "whose", "which", "that"])

@@ -9,16 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from fastcoref._arrays import Array
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Document, Span
-from fastcoref._hints import HINTS, apply_hints
-from fastcoref._input import checked_probability, checked_span, is_integer, is_series, read_document
+from fastcoref._engine.model import Model
 from fastcoref._layout import Layout
-from fastcoref._model import Model
-from fastcoref._model_file import read_model
+from fastcoref._reading.documents import (
+    checked_probability,
+    checked_span,
+    is_integer,
+    is_series,
+    read_document,
+)
+from fastcoref._reading.hints import HINTS, apply_hints
 from fastcoref._resolution import Resolution
+from fastcoref._store.model_file import read_model
+from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 
 _ID_KEYS = ("id", "doc_key")

@@ -7,11 +7,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from fastcoref._document import Document, Span
-from fastcoref._given import GivenMentions
-from fastcoref._heads import find_heads
-from fastcoref._hints import apply_hints
-from fastcoref._ilp import SOLVERS
-from fastcoref._input import (
+from fastcoref._engine.heads import find_heads
+from fastcoref._engine.ilp import SOLVERS
+from fastcoref._engine.model import METHODS, Model
+from fastcoref._reading.documents import (
     checked_probability,
     checked_sentences,
     checked_span,
@@ -21,9 +20,10 @@ from fastcoref._input import (
     read_document,
     take_given_syntax,
 )
-from fastcoref._model import METHODS, Model
-from fastcoref._model_file import FORMAT_VERSION, SHIPPED_MODELS, model_path, read_model
+from fastcoref._reading.given import GivenMentions
+from fastcoref._reading.hints import apply_hints
 from fastcoref._resolution import Resolution
+from fastcoref._store.model_file import FORMAT_VERSION, SHIPPED_MODELS, model_path, read_model
 from fastcoref.errors import InputError, UsageError
 
 
@@ -117,7 +117,7 @@ class Resolver:
         resolve_item = partial(self._resolve_item, on_error=on_error, syntax=syntax, gold=gold_mentions)
         if workers == 1:
             return (resolve_item(item) for item in items)
-        from fastcoref._parallel import map_in_threads  # thread pools are slow to import
+        from fastcoref._util.parallel import map_in_threads  # thread pools are slow to import
 
         return map_in_threads(resolve_item, iter(items), int(workers))
 
@@ -184,7 +184,7 @@ class Resolver:
 def _restore(arrays: Any, metadata: Any, name: str | None, options: _Options) -> Resolver:
     gazetteer = None
     if options.gazetteer is not None:
-        from fastcoref._gazetteer import open_gazetteer  # most runs start sooner without it
+        from fastcoref._store.gazetteer import open_gazetteer  # most runs start sooner without it
 
         gazetteer = open_gazetteer(options.gazetteer)
     return Resolver(Model(arrays, metadata, gazetteer), name, options)

@@ -4,7 +4,7 @@ import gzip
 from pathlib import Path
 
 import fastcoref
-from fastcoref._gazetteer import FIELDS, HEADER_BYTES, _checksum, build_gazetteer, open_gazetteer
+from fastcoref._store.gazetteer import FIELDS, HEADER_BYTES, _checksum, build_gazetteer, open_gazetteer
 from fuzz._common import STORY, Choices, check_result, loaded, scratch_folder
 
 TITLES = (

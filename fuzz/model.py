@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 import fastcoref
-from fastcoref._arrays import Array
-from fastcoref._model import METHODS
-from fastcoref._model_file import read_model, write_model
+from fastcoref._engine.model import METHODS
 from fastcoref._resolver import _Options, _restore
+from fastcoref._store.model_file import read_model, write_model
+from fastcoref._util.arrays import Array
 from fuzz._common import STORY, Choices, check_result, scratch_folder
 
 MAX_CHANGES = 4

@@ -3,8 +3,8 @@
 import random
 import re
 
-from fastcoref._model import METHODS
-from fastcoref._model_file import SHIPPED_MODELS
+from fastcoref._engine.model import METHODS
+from fastcoref._store.model_file import SHIPPED_MODELS
 from fuzz._common import STORY, Choices, check_result, loaded
 
 # Random bytes seldom spell a word, so one reading takes each byte for one of these.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from fastcoref._core.copa.eigen import start_vector
-from fastcoref._partition import Hypergraph
+from fastcoref._engine.partition import Hypergraph
 
 
 def pack(n, edges):

@@ -4,7 +4,7 @@ import numpy as np
 
 from fastcoref._core.text.lexicon import LEXEME_DTYPE, LexemeFlag
 from fastcoref._document import Document
-from fastcoref.training._word_lists import hashed
+from fastcoref.training._front_end.word_lists import hashed
 
 SENTENCES = [
     "The ferry left the pier at 5|pm|.",

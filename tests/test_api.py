@@ -8,7 +8,7 @@ import pytest
 import fastcoref
 from fastcoref import Document, InputError, UsageError
 from fastcoref._document import Syntax
-from fastcoref._model_file import read_model, write_model
+from fastcoref._store.model_file import read_model, write_model
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 SENTENCES = [["Ms.", "Roux", "left", "."], ["She", "smiled", "."]]

@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
-from fastcoref import _atomic
-from fastcoref._atomic import atomic_write
+from fastcoref._util import atomic
+from fastcoref._util.atomic import atomic_write
 
 KILLED_WRITER = """
 import os, sys
-from fastcoref import _atomic
-_atomic._HAS_NAMELESS_FILES = False
-with _atomic.atomic_write(sys.argv[1]) as stream:
+from fastcoref._util import atomic
+atomic._HAS_NAMELESS_FILES = False
+with atomic.atomic_write(sys.argv[1]) as stream:
     stream.write(b"half")
     os._exit(9)
 """
@@ -20,7 +20,7 @@ with _atomic.atomic_write(sys.argv[1]) as stream:
 @pytest.fixture(params=["nameless", "named"])
 def target(request, monkeypatch, tmp_path):
     if request.param == "named":
-        monkeypatch.setattr(_atomic, "_HAS_NAMELESS_FILES", False)
+        monkeypatch.setattr(atomic, "_HAS_NAMELESS_FILES", False)
     return tmp_path / "out"
 
 
@@ -54,7 +54,7 @@ def test_two_writers_of_one_file_do_not_mix(target):
 
 
 def test_the_next_writer_removes_a_killed_ones_draft(tmp_path, monkeypatch):
-    monkeypatch.setattr(_atomic, "_HAS_NAMELESS_FILES", False)
+    monkeypatch.setattr(atomic, "_HAS_NAMELESS_FILES", False)
     subprocess.run([sys.executable, "-c", KILLED_WRITER, tmp_path / "out"])
     assert [path.suffix for path in tmp_path.iterdir()] == [".tmp"]
     with atomic_write(tmp_path / "out") as stream:

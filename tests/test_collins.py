@@ -4,8 +4,8 @@ from bracketed import conll_2012, sentences_of
 import fastcoref
 from fastcoref import Document, InputError
 from fastcoref._core.mentions.heads import find_heads
-from fastcoref.training._collins import constituent_heads
-from fastcoref.training._names import analysed
+from fastcoref.evaluation._collins import constituent_heads
+from fastcoref.training._front_end.names import analysed
 
 
 def read(folder, content):

@@ -11,8 +11,8 @@ from tagged import tagged
 
 from fastcoref._core.marks.collocations import Collocations, marked_cohesion
 from fastcoref.errors import ModelError
-from fastcoref.training import _collocations
-from fastcoref.training._collocations import LEVEL_BOUNDS, MIN_COUNT, train_collocations
+from fastcoref.training._front_end import collocations as collocations_training
+from fastcoref.training._front_end.collocations import LEVEL_BOUNDS, MIN_COUNT, train_collocations
 
 
 def cohesion(arrays, *sentences):
@@ -42,7 +42,7 @@ def test_levels_follow_the_definition():
 
 
 def test_a_full_table_keeps_the_commonest_pairs(monkeypatch):
-    monkeypatch.setattr(_collocations, "MAX_BUCKETS", 1)
+    monkeypatch.setattr(collocations_training, "MAX_BUCKETS", 1)
     pairs = [f"a{number} b{number}" for number in range(6)]
     arrays = train_collocations(tagged(*[pair] * (3 + number)).doc for number, pair in enumerate(pairs))
     assert cohesion(arrays, *pairs)[1::2] == [0, 0, 6, 6, 6, 6]

@@ -13,7 +13,7 @@ from toy_corpus import toy_corpus
 
 import fastcoref
 from fastcoref import Document, ModelError, UsageError
-from fastcoref._model import Model
+from fastcoref._engine.model import Model
 
 TEXT = "Ines Duarte founded a bakery. She runs the bakery with her brothers, and they are happy."
 

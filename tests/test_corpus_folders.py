@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import fastcoref
-from fastcoref._model_file import SHIPPED_FOLDER
+from fastcoref._store.model_file import SHIPPED_FOLDER
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 GOOD = {"text": TEXT}

@@ -13,7 +13,7 @@ from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._core.sparse.linker import SCORE_ONE
 from fastcoref._core.sparse.ranker import EntityRanker
 from fastcoref.evaluation._metrics import count_document
-from fastcoref.training._gains import Worth
+from fastcoref.training._sparse.gains import Worth
 
 
 def plain_clusters(bounds, antecedents, scores):

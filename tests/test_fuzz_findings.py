@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import fastcoref
-from fastcoref._model_file import _write_file
+from fastcoref._store.model_file import _write_file
 from fastcoref.formats import _limits
 
 

@@ -11,10 +11,10 @@ from tagged import SINGULARS, tagged
 
 from fastcoref._core.marks.gazetteer import marked_titles
 from fastcoref._core.marks.gazetteer_builder import TableBuilder
-from fastcoref._gazetteer import HEADER_BYTES, MAGIC, Gazetteer, build_gazetteer, open_gazetteer
+from fastcoref._store.gazetteer import HEADER_BYTES, MAGIC, Gazetteer, build_gazetteer, open_gazetteer
 from fastcoref.cli import main
 from fastcoref.errors import InputError, ModelError, UsageError
-from fastcoref.training._titles import compact_titles
+from fastcoref.training._front_end.titles import compact_titles
 
 
 def table(titles):

@@ -8,10 +8,10 @@ from tagged import SINGULARS, tagged
 from fastcoref._core.marks.gazetteer_builder import TableBuilder
 from fastcoref._core.mentions.heads import Heads, Source
 from fastcoref._core.sparse.head_lists import HeadLists, proposed_sources
-from fastcoref._gazetteer import Gazetteer
+from fastcoref._store.gazetteer import Gazetteer
 from fastcoref.errors import ModelError, UsageError
-from fastcoref.training._examples import Example, GoldMention
-from fastcoref.training._head_lists import train_head_lists
+from fastcoref.evaluation._examples import Example, GoldMention
+from fastcoref.training._sparse.head_lists import train_head_lists
 
 TITLE, KNOWN = Source.FROM_TITLES, Source.FROM_KNOWN_HEADS
 

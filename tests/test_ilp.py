@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from ilp_problems import banded, pack, with_entities
 
-from fastcoref import _ilp
-from fastcoref._ilp import solve
+from fastcoref._engine import ilp
+from fastcoref._engine.ilp import solve
 from fastcoref.errors import UsageError
 
 
@@ -116,7 +116,7 @@ def test_cbc_silently_finishes_what_the_search_gives_up(capfd):
 
 
 def test_a_group_too_large_for_cbc_gets_a_feasible_solution_that_is_not_called_optimal(monkeypatch):
-    monkeypatch.setattr(_ilp, "_LARGEST_CBC_GROUP", 0)
+    monkeypatch.setattr(ilp, "_LARGEST_CBC_GROUP", 0)
     program = banded(1, 300, cost=0.8)
     solution = solve(*program, _node_limit=0)
     assert not solution.optimal and not solution.used_cbc
@@ -131,7 +131,7 @@ def test_threads_get_the_same_solutions():
         assert list(pool.map(antecedents, range(12))) == list(map(antecedents, range(12)))
 
 
-@pytest.mark.parametrize("solver", _ilp.SOLVERS)
+@pytest.mark.parametrize("solver", ilp.SOLVERS)
 def test_programs_without_links(solver):
     assert optimum(pack([], []), solver) == 0
     assert optimum(pack([3, -2, 4], [[], [], []]), solver) == 7

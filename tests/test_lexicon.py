@@ -6,8 +6,8 @@ import pytest
 from fastcoref._core.base.doc import Doc, norm_hash
 from fastcoref._core.text.lexicon import LEXEME_DTYPE, Gender, LexemeFlag, Lexicon, NounClass
 from fastcoref.errors import InputError, ModelError
-from fastcoref.training import _lexicon
-from fastcoref.training._meanings import short_hash
+from fastcoref.training._front_end import lexicon as lexicon_training
+from fastcoref.training._front_end.meanings import short_hash
 
 WORDNET = Path("/usr/share/wordnet")
 
@@ -57,7 +57,7 @@ def test_a_short_column_is_refused():
 
 def test_a_missing_source_is_named(tmp_path):
     with pytest.raises(InputError, match=r"data\.noun"):
-        _lexicon.compile_lexicon(tmp_path, tmp_path)
+        lexicon_training.compile_lexicon(tmp_path, tmp_path)
 
 
 @pytest.fixture(scope="module")
@@ -65,8 +65,8 @@ def lexeme(data):
     if not WORDNET.is_dir():
         pytest.skip("needs WordNet")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_lexicon, "_MAX_WORDS", 45_000)
-        lexicon = Lexicon(_lexicon.compile_lexicon(data / "lexicons", WORDNET))
+        patch.setattr(lexicon_training, "_MAX_WORDS", 45_000)
+        lexicon = Lexicon(lexicon_training.compile_lexicon(data / "lexicons", WORDNET))
     lexemes = lexicon.lexeme_array()
     return lambda word: lexemes[rows(lexicon, [word])[0]]
 

@@ -7,13 +7,14 @@ import pytest
 from toy_corpus import toy_corpus
 
 import fastcoref
-from fastcoref import Document, InputError, ModelError, _ilp
+from fastcoref import Document, InputError, ModelError
 from fastcoref._core.marks.gazetteer import marked_titles
 from fastcoref._core.mentions.antecedents import Antecedents
 from fastcoref._core.mentions.mentions import Mentions
-from fastcoref._decoding import Scored, coefficients
-from fastcoref._gazetteer import build_gazetteer
-from fastcoref._model_file import SHIPPED_FOLDER
+from fastcoref._engine import ilp
+from fastcoref._engine.decoding import Scored, coefficients
+from fastcoref._store.gazetteer import build_gazetteer
+from fastcoref._store.model_file import SHIPPED_FOLDER
 from fastcoref.cli import main
 
 TEXT = "Mrs. Okafor repaired her bicycle."
@@ -100,7 +101,7 @@ def test_the_compiled_solver_and_cbc_agree_on_every_dev_document(data, name):
         heads, links = coefficients(
             Scored(shortlists, *model.linker.scores(shortlists)), model.decoders["joint"].decoding
         )
-        compiled, cbc = (_ilp.solve(heads, *shortlists.arrays(), links, solver) for solver in ("auto", "cbc"))
+        compiled, cbc = (ilp.solve(heads, *shortlists.arrays(), links, solver) for solver in ("auto", "cbc"))
         assert (compiled.used_cbc, cbc.used_cbc) == (False, True)
         assert compiled.optimal and cbc.optimal
         assert compiled.objective == cbc.objective

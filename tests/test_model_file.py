@@ -5,7 +5,7 @@ import pytest
 import safetensors.numpy
 
 from fastcoref import _model_file
-from fastcoref._model_file import model_path, read_model, write_model
+from fastcoref._store.model_file import model_path, read_model, write_model
 from fastcoref.errors import ModelError, UsageError
 
 ARRAYS = {

@@ -14,11 +14,11 @@ from fastcoref._core.base.symbols import LABEL_COUNT, TAG_COUNT, Label, Tag
 from fastcoref._core.text.parser import INSTRUCTION_SETS, MAX_CHUNK_TOKENS, Parser, best_tree, column_loads
 from fastcoref._document import Document, Syntax
 from fastcoref.errors import InputError, ModelError
-from fastcoref.training._syntax import evaluate_parser, network, train_parser, train_student
-from fastcoref.training._syntax.student import vote
-from fastcoref.training._syntax.train import TEACHER, Examples
-from fastcoref.training._syntax.treebank import Treebank
-from fastcoref.training._syntax.vocabulary import CLUSTER_FILE, VECTOR_FILE, Vocabulary
+from fastcoref.training._front_end.syntax import evaluate_parser, network, train_parser, train_student
+from fastcoref.training._front_end.syntax.student import vote
+from fastcoref.training._front_end.syntax.train import TEACHER, Examples
+from fastcoref.training._front_end.syntax.treebank import Treebank
+from fastcoref.training._front_end.syntax.vocabulary import CLUSTER_FILE, VECTOR_FILE, Vocabulary
 
 NOUNS = ["otter", "baker", "kite", "saw", "duck"]
 TOOLS = ["rope", "ladder"]

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from fastcoref import Document, InputError, UsageError
-from fastcoref._parallel import READ_AHEAD_PER_WORKER
+from fastcoref._util.parallel import READ_AHEAD_PER_WORKER
 
 STORY = "Mrs. Okafor repaired her bicycle. It was old, and her brother said that he liked it. "
 TEXTS = [f"Part {number}.\n\n" + STORY * (number * 7 % 30) for number in range(40)]

@@ -14,8 +14,8 @@ from spacy.tokens import Doc, DocBin
 
 import fastcoref
 from fastcoref import ModelError, UsageError
-from fastcoref._gazetteer import build_gazetteer
-from fastcoref._model_file import read_model, write_model
+from fastcoref._store.gazetteer import build_gazetteer
+from fastcoref._store.model_file import read_model, write_model
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 RESOLVED = "Mrs. Okafor repaired Mrs. Okafor's bicycle."
@@ -177,7 +177,7 @@ docs = [doc for path in sys.argv[2:] for doc in spacy.tokens.DocBin().from_disk(
 def answer(doc):
     return [[(s.start_char, s.end_char) for s in group] for group in doc.spans.values()], doc._.resolved_text
 answers = list(map(answer, docs))
-assert not [name for name in sys.modules if name.startswith(("fastcoref._core", "fastcoref._model"))]
+assert not [name for name in sys.modules if name.startswith(("fastcoref._core", "fastcoref._engine.model"))]
 nlp.add_pipe("fastcoref")
 print(json.dumps([*answers, answer(nlp(sys.argv[1]))]))
 """

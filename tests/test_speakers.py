@@ -3,7 +3,7 @@
 import pytest
 
 from fastcoref import Resolution
-from fastcoref._transcripts import find_labels
+from fastcoref._reading.transcripts import find_labels
 
 TURNS = [("ANNA", "I lost my key."), ("BEN", "I found my hat."), ("ANNA", "I am glad.")]
 

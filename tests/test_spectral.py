@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
 from fastcoref._core.copa import eigen, ncut, subgraph
-from fastcoref._partition import partition
+from fastcoref._engine.partition import partition
 from fastcoref.errors import InputError, UsageError
 
 SOLVERS = {"dense": eigen.dense_eigenpair, "lanczos": lambda graph: eigen.lanczos_eigenpair(graph, 600)}

@@ -6,7 +6,7 @@ from segmentation_treebank import treebank
 
 from fastcoref._core.text.tokenizer import Tokenizer
 from fastcoref.errors import ModelError
-from fastcoref.training._segmentation import train_tokenizer
+from fastcoref.training._front_end.segmentation import train_tokenizer
 
 ARRAYS = train_tokenizer(treebank())
 TOKENIZER = Tokenizer(ARRAYS)

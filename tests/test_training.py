@@ -4,15 +4,15 @@ from toy_corpus import toy_corpus
 
 import fastcoref
 from fastcoref import Document, InputError, ModelError, UsageError
-from fastcoref._candidates import Candidates
 from fastcoref._core.sparse.linker import Linker
-from fastcoref._model import Model
+from fastcoref._engine.candidates import Candidates
+from fastcoref._engine.model import Model
 from fastcoref.cli import main
-from fastcoref.training._chunks import MARGIN, STEP, perceptron
-from fastcoref.training._examples import prepare
-from fastcoref.training._links import Prepared, Scorers, collect_links, score_links
-from fastcoref.training._objectives import OBJECTIVES
-from fastcoref.training._sparse import Rows, Table
+from fastcoref.evaluation._examples import prepare
+from fastcoref.training._linear.chunks import MARGIN, STEP, perceptron
+from fastcoref.training._linear.kernels import Rows, Table
+from fastcoref.training._sparse.links import Prepared, Scorers, collect_links, score_links
+from fastcoref.training._sparse.objectives import OBJECTIVES
 
 
 @pytest.mark.parametrize("singletons", [False, True])

@@ -10,7 +10,7 @@ from toy_corpus import toy_corpus
 
 import fastcoref
 from fastcoref import Document
-from fastcoref.training._examples import prepare
+from fastcoref.evaluation._examples import prepare
 
 TREES = """
 (TOP (S (NP (NNP {})) (VP (VBD {}) (NP (DT {}) (NN {}))) (. {})))

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fastcoref._model_file import SHIPPED_COMMON, SHIPPED_MODELS, model_path, read_model, write_model
+from fastcoref._store.model_file import SHIPPED_COMMON, SHIPPED_MODELS, model_path, read_model, write_model
 
 LAYERS = {"ontogum": "coref/ontogum/conllu", "gum": "dep"}
 

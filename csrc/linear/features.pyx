@@ -3,7 +3,7 @@ cimport cython
 
 import numpy as np
 
-from fastcoref._arrays import damaged, require
+from fastcoref._util.arrays import damaged, require
 
 ALL_GROUPS = sum(FeatureGroup)
 

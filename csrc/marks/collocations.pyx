@@ -9,7 +9,7 @@ from .title_keys cimport prefetch
 
 import numpy as np
 
-from fastcoref._arrays import damaged, require
+from fastcoref._util.arrays import damaged, require
 
 
 # A slot is a 13-bit fingerprint above a 3-bit level, or zero. At most one unknown pair in 2,000 gets a level.

@@ -15,7 +15,7 @@ from .title_keys cimport (
 
 import numpy as np
 
-from fastcoref._arrays import damaged, require
+from fastcoref._util.arrays import damaged, require
 from fastcoref._core.base.symbols import tag_id
 from fastcoref.errors import InputError
 

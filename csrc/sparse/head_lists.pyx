@@ -12,7 +12,7 @@ from ..base.symbols cimport is_noun
 
 import numpy as np
 
-from fastcoref._arrays import require
+from fastcoref._util.arrays import require
 from fastcoref.errors import InputError, UsageError
 
 

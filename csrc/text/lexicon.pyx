@@ -10,7 +10,7 @@ from ..base.keyindex cimport NOT_FOUND
 
 import numpy as np
 
-from fastcoref._arrays import damaged, require
+from fastcoref._util.arrays import damaged, require
 
 # Mirrors `struct Lexeme`. A model holds one array for each field, beside the array "keys".
 LEXEME_DTYPE = np.dtype(

@@ -21,7 +21,7 @@ import os
 
 import numpy as np
 
-from fastcoref._arrays import damaged, require
+from fastcoref._util.arrays import damaged, require
 
 
 cdef enum:

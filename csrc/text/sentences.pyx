@@ -15,7 +15,7 @@ from .lines cimport Layout, find_layout, is_wrap, runs_on, starts_small
 
 import numpy as np
 
-from fastcoref._arrays import require
+from fastcoref._util.arrays import require
 
 
 cdef enum:

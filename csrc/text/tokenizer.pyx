@@ -16,7 +16,7 @@ from ..base.keyindex cimport NOT_FOUND, KeyIndex
 
 import numpy as np
 
-from fastcoref._arrays import damaged, require
+from fastcoref._util.arrays import damaged, require
 
 
 cdef enum:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from fastcoref._arrays import Array
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.mentions import Number
 from fastcoref._layout import Layout
 from fastcoref._mentions import Mention
+from fastcoref._util.arrays import Array
 
 from .slots import in_case_of, is_nominal_slot, is_possessive, is_pronoun_slot
 from .sources import Option, choose, list_options

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._arrays import Array
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE
 from fastcoref._core.mentions.mentions import Form, Number, Role
 from fastcoref._core.text.lexicon import Gender
+from fastcoref._util.arrays import Array
 
 from .phrases import Phrase, short_phrase
 from .slots import fits

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from fastcoref._arrays import Array
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.clusters.output import KINDS
 from fastcoref._layout import Layout
+from fastcoref._util.arrays import Array
 
 NAME, NOMINAL, PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
 PROPER_TAGS = (Tag.TAG_NNP, Tag.TAG_NNPS)

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from fastcoref._arrays import Array
 from fastcoref._core.clusters.output import FULL_CONFIDENCE, KINDS, REASONS
 from fastcoref._document import Span
 from fastcoref._explanation import Edges
 from fastcoref._mentions import speaker_of
 from fastcoref._resolution import Resolution
+from fastcoref._util.arrays import Array
 from fastcoref._view.gold import compare, gold_clusters
 
 # By the enums of csrc/mentions.pxd and csrc/lexicon.pxd.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastcoref._document import Span
-from fastcoref._input import checked_span, is_series
+from fastcoref._reading.documents import checked_span, is_series
 from fastcoref._resolution import Resolution
 from fastcoref.errors import InputError
 

@@ -28,6 +28,6 @@ def gazetteer() -> None:
 )
 def build(titles: Path, output: Path) -> None:
     """Compile a list of titles into a file for --gazetteer."""
-    from fastcoref._gazetteer import build_gazetteer  # `--help` starts sooner without it
+    from fastcoref._store.gazetteer import build_gazetteer  # `--help` starts sooner without it
 
     tell(f"compiled {build_gazetteer(titles, output):,} titles into {output}")

@@ -33,7 +33,7 @@ def threads(job: Job, resolver: "Resolver", *, workers: int | None) -> Iterator[
     if count == 1:
         yield Engine(partial(map, function), LONE_BATCH_CHARACTERS, is_prompt=True)
         return
-    from fastcoref._parallel import map_in_threads  # thread pools are slow to import
+    from fastcoref._util.parallel import map_in_threads  # thread pools are slow to import
 
     yield Engine(partial(map_in_threads, function, workers=count), THREAD_BATCH_CHARACTERS)
 

@@ -67,7 +67,7 @@ class Job:
 
     def fingerprint(self, resolver: "Resolver") -> str:
         """It follows the model's content, so a model that is trained anew counts as another."""
-        from fastcoref._model_file import model_path  # NumPy would slow `--help`
+        from fastcoref._store.model_file import model_path  # NumPy would slow `--help`
 
         info = resolver.info
         # A model holds the checksum of its common file. A gazetteer may be too large to read for this.

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from fastcoref._arrays import Array
 from fastcoref._core.clusters.output import KINDS, mention_rows
 from fastcoref._core.mentions.antecedents import Antecedents
 from fastcoref._core.mentions.heads import Source
 from fastcoref._core.mentions.mentions import Mentions
-from fastcoref._decoding import Linked, Scored
 from fastcoref._document import Document
+from fastcoref._engine.decoding import Linked, Scored
+from fastcoref._engine.revision import MASKED, roots
 from fastcoref._resolver import Resolver
-from fastcoref._revision import MASKED, roots
+from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError, UsageError
+from fastcoref.evaluation._examples import Example, Given, clusters_of, prepare
 from fastcoref.evaluation._metrics import Counts, count_document
-from fastcoref.training._examples import Example, Given, clusters_of, prepare
 
 _GENRE_IN_ID = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|([a-z]{2})/")  # as GUM and OntoNotes name documents
 

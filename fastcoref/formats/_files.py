@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from fastcoref._atomic import atomic_write
 from fastcoref._document import Source
+from fastcoref._util.atomic import atomic_write
 from fastcoref.errors import InputError
 from fastcoref.formats import _limits
 from fastcoref.formats._base import Overlong, Refusal, fault

@@ -32,7 +32,7 @@ def layout_of(document: Document) -> Layout | None:
 @cache
 def hint_keys() -> tuple[str, ...]:
     """A record's "mentions" are an earlier run's details, and so no hint."""
-    from fastcoref._hints import HINTS  # which loads NumPy and the kernels
+    from fastcoref._reading.hints import HINTS  # which loads NumPy and the kernels
 
     return tuple(name for name in HINTS if name != "mentions")
 

@@ -11,11 +11,11 @@ import numpy as np
 import srsly
 from spacy.tokens import Doc
 
-from fastcoref._arrays import Array
-from fastcoref._atomic import atomic_write
-from fastcoref._input import checked_probability
-from fastcoref._model_file import SHIPPED_MODELS, write_model
+from fastcoref._reading.documents import checked_probability
 from fastcoref._resolver import Resolver, load
+from fastcoref._store.model_file import SHIPPED_MODELS, write_model
+from fastcoref._util.arrays import Array
+from fastcoref._util.atomic import atomic_write
 from fastcoref.errors import ModelError
 from fastcoref.integrations._spacy_doc import annotate
 

@@ -5,20 +5,25 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from fastcoref._arrays import prefixed
 from fastcoref._document import Document
-from fastcoref._gazetteer import open_gazetteer
-from fastcoref._model_file import PathLike, write_model
-from fastcoref._settings import Design
+from fastcoref._store.gazetteer import open_gazetteer
+from fastcoref._store.model_file import PathLike, write_model
+from fastcoref._store.settings import Design
+from fastcoref._util.arrays import prefixed
 from fastcoref._version import __version__
 from fastcoref.errors import InputError, UsageError
+from fastcoref.evaluation._examples import Example, Given, prepare
 from fastcoref.formats import read
-
-from ._examples import Example, Given, prepare
-from ._fit import Corpora, Progress, fit
-from ._front_ends import FrontEnds, Recipe, borrowed_front_ends, text_of, train_front_ends
-from ._name_corpora import read_name_corpus
-from ._objectives import OBJECTIVES
+from fastcoref.training._front_end.name_corpora import read_name_corpus
+from fastcoref.training._front_end.recipe import (
+    FrontEnds,
+    Recipe,
+    borrowed_front_ends,
+    text_of,
+    train_front_ends,
+)
+from fastcoref.training._sparse.fit import Corpora, Progress, fit
+from fastcoref.training._sparse.objectives import OBJECTIVES
 
 Corpus = PathLike | Document | Iterable[PathLike | Document]
 

@@ -3,7 +3,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from fastcoref._arrays import Array
+from fastcoref._util.arrays import Array
 
 MAX_CHARACTERS: int
 TOKEN_DTYPE: np.dtype[np.void]

@@ -1,4 +1,4 @@
-from fastcoref._arrays import Array
+from fastcoref._util.arrays import Array
 
 class KeyIndex:
     def __init__(self, keys: Array) -> None: ...

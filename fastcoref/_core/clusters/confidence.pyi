@@ -1,6 +1,6 @@
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.linear.features import FeatureRows
-from fastcoref._decoding import Linked, Scored
+from fastcoref._engine.decoding import Linked, Scored
+from fastcoref._util.arrays import Array, Arrays
 
 class Calibrator:
     def __init__(self, arrays: Arrays, name: str) -> None: ...

@@ -1,6 +1,6 @@
-from fastcoref._arrays import Array
 from fastcoref._core.mentions.antecedents import Antecedents
 from fastcoref._core.sparse.ranker import EntityRanker, Trace
+from fastcoref._util.arrays import Array
 
 def form_clusters(
     shortlists: Antecedents,

@@ -1,7 +1,7 @@
 import numpy as np
 
-from fastcoref._arrays import Array
 from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._util.arrays import Array
 
 FULL_CONFIDENCE: int
 REASONS: tuple[str, ...]

@@ -1,7 +1,7 @@
 from typing import Any
 
-from fastcoref._arrays import Array
 from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._util.arrays import Array
 
 N_CONTEXTS: int
 

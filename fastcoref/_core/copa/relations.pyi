@@ -1,5 +1,5 @@
-from fastcoref._arrays import Array
 from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._util.arrays import Array
 
 RELATIONS: tuple[str, ...]
 

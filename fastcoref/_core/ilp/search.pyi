@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from fastcoref._arrays import Array
+from fastcoref._util.arrays import Array
 
 class Search:
     def __init__(

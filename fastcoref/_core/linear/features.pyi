@@ -1,6 +1,6 @@
 from enum import IntEnum
 
-from fastcoref._arrays import Array, Arrays
+from fastcoref._util.arrays import Array, Arrays
 
 class FeatureGroup(IntEnum):
     GAZETTEER = 1

@@ -1,8 +1,8 @@
 from collections.abc import Iterable
 
-from fastcoref._arrays import Array
 from fastcoref._core.linear.features import FeatureRows
 from fastcoref._core.text.analysis import Analysis
+from fastcoref._util.arrays import Array
 
 class Chunker:
     n_labels: int

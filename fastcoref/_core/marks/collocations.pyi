@@ -1,5 +1,5 @@
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.text.analysis import Analysis
+from fastcoref._util.arrays import Array, Arrays
 
 BUCKET_SLOTS: int
 MAX_LEVEL: int

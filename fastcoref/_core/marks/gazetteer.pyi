@@ -1,8 +1,8 @@
 from collections.abc import Iterable
 
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.text.analysis import Analysis
 from fastcoref._document import Span
+from fastcoref._util.arrays import Array, Arrays
 
 def marked_titles(text: Analysis) -> list[Span]: ...
 

@@ -1,4 +1,4 @@
-from fastcoref._arrays import Array
+from fastcoref._util.arrays import Array
 
 class TableBuilder:
     n_titles: int

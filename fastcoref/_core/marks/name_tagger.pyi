@@ -1,8 +1,8 @@
 from enum import IntEnum
 
-from fastcoref._arrays import Arrays
 from fastcoref._core.marks.chunker import Chunker
 from fastcoref._core.text.analysis import Analysis
+from fastcoref._util.arrays import Arrays
 
 class NameType(IntEnum):
     PERSON = 0

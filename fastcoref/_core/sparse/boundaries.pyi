@@ -1,8 +1,8 @@
 from collections.abc import Iterable
 
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.linear.features import FeatureRows
 from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._util.arrays import Array, Arrays
 
 class Boundaries:
     ranked: bool

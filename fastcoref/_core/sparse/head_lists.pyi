@@ -1,10 +1,10 @@
 from collections.abc import Iterable
 from enum import IntEnum
 
-from fastcoref._arrays import Arrays
 from fastcoref._core.mentions.heads import Heads
 from fastcoref._core.text.analysis import Analysis
 from fastcoref._document import Span
+from fastcoref._util.arrays import Arrays
 
 FULL_PRECISION: int
 

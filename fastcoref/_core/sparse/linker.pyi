@@ -1,8 +1,8 @@
 from enum import IntEnum
 
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.linear.features import FeatureRows
 from fastcoref._core.mentions.antecedents import Antecedents
+from fastcoref._util.arrays import Array, Arrays
 
 class Column(IntEnum):
     AS_HEAD = 0

@@ -1,5 +1,5 @@
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.linear.features import FeatureRows
+from fastcoref._util.arrays import Array, Arrays
 
 class Trace:
     rows: FeatureRows

@@ -2,8 +2,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.base.doc import Doc
+from fastcoref._util.arrays import Array, Arrays
 
 LEXEME_DTYPE: np.dtype[np.void]
 

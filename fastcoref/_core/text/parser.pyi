@@ -1,5 +1,5 @@
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.base.doc import Doc
+from fastcoref._util.arrays import Array, Arrays
 
 ARC_SCALE: float
 FIXED_POINT: dict[str, int]

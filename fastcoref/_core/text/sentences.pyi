@@ -1,7 +1,7 @@
-from fastcoref._arrays import Array, Arrays
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.linear.features import FeatureRows
 from fastcoref._core.text.lexicon import Lexicon
+from fastcoref._util.arrays import Array, Arrays
 
 SCORE_UNIT: int
 

@@ -1,5 +1,5 @@
-from fastcoref._arrays import Arrays
 from fastcoref._core.base.doc import Doc
+from fastcoref._util.arrays import Arrays
 
 MAX_LISTED_LENGTH: int
 

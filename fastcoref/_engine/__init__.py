@@ -1,0 +1,1 @@
+"""The scorers, the decoders and the order of the stages."""

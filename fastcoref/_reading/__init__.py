@@ -1,0 +1,1 @@
+"""From a caller's text, tokens and hints to the token array."""

@@ -1,0 +1,1 @@
+"""Fits the confidences of links and of replacements."""

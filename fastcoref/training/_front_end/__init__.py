@@ -1,0 +1,1 @@
+"""Trains the tokenizer, the sentence splitter, the parser and the marks."""

@@ -1,0 +1,1 @@
+"""Learners for tables of hashed features."""

@@ -1,0 +1,124 @@
+"""Learns everything after the front end, from examples that it has read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fastcoref._core.clusters.confidence import Calibrator
+from fastcoref._engine.candidates import Candidates
+from fastcoref._engine.copa import COPA_METHODS
+from fastcoref._engine.decoding import DECODERS
+from fastcoref._store.settings import CopaSettings, Decoding, Design
+from fastcoref._util.arrays import Array
+from fastcoref.evaluation._examples import Example
+from fastcoref.training._calibration.confidence import decoded, partitioned, train_calibrator
+from fastcoref.training._calibration.replacements import train_replacements
+from fastcoref.training._sparse.boundaries import train_boundaries
+from fastcoref.training._sparse.copa import fit_copa
+from fastcoref.training._sparse.entities import train_ranker
+from fastcoref.training._sparse.folds import cross_validated
+from fastcoref.training._sparse.heads import (
+    add_negative_heads,
+    held_out_candidates,
+    train_sources,
+    tune_thresholds,
+)
+from fastcoref.training._sparse.links import Prepared, collect_links
+from fastcoref.training._sparse.objectives import Objective, train_scorers
+from fastcoref.training._sparse.related import related
+from fastcoref.training._sparse.tuning import HeldOut
+
+Progress = Callable[[str], None]
+
+LAMBDAS = (0.0, 0.001, 0.01, 0.1)
+
+
+@dataclass
+class Fitted:
+    arrays: dict[str, Array]
+    design: Design
+    decodings: dict[str, Decoding]
+    decay: float
+    copas: dict[str, CopaSettings] = field(default_factory=dict)
+
+    def held_out(self, examples: Sequence[Example], *, gold_mentions: bool = False) -> HeldOut:
+        candidates = Candidates(self.arrays, self.design)
+        documents = []
+        for example in examples:
+            heads = candidates.propose(example.text)
+            documents.append(
+                Prepared.of(example, heads.replaced_by(example.extents()) if gold_mentions else heads)
+            )
+        return HeldOut(documents, self.arrays, self.design)
+
+    def settings(self) -> dict[str, Any]:
+        parts: dict[str, Any] = {"design": self.design, **self.decodings, **self.copas}
+        return {name: asdict(part) for name, part in parts.items()}
+
+
+class Corpora(NamedTuple):
+    train: Sequence[Example]
+    dev: Sequence[Example]
+    related: Sequence[Example] = ()
+
+
+def fit(
+    corpora: Corpora,
+    design: Design,
+    objective: Objective,
+    seed: int,
+    progress: Progress = lambda message: None,
+) -> Fitted:
+    design = replace(design, ranked_entities=False)  # until the ranker is trained
+    progress("training the sources of candidates")
+    arrays = train_sources(corpora.train, design, seed)
+    design = tune_thresholds(arrays, design, corpora.dev)
+    candidates = held_out_candidates(corpora.train, design, seed)
+    add_negative_heads(corpora.train, candidates, seed)
+    documents = list(map(Prepared.of, corpora.train, candidates))
+    progress("training the boundary classifier")
+    arrays["boundaries"] = train_boundaries(documents, design, seed)
+
+    sources = Candidates(arrays, design)
+    others = [related(example, sources.propose(example.text)) for example in corpora.related]
+    links, trials = collect_links([*documents, *others], design.groups), []
+    for decay in LAMBDAS:
+        progress(f"training the head and pair scorers with lambda {decay}")
+        decayed = objective._replace(learning=objective.learning._replace(decay=decay))
+        scorers = train_scorers(links, np.arange(len(documents) + len(others)), decayed, seed)
+        fitted = Fitted(arrays | scorers, design, {}, decay)
+        dev = fitted.held_out(corpora.dev)
+        trials.append(
+            (dev.merit("joint", dev.tune("joint", objective.start, ["link_offset"])), fitted, decayed)
+        )
+    _, fitted, objective = max(trials, key=lambda trial: trial[0])
+
+    progress("scoring the training documents by cross-validation")
+    folds = cross_validated(documents, links, design, objective, seed)
+    if objective.gives_odds:
+        progress("training the entity ranker")
+        fitted.arrays["entities"] = train_ranker(folds, objective.start, seed)
+        fitted.design = replace(design, ranked_entities=True)
+
+    progress("tuning on dev")
+    for decoder in DECODERS:
+        dev = fitted.held_out(corpora.dev, gold_mentions=decoder == "gold")
+        fitted.decodings[decoder] = dev.tune(decoder, objective.start)
+
+    progress("weighing COPA's relations")
+    scored = HeldOut(documents, fitted.arrays, design), fitted.held_out(corpora.dev)
+    for method in COPA_METHODS:
+        copa = fit_copa(method, *scored)
+        fitted.arrays[f"{method}.weights"], fitted.copas[method] = copa.table, copa.settings
+        fitted.arrays[f"{method}.confidence"] = train_calibrator(partitioned(folds, method, copa), seed)
+
+    progress("calibrating the confidences")
+    for method in ("joint", "pipeline"):
+        outputs = decoded(folds, method, fitted.decodings[method])
+        fitted.arrays[f"{method}.confidence"] = train_calibrator(outputs, seed)
+    fitted.arrays["replacements"] = train_replacements(
+        decoded(folds, "joint", fitted.decodings["joint"]), Calibrator(fitted.arrays, "joint.confidence")
+    )
+    return fitted
