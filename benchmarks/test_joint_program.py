@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from ilp_problems import banded
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
+from support.ilp_problems import banded
 
 from fastcoref._core.mentions.antecedents import Antecedents
 from fastcoref._core.mentions.mentions import Mentions

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from hypergraphs import pack, plain_laplacian, plain_partition, planted, random_edges
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
+from support.hypergraphs import pack, plain_laplacian, plain_partition, planted, random_edges
 
 from fastcoref._core import eigen, subgraph
 from fastcoref._engine.partition import partition

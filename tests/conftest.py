@@ -2,8 +2,8 @@ import os
 from pathlib import Path
 
 import pytest
-from commands import run, save  # noqa: F401
 from hypothesis import settings
+from support.commands import run, save  # noqa: F401
 
 import fastcoref
 

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from toy_corpus import toy_corpus
+from support.toy_corpus import toy_corpus
 
 import fastcoref
 

@@ -16,7 +16,7 @@ from fastcoref.corpus import _ray
 from fastcoref.corpus._ray_cluster import import_ray, local_cluster
 
 TEXT = "Mrs. Okafor repaired her bicycle."
-MANUAL = Path(__file__).parents[1] / "docs" / "corpus.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "corpus.md"
 
 
 @pytest.fixture(scope="module")

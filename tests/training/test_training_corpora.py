@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
-from ace_files import write_ace
-from bracketed import conll_2012
-from toy_corpus import toy_corpus
+from support.ace_files import write_ace
+from support.bracketed import conll_2012
+from support.toy_corpus import toy_corpus
 
 import fastcoref
 from fastcoref import Document

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from segmentation_treebank import treebank
+from support.segmentation_treebank import treebank
 
 from fastcoref._core.text.tokenizer import Tokenizer
 from fastcoref.errors import ModelError

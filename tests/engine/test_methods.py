@@ -4,7 +4,7 @@ import json
 import pickle
 
 import pytest
-from toy_corpus import toy_corpus
+from support.toy_corpus import toy_corpus
 
 import fastcoref
 from fastcoref import Document, InputError, ModelError

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from segmentation_treebank import document, lexicon_arrays, treebank
+from support.segmentation_treebank import document, lexicon_arrays, treebank
 
 from fastcoref._core.text.lexicon import Lexicon
 from fastcoref._core.text.sentences import SentenceSplitter

@@ -1,8 +1,8 @@
 """COPA's 20 relations and its mention detection, on given trees."""
 
 import pytest
-from clauses import clause, speech, unreported
-from trees import analysed, noun_phrases, words_of
+from support.clauses import clause, speech, unreported
+from support.trees import analysed, noun_phrases, words_of
 
 from fastcoref._core.copa.relations import RELATIONS, detect_mentions, relations_between
 

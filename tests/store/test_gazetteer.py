@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tagged import SINGULARS, tagged
+from support.tagged import SINGULARS, tagged
 
 from fastcoref._core.marks.gazetteer import marked_titles
 from fastcoref._core.marks.gazetteer_builder import TableBuilder

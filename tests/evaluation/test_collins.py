@@ -1,5 +1,5 @@
 import pytest
-from bracketed import conll_2012, sentences_of
+from support.bracketed import conll_2012, sentences_of
 
 import fastcoref
 from fastcoref import Document, InputError

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from tagged import tagged
+from support.tagged import tagged
 
 from fastcoref._core.marks.collocations import Collocations, marked_cohesion
 from fastcoref.errors import ModelError

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from ace_files import write_ace
+from support.ace_files import write_ace
 
 import fastcoref
 from fastcoref import InputError, UsageError

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
-from hypergraphs import (
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.hypergraphs import (
     adjacency,
     pack,
     plain_laplacian,
@@ -10,8 +12,6 @@ from hypergraphs import (
     planted,
     random_edges,
 )
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
 from fastcoref._core.copa import eigen, ncut, subgraph

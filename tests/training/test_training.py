@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from toy_corpus import toy_corpus
+from support.toy_corpus import toy_corpus
 
 import fastcoref
 from fastcoref import Document, InputError, ModelError, UsageError

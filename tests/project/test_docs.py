@@ -14,8 +14,8 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from manual import PAGES, ROOT, anchors, blocks, inline, links, shell_lines
-from toy_corpus import toy_corpus
+from support.manual import PAGES, ROOT, anchors, blocks, inline, links, shell_lines
+from support.toy_corpus import toy_corpus
 
 import fastcoref
 

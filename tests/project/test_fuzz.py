@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-sys.path.append(str(Path(__file__).resolve().parents[1]))  # last, so that it cannot hide another build
+sys.path.append(str(Path(__file__).resolve().parents[2]))  # last, so that it cannot hide another build
 
 from fuzz import TARGETS
 

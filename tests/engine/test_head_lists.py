@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tagged import SINGULARS, tagged
+from support.tagged import SINGULARS, tagged
 
 from fastcoref._core.marks.gazetteer_builder import TableBuilder
 from fastcoref._core.mentions.heads import Heads, Source

@@ -5,8 +5,8 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
-from clauses import clause, speech
-from trees import analysed, noun_phrases
+from support.clauses import clause, speech
+from support.trees import analysed, noun_phrases
 
 from fastcoref._core.copa.consistency import split_clashes
 from fastcoref._core.copa.hypergraph import N_CONTEXTS, build_edges

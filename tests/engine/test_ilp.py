@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ilp_problems import banded, pack, with_entities
+from support.ilp_problems import banded, pack, with_entities
 
 from fastcoref._engine import ilp
 from fastcoref._engine.ilp import solve

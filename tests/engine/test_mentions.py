@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from trees import analysed, noun_phrases, words_of
+from support.trees import analysed, noun_phrases, words_of
 
 from fastcoref import InputError
 from fastcoref._core.clusters.joining import form_clusters

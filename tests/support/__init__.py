@@ -1,0 +1,1 @@
+"""Fixtures, generators and plain versions that several tests share."""
