@@ -14,16 +14,12 @@ from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Document, Span
 from fastcoref._engine.model import Model
 from fastcoref._layout import Layout
-from fastcoref._reading.documents import (
-    checked_probability,
-    checked_span,
-    is_integer,
-    is_series,
-    read_document,
-)
+from fastcoref._reading.documents import read_document
 from fastcoref._reading.hints import HINTS, apply_hints
+from fastcoref._reading.spans import checked_span
 from fastcoref._resolution import Resolution
 from fastcoref._store.model_file import read_model
+from fastcoref._util.arguments import checked_probability, is_integer, is_series
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 

@@ -13,8 +13,8 @@ from fastcoref._document import Document, Span
 from fastcoref._explanation import Edges, Evidence, evidence_for
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention, as_probability, speaker_of
-from fastcoref._reading.documents import checked_probability
 from fastcoref._rewriting import Replacement, apply_replacements, find_replacements
+from fastcoref._util.arguments import checked_probability
 from fastcoref._util.arrays import Array
 from fastcoref.errors import FastcorefError, UsageError
 

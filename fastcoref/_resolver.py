@@ -10,20 +10,19 @@ from fastcoref._document import Document, Span
 from fastcoref._engine.heads import find_heads
 from fastcoref._engine.ilp import SOLVERS
 from fastcoref._engine.model import METHODS, Model
-from fastcoref._reading.documents import (
+from fastcoref._reading.documents import read_document, take_given_syntax
+from fastcoref._reading.given import GivenMentions
+from fastcoref._reading.hints import apply_hints
+from fastcoref._reading.spans import checked_span
+from fastcoref._resolution import Resolution
+from fastcoref._store.model_file import FORMAT_VERSION, SHIPPED_MODELS, model_path, read_model
+from fastcoref._util.arguments import (
     checked_probability,
     checked_sentences,
-    checked_span,
     checked_text,
     is_integer,
     is_series,
-    read_document,
-    take_given_syntax,
 )
-from fastcoref._reading.given import GivenMentions
-from fastcoref._reading.hints import apply_hints
-from fastcoref._resolution import Resolution
-from fastcoref._store.model_file import FORMAT_VERSION, SHIPPED_MODELS, model_path, read_model
 from fastcoref.errors import InputError, UsageError
 
 

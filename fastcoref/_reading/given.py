@@ -7,7 +7,7 @@ import numpy as np
 
 from fastcoref._document import Document, Span
 from fastcoref._layout import Layout
-from fastcoref._reading.documents import checked_span
+from fastcoref._reading.spans import checked_span
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 

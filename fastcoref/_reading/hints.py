@@ -8,10 +8,11 @@ from fastcoref._core.base.doc import Doc
 from fastcoref._core.text.lexicon import Gender
 from fastcoref._document import Span
 from fastcoref._layout import Layout
-from fastcoref._reading.documents import checked_span, is_series
 from fastcoref._reading.given import GivenMentions
 from fastcoref._reading.link_hints import LinkHints, Referent
+from fastcoref._reading.spans import checked_span
 from fastcoref._reading.speakers import set_speakers
+from fastcoref._util.arguments import is_series
 from fastcoref.errors import InputError, UsageError
 
 HINTS = ("speakers", "mentions", "genders", "must_link", "cannot_link")

@@ -6,7 +6,8 @@ import numpy as np
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._layout import NO_SPEAKER, Layout, Speaker
-from fastcoref._reading.documents import checked_span, is_integer, is_series
+from fastcoref._reading.spans import checked_span
+from fastcoref._util.arguments import is_integer, is_series
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 

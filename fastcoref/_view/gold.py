@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastcoref._document import Span
-from fastcoref._reading.documents import checked_span, is_series
+from fastcoref._reading.spans import checked_span
 from fastcoref._resolution import Resolution
+from fastcoref._util.arguments import is_series
 from fastcoref.errors import InputError
 
 NONE = -1

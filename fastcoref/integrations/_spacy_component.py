@@ -11,9 +11,9 @@ import numpy as np
 import srsly
 from spacy.tokens import Doc
 
-from fastcoref._reading.documents import checked_probability
 from fastcoref._resolver import Resolver, load
 from fastcoref._store.model_file import SHIPPED_MODELS, write_model
+from fastcoref._util.arguments import checked_probability
 from fastcoref._util.arrays import Array
 from fastcoref._util.atomic import atomic_write
 from fastcoref.errors import ModelError

@@ -11,9 +11,9 @@ from typing import Any
 from fastcoref._core.base.doc import Doc
 from fastcoref._document import Span
 from fastcoref._mentions import Mention
-from fastcoref._reading.documents import is_integer, is_series
 from fastcoref._resolution import Resolution
 from fastcoref._resolver import load
+from fastcoref._util.arguments import is_integer, is_series
 from fastcoref._util.atomic import atomic_write
 from fastcoref.errors import InputError, ModelError, UsageError
 

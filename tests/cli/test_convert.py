@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 import udapi
-from test_formats import CLUSTERS, CONLL, CONLLU
+from support.sample_files import CLUSTERS, CONLL, CONLLU
 
 from fastcoref import Document, InputError, read, write
 from fastcoref.cli import main

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.any_text import STRANGE, characters, check, prose
 from support.toy_corpus import toy_corpus
-from test_any_input import STRANGE, characters, check, prose
 
 import fastcoref
 from fastcoref import Document, ModelError, UsageError

@@ -8,10 +8,10 @@ import sys
 import tracemalloc
 
 import pytest
+from support.sample_files import outcomes
 
 from fastcoref import Document, InputError, UsageError, read, read_text, write
-from fastcoref.formats import _files, _limits, _registry
-from fastcoref.formats._base import Options
+from fastcoref.formats import _files, _limits
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -20,18 +20,6 @@ else:
 
 PROSE = "“Zoë’s café,” she said — naïvely…\r\nIt cost £5, São Paulo.\r\n"
 CODECS = {".gz": gzip, ".bz2": bz2, ".XZ": lzma, ".zst": zstd}
-
-
-def outcomes(path):
-    """Each record's text, or its error."""
-    found = []
-    for source in _registry.read_sources(str(path), None):
-        try:
-            document = _registry.parse(source, Options())
-            found.append(document.text or document._written()[0])
-        except InputError as error:
-            found.append(error)
-    return found
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])

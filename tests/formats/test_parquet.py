@@ -10,7 +10,7 @@ from decimal import Decimal
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from test_files import outcomes
+from support.sample_files import outcomes
 
 from fastcoref import Document, InputError, UsageError, read, write
 from fastcoref.formats import _parquet_writer, _registry

@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from test_files import outcomes
+from support.sample_files import outcomes
 
 from fastcoref import Document, InputError, read, write
 from fastcoref.formats import _files, _registry
