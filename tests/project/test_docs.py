@@ -24,11 +24,11 @@ NOT_RUN = {
     r"^python3 -m venv .*/pytest$": ".ci/run runs this very line",
     r"^python3 -m venv .*/fastcoref resolve$": ".ci/install-wheel installs a wheel and resolves this text",
     r"^pip install ": "an install needs a registry; .ci/run makes several",
-    r"--engine ray": "tests/test_corpus_ray.py starts a cluster, and joins it by its address",
-    r"\bray\.data\.": "tests/test_corpus_ray.py runs this very block",
+    r"--engine ray": "tests/corpus/test_corpus_ray.py starts a cluster, and joins it by its address",
+    r"\bray\.data\.": "tests/corpus/test_corpus_ray.py runs this very block",
     r"\bpytest benchmarks": "minutes when timed; .ci/run runs them untimed",
     r"^python benchmarks/": "minutes to hours, on the corpora",
-    r"^python tools/rebuild_models\.py": "the full training; tests/test_training.py trains on a toy corpus",
+    r"^python tools/rebuild_models\.py": "the full training; tests/training/test_training.py trains on a toy corpus",
 }
 TEXT = "Mrs. Okafor repaired her bicycle."
 GAP = [
