@@ -5,6 +5,8 @@ from typing import Any
 
 Span = tuple[int, int]
 
+HINTS = ("speakers", "mentions", "genders", "must_link", "cannot_link")
+
 
 @dataclass
 class Syntax:

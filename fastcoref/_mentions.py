@@ -1,7 +1,10 @@
 """Mentions and clusters: views of the rows that the kernels wrote."""
 
 from collections import Counter
-from itertools import takewhile
+from itertools import pairwise, takewhile
+from typing import Any, TypeVar
+
+import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Span
@@ -11,6 +14,8 @@ from fastcoref._util.arrays import Array
 # What follows one of these describes a name and is no part of it.
 _AFTER_NAME = frozenset([",", "(", "[", ":", ";", "–", "—", "--", "who", "whom", "whose", "which", "that"])
 RARE_NAME = 10  # times rarer than the entity's commonest name
+
+_Value = TypeVar("_Value")
 
 
 def as_probability(confidence: int) -> float | None:
@@ -127,6 +132,48 @@ class Cluster:
 
     def __repr__(self) -> str:
         return f"Cluster(id={self.id}, main={self.main.text!r}, mentions={len(self.mentions)})"
+
+
+def spans_in(rows: Array, prefix: str = "") -> list[Span]:
+    """Each row's characters, or with a prefix such as "token_" or "head_", that pair of columns."""
+    return list(zip(rows[f"{prefix}start"].tolist(), rows[f"{prefix}end"].tolist(), strict=True))
+
+
+def by_cluster(rows: Array, values: list[_Value]) -> list[list[_Value]]:
+    """Group a value for each row."""
+    bounds = [0, *np.bincount(rows["cluster"]).cumsum().tolist()]
+    return [values[start:end] for start, end in pairwise(bounds)]
+
+
+def clusters_in(layout: Layout, rows: Array) -> list[Cluster]:
+    mentions = [Mention(layout, rows, row) for row in range(len(rows))]
+    return [Cluster(number, own) for number, own in enumerate(by_cluster(rows, mentions))]
+
+
+def mention_records(layout: Layout, rows: Array) -> list[dict[str, Any]]:
+    mains = [cluster.main.text for cluster in clusters_in(layout, rows)]
+    names = rows.dtype.names or ()
+    named = (dict(zip(names, values, strict=True)) for values in rows.tolist())
+    return [
+        {
+            "cluster": row["cluster"],
+            "main": mains[row["cluster"]],
+            "text": layout.text[row["start"] : row["end"]],
+            "start": row["start"],
+            "end": row["end"],
+            "token_start": row["token_start"],
+            "token_end": row["token_end"],
+            "head_start": row["head_start"],
+            "head_end": row["head_end"],
+            "kind": KINDS[row["kind"]],
+            "entity_type": ENTITY_TYPES[row["entity_type"]],
+            "sentence": layout.sentence_of(row["head_token_start"]),
+            "speaker": speaker_of(layout, row["head_token_start"], row["speaker_start"], row["speaker_end"]),
+            "antecedent": None if row["antecedent"] < 0 else row["antecedent"],
+            "confidence": as_probability(row["confidence"]),
+        }
+        for row in named
+    ]
 
 
 def _head_words(name: Mention) -> tuple[str, ...]:

@@ -4,31 +4,30 @@ A record with "text" counts characters, ends exclusive. One with "sentences" cou
 """
 
 from collections.abc import Mapping
-from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from fastcoref._core.base.doc import Doc
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
-from fastcoref._document import Document, Span
-from fastcoref._engine.model import Model
+from fastcoref._document import HINTS, Document, Span
+from fastcoref._engine.annotated import default_model, rows_of_clusters
 from fastcoref._layout import Layout
+from fastcoref._mentions import by_cluster, mention_records, spans_in
 from fastcoref._reading.documents import read_document
-from fastcoref._reading.hints import HINTS, apply_hints
+from fastcoref._reading.hints import apply_hints
 from fastcoref._reading.spans import checked_span
-from fastcoref._resolution import Resolution
-from fastcoref._store.model_file import read_model
 from fastcoref._util.arguments import checked_probability, is_integer, is_series
 from fastcoref._util.arrays import Array
-from fastcoref.errors import InputError
+from fastcoref.errors import FastcorefError, InputError
 
 _ID_KEYS = ("id", "doc_key")
 _OWN_KEYS = ("text", "sentences", "clusters", "mentions")
 
 
-def to_record(result: Resolution, *, details: bool) -> dict[str, Any]:
-    document, layout = result.document, result._layout
+def to_record(
+    document: Document, layout: Layout, rows: Array, error: FastcorefError | None, *, details: bool
+) -> dict[str, Any]:
     record: dict[str, Any] = {}
     if document.id is not None and document.id != _record_id(document.fields):
         record["id"] = document.id
@@ -36,18 +35,21 @@ def to_record(result: Resolution, *, details: bool) -> dict[str, Any]:
         record["part"] = document.part
     record |= {key: value for key, value in document.fields.items() if key not in (*_OWN_KEYS, *record)}
     if layout.counts_tokens:
-        record["sentences"] = [list(sentence) for sentence in result.sentences]
-        clusters = [[[start, end - 1] for start, end in cluster] for cluster in result.token_spans()]
+        record["sentences"] = [layout.words(*bounds) for bounds in pairwise(layout.sentence_bounds.tolist())]
+        clusters = [
+            [[start, end - 1] for start, end in cluster]
+            for cluster in by_cluster(rows, spans_in(rows, "token_"))
+        ]
     else:
-        record["text"] = result.text
-        clusters = [[list(span) for span in cluster] for cluster in result.spans()]
+        record["text"] = layout.text
+        clusters = [[list(span) for span in cluster] for cluster in by_cluster(rows, spans_in(rows))]
     if layout.token_speakers is not None and document.hints.get("speakers") is not None:
         record["speakers"] = _speakers(layout)
     record["clusters"] = clusters
     if details:
-        record["mentions"] = result.to_records()
-    if result.error is not None:
-        record["error"] = str(result.error)
+        record["mentions"] = mention_records(layout, rows)
+    if error is not None:
+        record["error"] = str(error)
     return record
 
 
@@ -66,26 +68,17 @@ def _speakers(layout: Layout) -> list[list[Any]]:
     ]
 
 
-def from_record(record: Mapping[str, Any]) -> Resolution:
+def from_record(record: Mapping[str, Any]) -> tuple[Document, Layout, Array]:
     if not isinstance(record, Mapping) or "clusters" not in record:
         raise InputError('A record must be a dictionary with "clusters", and either "text" or "sentences".')
     document = _document(record)
-    doc, layout = read_document(_default_model(), document)
+    doc, layout = read_document(default_model().front_end, document)
     apply_hints(document.hints, doc, layout)
     clusters = _clusters(record["clusters"], layout)
-    _default_model().parse(doc)
-    layout.syntax = doc.syntax_array()
-    rows = _described(clusters, doc, layout)
+    rows = rows_of_clusters(clusters, doc, layout)
     if record.get("mentions") is not None:
         _take_details(rows, record["mentions"], layout)
-    return Resolution(
-        document, layout, rows, optimal=False, replacement_weights=_default_model().replacement_weights
-    )
-
-
-@cache
-def _default_model() -> Model:
-    return Model(*read_model("ontogum"))
+    return document, layout, rows
 
 
 def _record_id(record: Mapping[str, Any]) -> str | None:
@@ -115,25 +108,6 @@ def _clusters(given: Any, layout: Layout) -> list[list[Span]]:
         if spans:
             clusters.append(sorted(spans))
     return sorted(clusters)
-
-
-def _described(clusters: list[list[Span]], doc: Doc, layout: Layout) -> Array:
-    """The default model describes each mention's tokens, and the row keeps the caller's characters."""
-    spans = [span for cluster in clusters for span in cluster]
-    numbers = [number for number, cluster in enumerate(clusters) for _ in cluster]
-    tokens = list(map(layout.to_tokens, spans))
-    for span, (start, end) in zip(spans, tokens, strict=True):
-        if start >= end:
-            raise InputError(f"The mention {span} holds only white space. Correct its offsets.")
-    described = _default_model().describe(doc, dict(zip(tokens[::-1], numbers[::-1], strict=True)))
-    places = {span: place for place, span in enumerate(described[["token_start", "token_end"]].tolist())}
-    rows: Array = described[[places[span] for span in tokens]]
-    rows["cluster"] = numbers
-    if spans and not layout.counts_tokens:
-        rows["start"], rows["end"] = zip(*spans, strict=True)
-        for edge in ("head_start", "head_end"):
-            rows[edge] = rows[edge].clip(rows["start"], rows["end"])
-    return rows
 
 
 def _take_details(rows: Array, details: Any, layout: Layout) -> None:

@@ -4,19 +4,22 @@ import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from fastcoref._core.clusters.output import ENTITY_TYPES, KINDS, MENTION_DTYPE
+from fastcoref._core.clusters.output import ENTITY_TYPES, MENTION_DTYPE
 from fastcoref._document import Document, Span
 from fastcoref._explanation import Edges, Evidence, evidence_for
 from fastcoref._layout import Layout
-from fastcoref._mentions import Cluster, Mention, as_probability, speaker_of
+from fastcoref._mentions import Cluster, by_cluster, clusters_in, mention_records, spans_in
 from fastcoref._rewriting import Replacement, apply_replacements, find_replacements
 from fastcoref._util.arguments import checked_probability
 from fastcoref._util.arrays import Array
 from fastcoref.errors import FastcorefError, UsageError
+
+if TYPE_CHECKING:
+    from fastcoref._view.shown import Shown
 
 MIN_CONFIDENCE = 0.5
 
@@ -66,18 +69,15 @@ class Resolution:
     @cached_property
     def clusters(self) -> list[Cluster]:
         """In the order of their first mentions."""
-        return [
-            Cluster(number, [Mention(self._layout, self._rows, row) for row in range(start, end)])
-            for number, (start, end) in enumerate(pairwise(self._cluster_bounds()))
-        ]
+        return clusters_in(self._layout, self._rows)
 
     def spans(self) -> list[list[Span]]:
         """Each cluster's mentions as (start, end) in characters."""
-        return self._by_cluster(self._pairs("start", "end"))
+        return by_cluster(self._rows, spans_in(self._rows))
 
     def token_spans(self) -> list[list[Span]]:
         """Each cluster's mentions as (start, end) in tokens, with the end exclusive."""
-        return self._by_cluster(self._pairs("token_start", "token_end"))
+        return by_cluster(self._rows, spans_in(self._rows, "token_"))
 
     def rewrite(self, *, min_confidence: float = MIN_CONFIDENCE, nominals: bool = False) -> str:
         """The text with its `replacements` made, and every other character unchanged."""
@@ -117,12 +117,11 @@ class Resolution:
     def to_document(self) -> Document:
         """A copy of the input document with these clusters, heads and entity types, in its own unit."""
         unit = "token_" if self._layout.counts_tokens else ""
-        spans = self._pairs(f"{unit}start", f"{unit}end")
-        heads = self._pairs(f"head_{unit}start", f"head_{unit}end")
+        spans, heads = spans_in(self._rows, unit), spans_in(self._rows, f"head_{unit}")
         types = (ENTITY_TYPES[number] for number in self._rows["entity_type"].tolist())
         return dataclasses.replace(
             self.document,
-            clusters=self._by_cluster(spans),
+            clusters=by_cluster(self._rows, spans),
             heads=dict(zip(spans, heads, strict=True)),
             entity_types={span: name for span, name in zip(spans, types, strict=True) if name},
             hints=dict(self.document.hints),
@@ -131,65 +130,39 @@ class Resolution:
 
     def to_records(self) -> list[dict[str, Any]]:
         """A flat row for each mention, cluster by cluster. `antecedent` is the number of another row."""
-        layout, mains = self._layout, [cluster.main.text for cluster in self.clusters]
-        names = self._rows.dtype.names or ()
-        rows = (dict(zip(names, values, strict=True)) for values in self._rows.tolist())
-        return [
-            {
-                "cluster": row["cluster"],
-                "main": mains[row["cluster"]],
-                "text": layout.text[row["start"] : row["end"]],
-                "start": row["start"],
-                "end": row["end"],
-                "token_start": row["token_start"],
-                "token_end": row["token_end"],
-                "head_start": row["head_start"],
-                "head_end": row["head_end"],
-                "kind": KINDS[row["kind"]],
-                "entity_type": ENTITY_TYPES[row["entity_type"]],
-                "sentence": layout.sentence_of(row["head_token_start"]),
-                "speaker": speaker_of(
-                    layout, row["head_token_start"], row["speaker_start"], row["speaker_end"]
-                ),
-                "antecedent": None if row["antecedent"] < 0 else row["antecedent"],
-                "confidence": as_probability(row["confidence"]),
-            }
-            for row in rows
-        ]
+        return mention_records(self._layout, self._rows)
 
     def to_dict(self, details: bool = False) -> dict[str, Any]:
         """The JSON record. With `details`, its "mentions" are the rows of `to_records`."""
-        from fastcoref._record import to_record  # which imports this module
+        from fastcoref._record import to_record
 
-        return to_record(self, details=details)
+        return to_record(self.document, self._layout, self._rows, self.error, details=details)
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> "Resolution":
         """The result that a JSON record describes. The default model supplies what the record leaves out."""
+        from fastcoref._engine.annotated import default_model
         from fastcoref._record import from_record
 
-        return from_record(record)
+        return cls(
+            *from_record(record), optimal=False, replacement_weights=default_model().replacement_weights
+        )
 
     def to_html(self, *, gold: Iterable[Iterable[Sequence[int]]] | Literal[False] | None = None) -> str:
         """A self-contained page. It marks differences from `gold`, by default the document's own clusters."""
         from fastcoref._view import content, page
 
-        return page.page_of([content.content_of(self, gold)])
+        return page.page_of([content.content_of(self._shown(), gold)])
 
     def _repr_html_(self) -> str | None:
         from fastcoref._view.page import frame_of
 
-        return frame_of(self)
+        return frame_of(self._shown())
 
-    def _pairs(self, start: str, end: str) -> list[Span]:
-        return list(zip(self._rows[start].tolist(), self._rows[end].tolist(), strict=True))
+    def _shown(self) -> "Shown":
+        from fastcoref._view.shown import Shown
 
-    def _cluster_bounds(self) -> list[int]:
-        bounds: list[int] = np.bincount(self._rows["cluster"]).cumsum().tolist()
-        return [0, *bounds]
-
-    def _by_cluster(self, spans: list[Span]) -> list[list[Span]]:
-        return [spans[start:end] for start, end in pairwise(self._cluster_bounds())]
+        return Shown(self.document, self._layout, self._rows, self._edges, self.error)
 
     def __getstate__(self) -> dict[str, Any]:
         cached = ("tokens", "sentences", "clusters")

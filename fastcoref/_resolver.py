@@ -132,7 +132,7 @@ class Resolver:
 
     def _resolve(self, document: Document, syntax: str, gold: bool = False) -> Resolution:
         try:
-            doc, layout = read_document(self._model, document)
+            doc, layout = read_document(self._model.front_end, document)
             hints = apply_hints(document.hints, doc, layout)
             if syntax == "given":
                 take_given_syntax(doc, document)
@@ -164,7 +164,7 @@ class Resolver:
 
     def _find_heads(self, document: Document, spans: Iterable[Span]) -> dict[Span, Span]:
         """The head of each span by our own parse, in the document's own unit."""
-        doc, layout = read_document(self._model, document)
+        doc, layout = read_document(self._model.front_end, document)
         self._model.parse(doc)
         return find_heads(self._model, doc, layout, [checked_span(span, layout) for span in spans])
 

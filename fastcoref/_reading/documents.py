@@ -1,7 +1,6 @@
 """Turns a caller's document into the token array that the kernels read."""
 
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,27 +8,25 @@ from fastcoref._core.base.doc import Doc
 from fastcoref._core.base.symbols import label_id, tag_id
 from fastcoref._document import Document
 from fastcoref._layout import NO_SPEAKER, Layout
+from fastcoref._reading.front_end import FrontEnd
 from fastcoref._reading.transcripts import Label, find_labels
 from fastcoref._util.arguments import checked_sentences, checked_text
 from fastcoref.errors import InputError
 
-if TYPE_CHECKING:
-    from fastcoref._engine.model import Model
 
-
-def read_document(model: "Model", document: Document) -> tuple[Doc, Layout]:
+def read_document(front_end: FrontEnd, document: Document) -> tuple[Doc, Layout]:
     """Tokens, lexemes and sentences, with no syntax yet."""
     if (document.text is None) == (document.sentences is None):
         raise InputError("A document needs either a text or sentences, and not both.")
     if document.sentences is None:
-        doc = model.read_text(checked_text(document.text))
+        doc = front_end.read_text(checked_text(document.text))
         layout = Layout(doc.text, *doc.token_offsets(), doc.sentence_array(), counts_tokens=False)
         if labels := find_labels(doc.text):
             _mark_turns(labels, doc, layout)
         return doc, layout
     sentences = checked_sentences(document.sentences)
     doc = Doc.from_sentences(filter(None, sentences))
-    model.adopt(doc)
+    front_end.lexicon.look_up(doc)
     sentence_bounds = np.array([0, *accumulate(map(len, sentences))], np.int32)
     return doc, Layout(doc.text, *doc.token_offsets(), sentence_bounds, counts_tokens=True)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.text.lexicon import Gender
-from fastcoref._document import Span
+from fastcoref._document import HINTS, Span
 from fastcoref._layout import Layout
 from fastcoref._reading.given import GivenMentions
 from fastcoref._reading.link_hints import LinkHints, Referent
@@ -15,7 +15,6 @@ from fastcoref._reading.speakers import set_speakers
 from fastcoref._util.arguments import is_series
 from fastcoref.errors import InputError, UsageError
 
-HINTS = ("speakers", "mentions", "genders", "must_link", "cannot_link")
 GENDERS = {"female": Gender.GENDER_FEMALE, "male": Gender.GENDER_MALE, "neuter": Gender.GENDER_NEUTER}
 
 

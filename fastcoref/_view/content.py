@@ -8,12 +8,12 @@ import numpy as np
 from fastcoref._core.clusters.output import FULL_CONFIDENCE, KINDS, REASONS
 from fastcoref._document import Span
 from fastcoref._explanation import Edges
-from fastcoref._mentions import speaker_of
-from fastcoref._resolution import Resolution
+from fastcoref._mentions import clusters_in, spans_in, speaker_of
 from fastcoref._util.arrays import Array
 from fastcoref._view.gold import compare, gold_clusters
+from fastcoref._view.shown import Shown
 
-# By the enums of csrc/mentions.pxd and csrc/lexicon.pxd.
+# By the enums of csrc/mentions/candidates.pxd and csrc/text/lexicon.pxd.
 _NUMBERS = (None, "singular", "plural")
 _GENDERS = (None, "male", "female", "neuter")
 _ROLES = (
@@ -27,12 +27,12 @@ _COPIED = ("cluster", "antecedent", "confidence", "sure_of_gender", *_NAMES)
 class _Display:
     """The text as it is shown. JavaScript counts its UTF-16 units, where Python counts code points."""
 
-    def __init__(self, result: Resolution) -> None:
-        layout = result._layout
+    def __init__(self, result: Shown) -> None:
+        layout = result.layout
         self.text, self._counts_tokens = layout.text, layout.counts_tokens
         starts, ends = layout.token_starts, layout.token_ends
-        if layout.counts_tokens and result.tokens:
-            pieces = [word + gap for word, gap in zip(result.tokens, _gaps(result), strict=True)]
+        if layout.counts_tokens and len(starts):
+            pieces = [word + gap for word, gap in zip(layout.words(), _gaps(result), strict=True)]
             self.text = "".join(pieces)
             starts = np.cumsum([0, *map(len, pieces[:-1])])
             ends = starts + (layout.token_ends - layout.token_starts)
@@ -52,23 +52,22 @@ class _Display:
         return self._units(starts).tolist(), self._units(ends).tolist()
 
 
-def _gaps(result: Resolution) -> list[str]:
+def _gaps(result: Shown) -> list[str]:
     """What follows each token: the file's own spacing, or else a line for each sentence."""
     spacing = result.document.spacing
-    if spacing is not None and len(spacing) == len(result.tokens):
+    if spacing is not None and len(spacing) == len(result.layout.token_starts):
         return spacing
-    gaps = [" "] * len(result.tokens)
-    for end in result._layout.sentence_bounds[1:].tolist():
+    gaps = [" "] * len(result.layout.token_starts)
+    for end in result.layout.sentence_bounds[1:].tolist():
         gaps[end - 1] = "\n"
     return gaps
 
 
-def content_of(result: Resolution, gold: Any = None) -> dict[str, Any]:
-    rows, layout, document, display = result._rows, result._layout, result.document, _Display(result)
+def content_of(result: Shown, gold: Any = None) -> dict[str, Any]:
+    rows, layout, document, display = result.rows, result.layout, result.document, _Display(result)
     key = gold_clusters(result, gold)
     comparison = None if key is None else compare(result, key)
-    unit = "token_" if layout.counts_tokens else ""
-    spans = result._pairs(f"{unit}start", f"{unit}end") + (comparison.missed if comparison else [])
+    spans = result.spans() + (comparison.missed if comparison else [])
     starts, ends = display.columns(spans)
     title = [] if document.id is None else [str(document.id)]
     if document.part is not None:
@@ -78,7 +77,7 @@ def content_of(result: Resolution, gold: Any = None) -> dict[str, Any]:
         "error": None if result.error is None else str(result.error),
         "text": display.text,
         "turns": _turns(result, display),
-        "entities": [[cluster.main._row, cluster.entity_type] for cluster in result.clusters],
+        "entities": [[cluster.main._row, cluster.entity_type] for cluster in clusters_in(layout, rows)],
         "names": _NAMES,
         "full_confidence": FULL_CONFIDENCE,
         "mentions": {
@@ -89,7 +88,7 @@ def content_of(result: Resolution, gold: Any = None) -> dict[str, Any]:
             **{name: rows[name].tolist() for name in _COPIED},
         },
         "speakers": _speakers(result),
-        "relations": None if result._edges is None else _relations(rows, result._edges),
+        "relations": None if result.edges is None else _relations(rows, result.edges),
         "gold": comparison
         and {
             "entities": comparison.entities,
@@ -99,25 +98,24 @@ def content_of(result: Resolution, gold: Any = None) -> dict[str, Any]:
     }
 
 
-def _same_heads(result: Resolution) -> list[int]:
+def _same_heads(result: Shown) -> list[int]:
     """Whether each mention's head ends in the same word as its antecedent's."""
     heads = [
-        result.text[start:end].casefold().split()[-1:]
-        for start, end in result._pairs("head_start", "head_end")
+        result.layout.text[start:end].casefold().split()[-1:] for start, end in spans_in(result.rows, "head_")
     ]
-    links = enumerate(result._rows["antecedent"].tolist())
+    links = enumerate(result.rows["antecedent"].tolist())
     return [int(antecedent >= 0 and heads[mention] == heads[antecedent]) for mention, antecedent in links]
 
 
-def _speakers(result: Resolution) -> dict[int, str]:
-    places = result._rows[["head_token_start", "speaker_start", "speaker_end"]].tolist()
-    speakers = (speaker_of(result._layout, *place) for place in places)
+def _speakers(result: Shown) -> dict[int, str]:
+    places = result.rows[["head_token_start", "speaker_start", "speaker_end"]].tolist()
+    speakers = (speaker_of(result.layout, *place) for place in places)
     return {mention: str(speaker) for mention, speaker in enumerate(speakers) if speaker is not None}
 
 
-def _turns(result: Resolution, display: _Display) -> dict[int, str]:
+def _turns(result: Shown, display: _Display) -> dict[int, str]:
     """Where each hinted speaker begins. A transcript has its labels in the text already."""
-    layout = result._layout
+    layout = result.layout
     if layout.token_speakers is None or result.document.hints.get("speakers") is None:
         return {}
     firsts = np.flatnonzero(np.diff(layout.token_speakers, prepend=-1)).tolist()

@@ -5,8 +5,8 @@ from typing import Any
 
 from fastcoref._document import Span
 from fastcoref._reading.spans import checked_span
-from fastcoref._resolution import Resolution
 from fastcoref._util.arguments import is_series
+from fastcoref._view.shown import Shown
 from fastcoref.errors import InputError
 
 NONE = -1
@@ -22,7 +22,7 @@ class Comparison:
     missed_links: dict[int, int]  # from a mention to the one that it should be with
 
 
-def gold_clusters(result: Resolution, gold: Any) -> list[list[Span]] | None:
+def gold_clusters(result: Shown, gold: Any) -> list[list[Span]] | None:
     """Sorted and checked. Of a span that stands twice the first copy counts, as in the scorer."""
     if gold is None:
         gold = (result.document.clusters or False) if result.error is None else False
@@ -35,7 +35,7 @@ def gold_clusters(result: Resolution, gold: Any) -> list[list[Span]] | None:
         for cluster in clusters:
             if not is_series(cluster):
                 raise InputError("Give a list of clusters, each a list of (start, end) spans.")
-            spans = {checked_span(span, result._layout) for span in cluster} - seen
+            spans = {checked_span(span, result.layout) for span in cluster} - seen
             seen |= spans
             checked.append(sorted(spans))
     except InputError as error:
@@ -43,18 +43,16 @@ def gold_clusters(result: Resolution, gold: Any) -> list[list[Span]] | None:
     return checked
 
 
-def compare(result: Resolution, gold: list[list[Span]]) -> Comparison:
-    spans = result._pairs(
-        *(("token_start", "token_end") if result._layout.counts_tokens else ("start", "end"))
-    )
-    clusters = result._rows["cluster"].tolist()
+def compare(result: Shown, gold: list[list[Span]]) -> Comparison:
+    spans = result.spans()
+    clusters = result.rows["cluster"].tolist()
     entity_of = {span: number for number, cluster in enumerate(gold) for span in cluster}
     missed = sorted(entity_of.keys() - set(spans))
     numbers = {span: number for number, span in enumerate(spans + missed)}
     entities = [entity_of.get(span, NONE) for span in spans + missed]
     wrong_links = {
         mention: other
-        for mention, other in _links(clusters, result._rows["antecedent"].tolist()).items()
+        for mention, other in _links(clusters, result.rows["antecedent"].tolist()).items()
         if entities[mention] == NONE or entities[mention] != entities[other]
     }
     missed_links = {}

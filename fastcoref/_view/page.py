@@ -9,8 +9,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from fastcoref._resolution import Resolution
 from fastcoref._view.content import content_of
+from fastcoref._view.shown import Shown
 from fastcoref.errors import InputError
 
 NOTEBOOK_CHARACTERS = 200_000  # a notebook saves what it shows, and nobody asked for this page
@@ -30,15 +30,15 @@ def page_of(contents: Sequence[dict[str, Any]], notes: Sequence[str] = ()) -> st
     )
 
 
-def frame_of(result: Resolution) -> str | None:
+def frame_of(result: Shown) -> str | None:
     """The page in a sandbox, so that it shares no style or script with a notebook."""
-    if len(result.text) > NOTEBOOK_CHARACTERS:
+    if len(result.layout.text) > NOTEBOOK_CHARACTERS:
         return None
     try:
         page = page_of([content_of(result)])
     except InputError as error:
         page = page_of([content_of(result, gold=False)], [str(error)])
-    height = min(640, 420 + len(result.text) // 4)
+    height = min(640, 420 + len(result.layout.text) // 4)
     return (
         f'<iframe title="Coreference" sandbox="allow-scripts" width="100%" height="{height}" '
         f'style="border:1px solid #8886;border-radius:6px" srcdoc="{html.escape(page)}"></iframe>'

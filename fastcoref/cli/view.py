@@ -70,7 +70,7 @@ def view(
             break
         try:
             [result] = resolver.resolve_many([_registry.parse(source, options)], syntax=syntax)
-            contents.append(content_of(result, None if gold else False))
+            contents.append(content_of(result._shown(), None if gold else False))
         except InputError as error:
             failures.append(str(error))
     for failure in failures:

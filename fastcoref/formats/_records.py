@@ -4,10 +4,9 @@ A record has "text" with character spans, or "sentences" with token spans whose 
 """
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-from fastcoref._document import Document, Source, Span
+from fastcoref._document import HINTS, Document, Source, Span
 from fastcoref.errors import InputError
 from fastcoref.formats._base import Options, fault, require_spans
 from fastcoref.formats._columns import token_speakers
@@ -15,6 +14,9 @@ from fastcoref.formats._conll import speaker_hints
 from fastcoref.formats._json import excerpt
 
 Record = dict[str, Any]
+
+# A record's "mentions" are an earlier run's details, and so no hint.
+HINT_KEYS = tuple(name for name in HINTS if name != "mentions")
 
 
 @dataclass
@@ -29,20 +31,12 @@ def layout_of(document: Document) -> Layout | None:
     return layout if isinstance(layout, Layout) else None
 
 
-@cache
-def hint_keys() -> tuple[str, ...]:
-    """A record's "mentions" are an earlier run's details, and so no hint."""
-    from fastcoref._reading.hints import HINTS  # which loads NumPy and the kernels
-
-    return tuple(name for name in HINTS if name != "mentions")
-
-
 def to_document(record: Record, source: Source, options: Options, row: Any = None) -> Document:
     text_key = options.text_field or "text"
     unit = _choose_unit(record, text_key, source, options)
     kept = Source(source.format, source.path, source.line, source.lines, Layout(record, text_key, row))
     document = Document(id=_record_id(record), source=kept)
-    for name in hint_keys():
+    for name in HINT_KEYS:
         # In a table, a column of plain strings that happens to have a hint's name is the user's own data.
         if record.get(name) and (row is None or not isinstance(record[name], str)):
             document.hints[name] = record[name]

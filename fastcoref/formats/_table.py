@@ -11,7 +11,7 @@ from fastcoref.formats import _json
 from fastcoref.formats._base import Options, Refusal, fault, line_end_of
 from fastcoref.formats._cells import Cell, Rows
 from fastcoref.formats._files import PIECE, InputFile, require_readable
-from fastcoref.formats._records import Record, hint_keys, missing_text, to_document
+from fastcoref.formats._records import HINT_KEYS, Record, missing_text, to_document
 
 _DELIMITERS = ",;\t|"
 _MAX_LINES_TO_HEADER = 20
@@ -125,7 +125,7 @@ def _value(key: str, cell: str) -> Any:
     """A string, except in the columns that have a meaning here."""
     if key == "part" and _PART.fullmatch(cell):
         return int(cell)
-    if key == "sentences" or key.endswith(("clusters", "mentions")) or key in hint_keys():
+    if key == "sentences" or key.endswith(("clusters", "mentions")) or key in HINT_KEYS:
         if not cell.strip():
             return None
         if cell.lstrip().startswith(("[", "{")):

@@ -7,7 +7,7 @@ from fastcoref._document import Document
 from fastcoref.errors import InputError
 from fastcoref.formats import _json
 from fastcoref.formats._base import Options, encoded
-from fastcoref.formats._records import Record, hint_keys, is_unchanged, layout_of, text_key_of, to_record
+from fastcoref.formats._records import HINT_KEYS, Record, is_unchanged, layout_of, text_key_of, to_record
 from fastcoref.formats._spool import Spool
 from fastcoref.formats._table import Header, TableRow
 
@@ -130,7 +130,7 @@ class CsvSink:
 
     @staticmethod
     def _spans(record: Record) -> Record:
-        keys = (key for key in record if str(key).endswith(("clusters", "mentions")) or key in hint_keys())
+        keys = (key for key in record if str(key).endswith(("clusters", "mentions")) or key in HINT_KEYS)
         return {key: _moved(record[key]) for key in keys}
 
     def _quote(self, value: str) -> str:

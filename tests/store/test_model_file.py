@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from fastcoref import _model_file
+from fastcoref._store import model_file
 from fastcoref._store.model_file import model_path, read_model, write_model
 from fastcoref.errors import ModelError, UsageError
 
@@ -104,7 +104,7 @@ def test_a_foreign_file_is_refused(path, foreign):
 
 def test_a_newer_file_asks_for_an_upgrade(path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(_model_file, "FORMAT_VERSION", 2)
+        patch.setattr(model_file, "FORMAT_VERSION", 2)
         write_model(path, ARRAYS, METADATA)
     with pytest.raises(ModelError, match=r"newer format 2.*Upgrade"):
         read_model(path)

@@ -1,0 +1,37 @@
+"""Rows for clusters that come from elsewhere, such as a record, as the default model describes them."""
+
+from functools import cache
+
+from fastcoref._core.base.doc import Doc
+from fastcoref._document import Span
+from fastcoref._engine.model import Model
+from fastcoref._layout import Layout
+from fastcoref._store.model_file import read_model
+from fastcoref._util.arrays import Array
+from fastcoref.errors import InputError
+
+
+@cache
+def default_model() -> Model:
+    return Model(*read_model("ontogum"))
+
+
+def rows_of_clusters(clusters: list[list[Span]], doc: Doc, layout: Layout) -> Array:
+    """Each row keeps the caller's characters, which may cut a token."""
+    default_model().parse(doc)
+    layout.syntax = doc.syntax_array()
+    spans = [span for cluster in clusters for span in cluster]
+    numbers = [number for number, cluster in enumerate(clusters) for _ in cluster]
+    tokens = list(map(layout.to_tokens, spans))
+    for span, (start, end) in zip(spans, tokens, strict=True):
+        if start >= end:
+            raise InputError(f"The mention {span} holds only white space. Correct its offsets.")
+    described = default_model().describe(doc, dict(zip(tokens[::-1], numbers[::-1], strict=True)))
+    places = {span: place for place, span in enumerate(described[["token_start", "token_end"]].tolist())}
+    rows: Array = described[[places[span] for span in tokens]]
+    rows["cluster"] = numbers
+    if spans and not layout.counts_tokens:
+        rows["start"], rows["end"] = zip(*spans, strict=True)
+        for edge in ("head_start", "head_end"):
+            rows[edge] = rows[edge].clip(rows["start"], rows["end"])
+    return rows
