@@ -57,7 +57,10 @@ def _answer(job: Job, result: "Resolution", task: Task) -> Answer:
         return Answer(_registry.render(_as_record(job, result), format, 0, job.options))
     if format is None or format.holds_records:
         return Answer(_as_record(job, result))
-    return _for_columns(result)
+    from fastcoref._tokenized import for_columns  # most runs start sooner without it
+
+    document, notes = for_columns(result)
+    return Answer(document, notes=notes)
 
 
 def _as_record(job: Job, result: "Resolution") -> Document:
@@ -80,35 +83,3 @@ def _as_text(job: Job, result: "Resolution") -> bytes:
         result.document, text=text if is_whole_file else text + "\n", sentences=None, clusters=None
     )
     return _registry.render(document, _registry.TEXT, 0, job.options)
-
-
-def _for_columns(result: "Resolution") -> Answer:
-    """The result in tokens, and without what brackets cannot express."""
-    from fastcoref.formats._columns import crossing_mentions  # most runs start sooner without it
-
-    document = _tokenized(result) if result.document.sentences is None else result.to_document()
-    clusters, notes = [], []
-    for cluster in document.clusters or ():
-        crossing = crossing_mentions(cluster)
-        for span in crossing:
-            notes.append(
-                f"{document._label()}: left out the mention {span}, which crosses one of its cluster"
-            )
-        clusters.append([span for span in cluster if span not in crossing])
-    return Answer(replace(document, clusters=clusters), notes=tuple(notes))
-
-
-def _tokenized(result: "Resolution") -> Document:
-    document = replace(result.document, text=None, sentences=result.sentences, clusters=result.token_spans())
-    document.heads, document.entity_types = {}, {}
-    rows, layout = result._rows, result._layout
-    for record, head_start, head_end in zip(
-        result.to_records(), rows["head_token_start"].tolist(), rows["head_token_end"].tolist(), strict=True
-    ):
-        span = (record["token_start"], record["token_end"])
-        document.heads[span] = (head_start, head_end)
-        if record["entity_type"]:
-            document.entity_types[span] = record["entity_type"]
-    touching = (layout.token_ends[:-1] == layout.token_starts[1:]).tolist()
-    document.spacing = ["" if touches else " " for touches in [*touching, False]]
-    return document
