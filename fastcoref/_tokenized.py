@@ -8,7 +8,7 @@ from fastcoref.formats._columns import crossing_mentions
 
 
 def for_columns(result: Resolution) -> tuple[Document, tuple[str, ...]]:
-    """The result in tokens, and without what brackets cannot express. Each mention that is left out gets a note."""
+    """The result in tokens, and without what brackets cannot express. The notes say what was left out."""
     document = _tokenized(result) if result.document.sentences is None else result.to_document()
     clusters, notes = [], []
     for cluster in document.clusters or ():

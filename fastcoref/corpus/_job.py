@@ -47,8 +47,7 @@ class Job:
             )
 
     def format_to_read(self, path: str) -> Format | None:
-        name = self.input_format or (_registry.TEXT.name if path == "-" else None)
-        return _registry.format_named(name) if name else None
+        return _registry.format_named(self.input_format) if self.input_format else None
 
     def format_to_write(self, output: str, origin: Format, origin_path: str) -> Format:
         if self.output_format:
