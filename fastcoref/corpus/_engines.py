@@ -1,11 +1,9 @@
 """What runs the work. An engine answers batches of tasks in order, with bounded read-ahead."""
 
-import math
-import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
+from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastcoref.corpus._job import Job
@@ -17,8 +15,6 @@ if TYPE_CHECKING:
 THREAD_BATCH_CHARACTERS = 32_000  # so that handing a batch over costs under a hundredth of resolving it
 LONE_BATCH_CHARACTERS = 128_000  # one worker has no load to balance, and long batches suit the cache
 
-_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
-
 
 class Engine(NamedTuple):
     map: Callable[[Iterator[list[Task]]], Iterator[list[Answer]]]
@@ -28,20 +24,29 @@ class Engine(NamedTuple):
 
 @contextmanager
 def threads(job: Job, resolver: "Resolver", *, workers: int | None) -> Iterator[Engine]:
-    count = workers or usable_cores()
     function = partial(work, job, resolver)
-    if count == 1:
+    if workers == 1:
         yield Engine(partial(map, function), LONE_BATCH_CHARACTERS, is_prompt=True)
-        return
-    from fastcoref._util.parallel import map_in_threads  # thread pools are slow to import
+    else:
+        yield Engine(partial(_map, function, workers), THREAD_BATCH_CHARACTERS)
 
-    yield Engine(partial(map_in_threads, function, workers=count), THREAD_BATCH_CHARACTERS)
+
+def _map(
+    function: Callable[[list[Task]], list[Answer]], workers: int | None, batches: Iterator[list[Task]]
+) -> Iterator[list[Answer]]:
+    """One batch needs no threads, so a short run is spared the imports that count and start them."""
+    first = list(islice(batches, 2))
+    count = (workers or usable_cores()) if len(first) > 1 else 1
+    batches = chain(first, batches)
+    if count == 1:
+        return map(function, batches)
+    from fastcoref._util.parallel import map_in_threads
+
+    return map_in_threads(function, batches, count)
 
 
 def usable_cores() -> int:
     """The cores that a scheduler or a container leaves to this process."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # an unlimited quota reads "max"
-        quota, period = map(int, _CPU_QUOTA.read_text().split())
-        cores = min(cores, math.ceil(quota / period))
-    return cores
+    from loky import cpu_count  # slow to import
+
+    return int(cpu_count())

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from fastcoref.errors import UsageError
@@ -43,7 +42,7 @@ class Search:
         self.ignored: list[str] = []  # those that no glob ruled out, but that cannot be documents
         self.faults: list[tuple[str, str]] = []  # folders that cannot be listed, and why
         self.met_avoided = False
-        self._globs = [glob.removeprefix("./").split("/") for glob in globs]
+        self._is_picked = _matcher(globs)
         self._any_ending = any_ending or bool(globs)
         self._avoided = None if avoid is None else identity(avoid)
         for path in inputs:
@@ -72,7 +71,7 @@ class Search:
             below = (*parts, entry.name)
             if os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir():
                 yield from self._walk(entry.path, below, (*above, own))
-            elif self._is_picked(below) and not _is_text_of_ace(entry.name, names):
+            elif self._is_picked("/".join(below)) and not _is_text_of_ace(entry.name, names):
                 # A pipe would hang the run. A broken link is kept, and reported when it is read.
                 is_file = os.path.isfile(entry.path) or not os.path.exists(entry.path)
                 if is_file and (self._any_ending or _registry.format_of_ending(entry.name)):
@@ -80,18 +79,15 @@ class Search:
                 else:
                     self.ignored.append(entry.path)
 
-    def _is_picked(self, parts: tuple[str, ...]) -> bool:
-        return not self._globs or any(
-            _matches(parts[-1:] if len(glob) == 1 else parts, glob) for glob in self._globs
-        )
 
+def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
+    """A glob without a slash matches a name at any depth."""
+    if not globs:
+        return lambda name: True
+    from wcmatch import glob
 
-def _matches(parts: Sequence[str], glob: Sequence[str]) -> bool:
-    if not glob or not parts:
-        return not glob and not parts
-    if glob[0] == "**":
-        return len(glob) == 1 or any(_matches(parts[start:], glob[1:]) for start in range(len(parts)))
-    return fnmatchcase(parts[0], glob[0]) and _matches(parts[1:], glob[1:])
+    flags = glob.GLOBSTAR | glob.MATCHBASE | glob.DOTGLOB | glob.FORCEUNIX
+    return glob.compile([pattern.removeprefix("./") for pattern in globs], flags=flags).match
 
 
 def _is_text_of_ace(name: str, neighbours: set[str]) -> bool:

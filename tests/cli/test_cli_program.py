@@ -29,6 +29,7 @@ def test_one_sentence_imports_nothing_heavy_and_no_other_command():
     output, modules = output_and_imports("resolve")
     assert json.loads(output)["clusters"] == [[[0, 11], [21, 24]]]
     assert not modules & {"numba", "scipy", "spacy", "rich", "pyarrow", "ray", "cylp", "pydantic"}
+    assert not modules & {"loky", "wcmatch"}
     assert not modules & {f"fastcoref.formats.{name}" for name in ("_ace", "_conllu", "_parquet", "_table")}
     assert [name for name in COMMANDS if f"fastcoref.cli.{name}" in modules] == ["resolve"]
 

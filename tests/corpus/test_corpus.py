@@ -134,11 +134,14 @@ def test_only_a_terminal_shows_progress(run, save, monkeypatch, is_terminal, fla
     assert ("2 documents" in outcome.err, "100%" in outcome.err) == (shown, shown)
 
 
-@pytest.mark.parametrize(("quota", "cores"), [("250000 100000", 3), ("max 100000", 8), ("1000 100000", 1)])
-def test_usable_cores_follow_a_containers_quota(monkeypatch, save, tmp_path, quota, cores):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(8)), raising=False)
-    monkeypatch.setattr(_engines, "_CPU_QUOTA", tmp_path / save("cpu.max", quota))
-    assert _engines.usable_cores() == cores
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_usable_cores_follow_the_affinity():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        assert _engines.usable_cores() == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def test_without_ray_the_message_names_the_extra(run, save, monkeypatch):

@@ -57,6 +57,8 @@ def test_each_input_has_an_output_under_its_own_path(run, save):
         ("--glob *.txt", "a.jsonl x/b.jsonl x/y/c.jsonl"),
         ("--glob x/*.txt", "x/b.jsonl"),
         ("--glob x/**/*.txt", "x/b.jsonl x/y/c.jsonl"),
+        ("--glob x/**", "x/b.jsonl x/y/c.jsonl"),
+        ("--glob **/[!b].txt", "a.jsonl x/y/c.jsonl"),
         ("--glob wiki_* --glob notes", "wiki_00 notes.jsonl"),
         ("--glob a.* --to conllu", "a.conllu"),
         ("--from text", "a.jsonl x/b.jsonl x/y/c.jsonl wiki_00.jsonl notes.jsonl"),
