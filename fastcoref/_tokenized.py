@@ -5,15 +5,21 @@ from dataclasses import replace
 from fastcoref._document import Document
 from fastcoref._resolution import Resolution
 from fastcoref.formats._columns import crossing_mentions
+from fastcoref.formats._trees import syntax_of, without_heads
 
 
-def for_columns(result: Resolution) -> tuple[Document, tuple[str, ...]]:
+def for_columns(result: Resolution, format: str) -> tuple[Document, tuple[str, ...]]:
     """The result in tokens, and without what brackets cannot express. The notes say what was left out."""
-    document = _tokenized(result) if result.document.sentences is None else result.to_document()
+    document = without_heads(result.to_document())
+    if document.sentences is None:
+        document = _tokenized(result, document)
+    keeps_lines = document.source is not None and document.source.format == format
+    if format == "conllu" and document.syntax is None and not keeps_lines:
+        document.syntax = syntax_of(result._layout)  # or the writer would parse again
     clusters, notes = [], []
     for cluster in document.clusters or ():
-        crossing = crossing_mentions(cluster)
-        for span in crossing:
+        crossing = set(crossing_mentions(cluster))
+        for span in sorted(crossing):
             notes.append(
                 f"{document._label()}: left out the mention {span}, which crosses one of its cluster"
             )
@@ -21,17 +27,17 @@ def for_columns(result: Resolution) -> tuple[Document, tuple[str, ...]]:
     return replace(document, clusters=clusters), tuple(notes)
 
 
-def _tokenized(result: Resolution) -> Document:
-    document = replace(result.document, text=None, sentences=result.sentences, clusters=result.token_spans())
-    document.heads, document.entity_types = {}, {}
-    rows, layout = result._rows, result._layout
-    for record, head_start, head_end in zip(
-        result.to_records(), rows["head_token_start"].tolist(), rows["head_token_end"].tolist(), strict=True
-    ):
-        span = (record["token_start"], record["token_end"])
-        document.heads[span] = (head_start, head_end)
-        if record["entity_type"]:
-            document.entity_types[span] = record["entity_type"]
+def _tokenized(result: Resolution, of_text: Document) -> Document:
+    layout, clusters = result._layout, result.token_spans()
+    document = replace(of_text, text=None, sentences=result.sentences, clusters=clusters, hints={})
+    document.entity_types = {
+        tokens: of_text.entity_types[characters]
+        for pair in zip(clusters, result.spans(), strict=True)
+        for tokens, characters in zip(*pair, strict=True)
+        if characters in of_text.entity_types
+    }
+    if of_text.hints.get("speakers") is not None:  # its turns count characters
+        document.hints["speakers"] = list(map(layout.speaker_of, range(len(layout.token_starts))))
     touching = (layout.token_ends[:-1] == layout.token_starts[1:]).tolist()
-    document.spacing = ["" if touches else " " for touches in [*touching, False]]
+    document.spacing = ["" if touches else " " for touches in [*touching, False]][: len(layout.token_starts)]
     return document

@@ -18,7 +18,7 @@ from fastcoref.formats._compression import CODECS, Codec
 from fuzz._common import Choices, check_result, edited, loaded, scratch_folder
 
 FORMATS = tuple(_registry.FORMATS)
-WRITTEN = tuple(name for name in FORMATS if name not in ("ace", "gap"))
+WRITTEN = tuple(name for name in FORMATS if name not in ("ace", "gap", "brat", "webanno"))
 ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac-roman", "shift-jis", "utf-7")
 NAMINGS = ("by ending", "by option", "by content")
 
@@ -52,6 +52,11 @@ CONLLU = """# newdoc id = d
 """
 GUM_CONLL = (
     "# begin document d\n0\tZoë\t(person-1)\n1\ther\t(thing-2(person-1)\n2\tkey\tthing-2)\n\n# end document\n"
+)
+BRAT = "T1\tName 0 3\tZoë\nT2\tPronoun 27 30\tShe\nR1\tCoreference Arg1:T2 Arg2:T1\n*\tAlias T1 T2\n"
+WEBANNO = (
+    "#FORMAT=WebAnno TSV 3.3\n#T_SP=a.Mention|entity\n#T_RL=a.Coref|type|BT_a.Mention\n\n#Text=Zoë, she\n"
+    "1-1\t0-3\tZoë\tperson[1]\tana\t1-3[0_1]\n1-2\t3-4\t,\tperson[1]\t_\t_\n1-3\t5-8\tshe\t*\t_\t_\n"
 )
 BOTH_UNITS = {"text": TEXT, "sentences": SENTENCES, "body": "It", "id": 7, "more": [1.5, {"a": None}]}
 
@@ -95,9 +100,13 @@ def check(data: bytes) -> None:
         path = folder / f"input{own_ending}{ending or ''}"
         path.write_bytes(content)
         (folder / "input.sgm").write_bytes(f"<DOC>{TEXT}</DOC>".encode())
+        if format == "brat":
+            (folder / "input.txt").write_bytes(TEXT.encode())
         documents, found = _read(path, format if naming == "by option" else None, options)
         if documents:
-            _write_back(documents, folder / "same", "jsonl" if found == "ace" else found, options)
+            _write_back(
+                documents, folder / "same", "jsonl" if found in ("ace", "brat", "webanno") else found, options
+            )
             with suppress(FastcorefError):  # not every format can hold every document
                 fastcoref.write(documents, folder / "other", format=other)
             _resolve(documents, folder / "resolved", gold=options.annotations)
@@ -158,6 +167,7 @@ def _files() -> list[tuple[str, bytes]]:
         hints={"speakers": ["Ann", "Sue"]},
     )
     typed = [("text", TEXT), ("gap", GAP), ("ace", ACE), ("conllu", CONLLU), ("conll", GUM_CONLL)]
+    typed += [("brat", BRAT), ("webanno", WEBANNO)]
     typed += [("json", json.dumps([BOTH_UNITS], indent=1)), ("csv", 'id;text\r\n1;"a ""b""\r\nc"\r\n')]
     files = [(format, content.encode()) for format, content in typed]
     with scratch_folder() as folder:

@@ -9,7 +9,7 @@ _Function = Callable[..., Any]
 _Decorator = Callable[[_Function], _Function]
 
 OUTPUT_FORMATS = ("text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "conllu")
-_INPUT_FORMATS = (*OUTPUT_FORMATS, "ace", "gap")
+_INPUT_FORMATS = (*OUTPUT_FORMATS, "ace", "gap", "brat", "webanno")
 
 
 def _together(*options: _Decorator) -> _Decorator:

@@ -60,6 +60,8 @@ def convert(
         writer = Writer(_Terminal() if on_terminal else stream, target, options)  # type: ignore[arg-type]
         for source in chain(first, sources):
             document = _registry.parse(source, options)
+            for note in _registry.notes_on(document):
+                tell(f"note: {note}")
             if target is TEXT and document.clusters:
                 raise InputError(f"{document._label()} has clusters, which plain text cannot hold")
             writer.write(document)

@@ -13,8 +13,9 @@ from fastcoref.cli import _options
 from fastcoref.cli._terminal import tell
 from fastcoref.corpus._search import Search
 from fastcoref.errors import InputError, UsageError
-from fastcoref.formats import _ace, _registry
+from fastcoref.formats import _registry
 from fastcoref.formats._base import Format, Options
+from fastcoref.formats._companions import text_files
 from fastcoref.formats._files import display_name, open_output, regular_file
 
 
@@ -56,7 +57,8 @@ def view(
     asked = None if input_format is None else _registry.format_named(input_format)
     search = Search(inputs or ["-"], (), any_ending=asked is not None, avoid=None)
     paths = [found.path for found in search.files]
-    _check_output(output, [*paths, *_texts_of_ace(paths), model, *filter(None, [gazetteer])])
+    texts = [text for path in paths for text in text_files(path, input_format)]
+    _check_output(output, [*paths, *texts, model, *filter(None, [gazetteer])])
     if search.ignored:
         tell(f"note: ignoring {len(search.ignored)} of the files, such as {search.ignored[0]}; see --from")
     resolver = fastcoref.load(
@@ -96,13 +98,6 @@ def _check_output(output: str, inputs: list[str]) -> None:
         for path in inputs:
             if identity == regular_file(path, sys.stdin):
                 raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
-
-
-def _texts_of_ace(paths: list[str]) -> Iterator[str]:
-    """The files that ACE's reader may open beside those that are named."""
-    for path in paths:
-        stem = _ace._OWN_ENDING.sub("", path, count=1)
-        yield from (stem + ending + packed for ending in (".sgm", ".SGM") for packed in ("", *_ace._PACKED))
 
 
 def _sources(

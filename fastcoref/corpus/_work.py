@@ -36,7 +36,9 @@ def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
         for document in documents
     ]
     return [
-        result if isinstance(result, Answer) else _attempt(_answer, job, result, task)
+        result
+        if isinstance(result, Answer)
+        else _noted(_attempt(_answer, job, result, task), result.document)
         for result, task in zip(results, tasks, strict=True)
     ]
 
@@ -46,6 +48,11 @@ def _attempt(step: Callable[_Given, _Made], *args: _Given.args, **kwargs: _Given
         return step(*args, **kwargs)
     except (InputError, UsageError) as error:
         return Answer(None, str(error))
+
+
+def _noted(answer: Answer, document: Document) -> Answer:
+    notes = _registry.notes_on(document)
+    return answer._replace(notes=notes + answer.notes) if notes else answer
 
 
 def _answer(job: Job, result: "Resolution", task: Task) -> Answer:
@@ -59,7 +66,7 @@ def _answer(job: Job, result: "Resolution", task: Task) -> Answer:
         return Answer(_as_record(job, result))
     from fastcoref._tokenized import for_columns  # most runs start sooner without it
 
-    document, notes = for_columns(result)
+    document, notes = for_columns(result, format.name)
     return Answer(document, notes=notes)
 
 

@@ -38,8 +38,9 @@ def read(
 ) -> Iterator[Document]:
     """Yield a file's documents one at a time. The file may be compressed with gzip, bzip2, xz or Zstandard.
 
-    `format` is "text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "conllu", "ace" or "gap". By
-    default the file's ending decides, or else its content. `text_field` names the key or column that holds
+    `format` is "text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "conllu", "ace", "brat",
+    "webanno" or "gap". By default the content decides, or else the ending.
+    `text_field` names the key or column that holds
     the text, and `unit` chooses "text" or "sentences" in records that have both. `encoding` and a table's
     `delimiter` are needed only where the file leaves them open.
     """
@@ -96,4 +97,6 @@ def _as_document(item: Document | _Resolved) -> Document:
         return item
     if not hasattr(item, "to_document"):
         raise UsageError(f"write takes documents or results and then a path, not {type(item).__name__}")
-    return item.to_document()
+    from fastcoref.formats._trees import without_heads
+
+    return without_heads(item.to_document())

@@ -1,24 +1,20 @@
 """ACE: the entities of an `.apf.xml` file, over the text of the `.sgm` file beside it. Read only."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastcoref._document import Document, Source, Span
-from fastcoref.errors import InputError, UsageError
+from fastcoref.errors import InputError
 from fastcoref.formats._base import Options, fault, in_text_order
-from fastcoref.formats._compression import CODECS
-from fastcoref.formats._files import STANDARD_INPUT, InputFile, open_input, require_readable
-from fastcoref.formats._text import whole_file
+from fastcoref.formats._files import InputFile
+from fastcoref.formats._standoff import with_text
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 MAX_DRIFT = 40  # characters by which a wrong offset is corrected
 
-_PACKED = [ending for codec in CODECS for ending in codec.endings]
-_OWN_ENDING = re.compile(rf"(?:\.apf)?(?:\.xml)?(?:{'|'.join(map(re.escape, _PACKED))})?$", re.IGNORECASE)
 _TAG = re.compile(r"<[/!?]?[A-Za-z][^<>]*>")
 _OFFSET = re.compile(r"[0-9]{1,12}")
 
@@ -40,11 +36,11 @@ class _Mention(NamedTuple):
 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
-    yield whole_file(file, "ace")
+    return with_text(file, "ace", options)
 
 
 def parse(source: Source, options: Options) -> Document:
-    element, text = _document_element(source), _read_signal(source.path, options)
+    element, text = _document_element(source), _TAG.sub("", source.layout.text)  # offsets count no tags
     mentions = list(_mentions(element, source.path))
     if "\r\n" in text:  # a copy's line ends may have changed since the offsets were counted
         readings = (text, text.replace("\r\n", "\n"))
@@ -54,10 +50,6 @@ def parse(source: Source, options: Options) -> Document:
     if options.annotations:
         _annotate(document, text, mentions, source.path)
     return document
-
-
-def render(document: Document, position: int, options: Options) -> str:
-    raise UsageError("ACE can be read but not written; write JSON Lines instead")
 
 
 def _document_element(source: Source) -> "Element":
@@ -73,22 +65,6 @@ def _document_element(source: Source) -> "Element":
     if root.tag != "source_file" or len(documents) != 1:
         raise InputError(f"{source.path}: an ACE file needs one <document> inside a <source_file>")
     return documents[0]
-
-
-def _read_signal(path: str, options: Options) -> str:
-    """The `.sgm` file without its tags, which is what ACE's offsets count."""
-    if path == STANDARD_INPUT:
-        raise InputError("ACE cannot come from standard input, since its text is in a second file; name it")
-    stem = _OWN_ENDING.sub("", path)
-    name = stem + ".sgm"
-    names = (stem + ending + packed for ending in (".sgm", ".SGM") for packed in ("", *_PACKED))
-    found = next(filter(os.path.exists, names), None)
-    if found is None:
-        raise InputError(f"the text of {path} is missing; put it beside that file as {name}")
-    with open_input(found, options.encoding) as file:
-        signal = whole_file(file, "text")
-    require_readable(signal)
-    return _TAG.sub("", "".join(signal.lines))
 
 
 def _mentions(document: "Element", path: str) -> Iterator[_Mention]:

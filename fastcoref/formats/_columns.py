@@ -1,16 +1,24 @@
 """What the formats with a token on each line can hold."""
 
 import re
+from collections.abc import Callable, Iterable
 
 from fastcoref._document import Document, Span
 from fastcoref.errors import InputError
 
+BLANKS = ("-", "_", "")
+
 _UNFIT = re.compile(r"[\t\n\r\ud800-\udfff]")
 
 
-def cell(value: str) -> str:
+def cell(value: object) -> str:
     """An id or a speaker's name, made fit for one column or comment."""
-    return _UNFIT.sub(" ", value).strip()
+    return _UNFIT.sub(" ", str(value)).strip()
+
+
+def teller_of(names: Iterable[str | None]) -> Callable[[str], object]:
+    """A test of whether a comment holds one of the names."""
+    return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, filter(None, names)))})(?![^\W_])").search
 
 
 def require_tokens(document: Document) -> list[list[str]]:
@@ -22,6 +30,22 @@ def require_tokens(document: Document) -> list[list[str]]:
                 f"{document._label()}: a column cannot hold the token {word!r}; write JSON Lines"
             )
     return document.sentences
+
+
+def speaker_hints(names: list[str], sentences: list[list[str]]) -> dict[str, list[str]]:
+    """From a name for each token: one for each sentence, unless the speaker changes inside a sentence."""
+    names = ["" if name in BLANKS else name for name in names]
+    if not any(names):
+        return {}
+    by_sentence: list[str] = []
+    first = 0
+    for sentence in sentences:
+        distinct = set(names[first : first + len(sentence)]) or {""}
+        if len(distinct) > 1:
+            return {"speakers": names}
+        by_sentence += distinct
+        first += len(sentence)
+    return {"speakers": by_sentence}
 
 
 def token_speakers(document: Document) -> list[str]:

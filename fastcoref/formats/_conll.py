@@ -1,34 +1,29 @@
-"""CoNLL-2012, with the dialects of LitBank, WinoBias and GUM. The last column holds the coreference."""
+"""Reading CoNLL-2012 and its dialects."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from fastcoref._document import Document, Source, Span
-from fastcoref.formats._base import (
-    Block,
-    Options,
-    copy_annotation,
-    fault,
-    in_text_order,
-    split_line_end,
-    terminated,
+from fastcoref._document import Document, Source
+from fastcoref.formats._base import Block, Options, copy_annotation, fault
+from fastcoref.formats._columns import BLANKS, speaker_hints
+from fastcoref.formats._conll_brackets import BracketReader
+from fastcoref.formats._conll_rows import (
+    NAME_BIT,
+    PARSE_BIT,
+    SPEAKER,
+    TAG,
+    Dialect,
+    dialect_of,
+    is_row,
+    sentences_in,
 )
-from fastcoref.formats._columns import cell, require_nesting, require_tokens, token_speakers
 from fastcoref.formats._files import InputFile
 
-BEGIN = re.compile(r"#\s*begin document\b(.*)")
-_END = re.compile(r"#\s*end document\b")
+BEGIN = re.compile(r"\s*#\s*begin document\b(.*)")
+END = re.compile(r"\s*#\s*end document\b")
 _NAME = re.compile(r"\((?P<id>.*)\);?(?:\s*part\s+(?P<part>[0-9]{1,9}))?")
-# GUM puts the entity's type before its number, and a Wikipedia title after it.
-_BRACKET = re.compile(
-    r"\|?(?P<opens>\()?(?:(?P<type>[A-Za-z_]+)-)?(?P<number>[0-9]+)(?:-[^()|]+)?(?P<closes>(?(opens)\)?|\)))"
-)
-_BLANKS = ("-", "_", "")
-
-WORD, TAG, PARSE_BIT, SPEAKER, NAME_BIT = 3, 4, 5, 9, 10
-_FULL_WIDTH = 12
+UNNAMED = re.compile(r"unnamed-document-[0-9]+")  # what we write for a document without an id
 
 
 @dataclass
@@ -42,181 +37,106 @@ class Layout:
     blank: str = "-"  # how the file spells "no mention here"
     sentences: list[list[str]] = field(default_factory=list)
     annotation: object = None  # as it was read
+    dialect: Dialect | None = None  # None in a pickle of 0.1.0, which has none of the fields below
+    name: tuple[str | None, int | None] = (None, None)  # the id and the part
+    speakers: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
-    block = Block()
-    begun = ended = False
+    """Lines outside all documents stay with a neighbour, unless they are a document without a header."""
+    ended: Block | None = None  # the last document, which waits for what follows it
+    block, begun = Block(), False
     for line in file.lines():
-        is_row = bool(line.strip()) and not line.startswith("#")
-        begins = BEGIN.match(line) is not None
-        if (begins and begun) or (is_row and ended):
+        begins = "#" in line and BEGIN.match(line) is not None
+        if begins and ended is not None and not block.is_overlong:
+            block = _joined(ended, block)
+        elif begins and ended is not None:
+            yield ended.source("conll", file.name)
+        if begins and (begun or ended is not None or _is_document(block)):
             yield block.source("conll", file.name)
-            block, ended = block.following(), False
-        begun = begun or begins or is_row
-        ended = ended or (begun and _END.match(line) is not None)
+            block, ended = block.following(), None
+        begun = begun or begins
         block.add(line)
-    if begun or block.is_overlong:
+        if "#" in line and END.match(line) and (begun or _is_document(block)):
+            if ended is not None:
+                yield ended.source("conll", file.name)
+            ended, block, begun = block, block.following(), False
+    if ended is not None and not _is_document(block):
+        block = _joined(ended, block)
+    elif ended is not None:
+        yield ended.source("conll", file.name)
+    if begun or ended is not None or block.is_overlong or any(map(_has_content, block.lines)):
         yield block.source("conll", file.name)
 
 
-def _columns(content: str) -> tuple[list[str], int]:
-    """A row's columns, and where the last one ends."""
-    if content.endswith("\t_\t") and content.count("\t") >= _FULL_WIDTH:  # LitBank leaves it empty
-        return content.split("\t"), len(content)
-    content = content.rstrip()
-    columns = [column.strip() for column in content.split("\t")]
-    return (content.split() if len(columns) == 1 or " " in columns[-1] else columns), len(content)
+def _joined(block: Block, following: Block) -> Block:
+    for line in following.lines:
+        block.add(line)
+    return block
 
 
-class _Brackets:
-    """Matches a document's brackets, with one stack per id."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.open: dict[str, list[tuple[int, int]]] = defaultdict(list)  # tokens and line offsets
-        self.clusters: dict[str, list[Span]] = {}
-        self.entity_types: dict[Span, str] = {}
-
-    def add(self, bracket: re.Match[str], token: int, offset: int) -> None:
-        entity_type, number = bracket["type"], bracket["number"]
-        cluster = self.clusters.setdefault(number, [])
-        if bracket["opens"]:
-            self.open[number].append((token, offset))
-        if bracket["closes"]:
-            if not self.open[number]:
-                raise fault(self.source, offset, f"a mention of {number} is closed but was never opened")
-            span = (self.open[number].pop()[0], token + 1)
-            cluster.append(span)
-            if entity_type:
-                self.entity_types.setdefault(span, entity_type)
-
-    def finish(self) -> list[list[Span]]:
-        for number, stack in self.open.items():
-            for _, offset in stack:
-                raise fault(self.source, offset, f"a mention of {number} is never closed")
-        return in_text_order(self.clusters.values())
+def _has_content(line: str) -> bool:
+    return bool(line.strip(" \t\r\n\x1a")) and not line.startswith("#")
 
 
-def _find_brackets(value: str, source: Source, offset: int) -> Iterator[re.Match[str]]:
-    position = 0
-    while position < len(value):
-        bracket = _BRACKET.match(value, position)
-        if bracket is None:
-            cause = f"the last column must hold coreference, such as (3), (3, 3) or -, but has {value!r}"
-            raise fault(source, offset, cause)
-        position = bracket.end()
-        yield bracket
+def _is_document(block: Block) -> bool:
+    rows = list(filter(_has_content, block.lines))
+    return block.is_overlong or 2 * sum(map(is_row, rows)) > len(rows)
 
 
 def parse(source: Source, options: Options) -> Document:
-    layout, brackets = Layout(), _Brackets(source)
-    sentences: list[list[str]] = [[]]
-    speakers: list[str] = []
-    for offset, line in enumerate(source.lines):
-        if line.startswith("#"):
-            continue
-        if not line.strip():
-            sentences.append([])
-            continue
-        columns, end = _columns(split_line_end(line)[0])
-        if len(columns) < 2:
-            raise fault(source, offset, "a CoNLL-2012 row needs at least a word and a coreference column")
-        *known, value = columns
-        if value in _BLANKS:
+    header, body = _frame(source)
+    rows = sentences_in(source.lines, body)
+    dialect = dialect_of(rows, source)
+    layout = Layout(dialect=dialect, name=_name(header), notes=_stray_lines(source, body))
+    layout.sentences = [[row.columns[dialect.word] for row in sentence] for sentence in rows]
+    brackets, speakers = BracketReader(source), []
+    for offset, columns, end in (row for sentence in rows for row in sentence):
+        value = columns.pop() if dialect.has_coreference else ""
+        if value not in BLANKS:
+            brackets.add(value, len(layout.cells), offset)
+        elif dialect.has_coreference:
             layout.blank = value
-        else:
-            for bracket in _find_brackets(value, source, offset):
-                brackets.add(bracket, len(layout.cells), offset)
-        sentences[-1].append(known[min(WORD, len(known) - 1)])  # short dialects end with the word
         layout.cells.append((offset, end - len(value), end))
-        layout.tags.append(known[TAG] if len(known) > TAG else "-")
-        layout.parse_bits.append(known[PARSE_BIT] if len(known) > PARSE_BIT else "-")
-        layout.name_bits.append(known[NAME_BIT] if len(known) > NAME_BIT else "-")
-        speakers.append(known[SPEAKER] if len(known) > SPEAKER else "")
+        known = len(columns) if dialect.is_standard else 0
+        layout.tags.append(columns[TAG] if known > TAG else "-")
+        layout.parse_bits.append(columns[PARSE_BIT] if known > PARSE_BIT else "-")
+        layout.name_bits.append(columns[NAME_BIT] if known > NAME_BIT else "-")
+        speakers.append(columns[SPEAKER] if known > SPEAKER and columns[SPEAKER] not in BLANKS else "")
+    layout.speakers = tuple(speakers)
 
-    layout.sentences = [list(sentence) for sentence in sentences if sentence]
-    document = Document(sentences=list(filter(None, sentences)), source=replace(source, layout=layout))
-    document.id, document.part = _identify(source)
+    document = Document(sentences=list(map(list, layout.sentences)), source=replace(source, layout=layout))
+    document.id, document.part = layout.name
     document.hints = speaker_hints(speakers, layout.sentences)
     clusters = brackets.finish()  # even if unwanted: unbalanced brackets show that a file was cut or garbled
-    if options.annotations:
+    if options.annotations and dialect.has_coreference:
         document.clusters, document.entity_types = clusters, brackets.entity_types
         layout.annotation = copy_annotation(document)
     return document
 
 
-def speaker_hints(names: list[str], sentences: list[list[str]]) -> dict[str, list[str]]:
-    """From a name for each token: one for each sentence, unless the speaker changes inside a sentence."""
-    names = ["" if name in _BLANKS else name for name in names]
-    if not any(names):
-        return {}
-    by_sentence: list[str] = []
-    first = 0
-    for sentence in sentences:
-        distinct = set(names[first : first + len(sentence)]) or {""}
-        if len(distinct) > 1:
-            return {"speakers": names}
-        by_sentence += distinct
-        first += len(sentence)
-    return {"speakers": by_sentence}
+def _frame(source: Source) -> tuple[str, range]:
+    """What the header names, and the lines between it and the end."""
+    marked = [(offset, line) for offset, line in enumerate(source.lines) if "#" in line]
+    first, header = next(((o + 1, found[1]) for o, line in marked if (found := BEGIN.match(line))), (0, ""))
+    end = next((offset for offset, line in marked if offset >= first and END.match(line)), None)
+    if first and end is None:
+        raise fault(source, first - 1, "this document has no '#end document'; is the file cut short?")
+    return header.strip(), range(first, len(source.lines) if end is None else end)
 
 
-def _identify(source: Source) -> tuple[str | None, int | None]:
-    for offset, line in enumerate(source.lines):
-        if header := BEGIN.match(line):
-            if not any(_END.match(later) for later in reversed(source.lines)):
-                raise fault(source, offset, "this document has no '#end document'; is the file cut short?")
-            name = header[1].strip()
-            if parts := _NAME.fullmatch(name):
-                return parts["id"] or None, int(parts["part"]) if parts["part"] else None
-            return name or None, None
-    return None, None
+def _stray_lines(source: Source, body: range) -> tuple[str, ...]:
+    outside = (*range(body.start - 1), *range(body.stop + 1, len(source.lines)))
+    stray = [source.line + offset for offset in outside if _has_content(source.lines[offset])]
+    if not stray:
+        return ()
+    more = f" and {len(stray) - 1} more" if len(stray) > 1 else ""
+    return (f"{source.path}: passed over line {stray[0]}{more}, outside '#begin document' and its end",)
 
 
-def render(document: Document, position: int, options: Options) -> str:
-    source = document.source
-    if source is None or source.format != "conll" or source.layout.sentences != document.sentences:
-        return _lay_out(document)
-    layout: Layout = source.layout
-    lines = terminated(source.lines)
-    if document.clusters is not None and layout.annotation != copy_annotation(document):
-        values = _bracket_column(document)
-        for token, (offset, start, end) in enumerate(layout.cells):
-            lines[offset] = lines[offset][:start] + values.get(token, layout.blank) + lines[offset][end:]
-    if position and not any(map(BEGIN.match, lines)):
-        lines = ["#begin document\n", *lines, "#end document\n"]
-    return "".join(lines)
-
-
-def _bracket_column(document: Document) -> dict[int, str]:
-    require_nesting(document)
-    opening: dict[int, list[str]] = defaultdict(list)
-    closing: dict[int, list[str]] = defaultdict(list)
-    mentions = [(span, number) for number, cluster in enumerate(document.clusters or ()) for span in cluster]
-    for (start, end), number in sorted(mentions, key=lambda m: (m[0][0], -m[0][1])):
-        if end - start == 1:
-            opening[start].append(f"({number})")
-        else:
-            opening[start].append(f"({number}")
-            closing[end - 1].insert(0, f"{number})")
-    return {token: "|".join(opening[token] + closing[token]) for token in {*opening, *closing}}
-
-
-def _lay_out(document: Document) -> str:
-    sentences = require_tokens(document)
-    name, part = cell(document.id or ""), document.part or 0
-    first_column = "_".join(name.lstrip("#").split()) or "-"
-    values, speakers = _bracket_column(document), token_speakers(document)
-    lines = [f"#begin document ({name}); part {part:03d}"]
-    token = 0
-    for sentence in filter(None, sentences):
-        for number, word in enumerate(sentence):
-            tag = document.syntax.tags[token] if document.syntax else "-"
-            speaker, value = cell(speakers[token]) or "-", values.get(token, "-")
-            lines.append(
-                f"{first_column}\t{part}\t{number}\t{word}\t{tag}\t-\t-\t-\t-\t{speaker}\t*\t{value}"
-            )
-            token += 1
-        lines.append("")
-    return "\n".join([*lines, "#end document\n"])
+def _name(header: str) -> tuple[str | None, int | None]:
+    name, part = header, None
+    if parts := _NAME.fullmatch(header):
+        name, part = parts["id"], int(parts["part"]) if parts["part"] else None
+    return None if UNNAMED.fullmatch(name) else name or None, part

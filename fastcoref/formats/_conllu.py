@@ -1,12 +1,16 @@
-"""Reading CoNLL-U, with coreference as CorefUD writes it."""
+"""Reading CoNLL-U, with coreference as CorefUD or Stanza writes it."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+from urllib.parse import unquote
 
 from fastcoref._document import Document, Source, Span, Syntax
+from fastcoref.errors import InputError
 from fastcoref.formats._base import Block, Options, copy_annotation, fault, in_text_order
-from fastcoref.formats._entities import WRITTEN_FIELDS, EntityReader, Node, NodeMention
+from fastcoref.formats._columns import BLANKS, speaker_hints
+from fastcoref.formats._entities import WRITTEN_FIELDS, EntityReader, Node, NodeMention, stanza_brackets
 from fastcoref.formats._files import PIECE, InputFile
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -14,10 +18,23 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
 ENTITY_FIELDS = re.compile(r"#\s*global\.Entity\s*=(.*)")
-_SPEAKER = re.compile(r"#\s*speaker\s*=(.*)")
+SPEAKER = re.compile(r"#\s*speaker\s*=(.*)")
+SENTENCE_ID = re.compile(r"#\s*sent_id\s*=")
+TEXT = re.compile(r"#\s*text\s*=")
+_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
+_STANDARD_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _RANGE = re.compile(r"[0-9]{1,9}-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _MAX_HELD = 1000  # comments that wait to learn which document they belong to
+
+
+class AsRead(NamedTuple):
+    """Copies by which the writer tells what has changed."""
+
+    id: str | None
+    speakers: tuple[str, ...]  # of each token
+    syntax: Syntax | None
+    spacing: list[str]
 
 
 @dataclass
@@ -27,6 +44,7 @@ class Layout:
     entities: list[list[NodeMention]] = field(default_factory=list)
     sentences: list[list[str]] = field(default_factory=list)
     annotation: object = None  # as it was read
+    as_read: AsRead | None = None  # None in a pickle of 0.1.0
 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
@@ -56,6 +74,12 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
             named = True
         elif declaration := ENTITY_FIELDS.match(line):
             declared = declaration[1].strip()
+        elif (columns := _COLUMNS.match(line)) and columns[1].split() != _STANDARD_COLUMNS.split():
+            kind = "Universal Anaphora" if "IDENTITY" in columns[1] else "CoNLL-U Plus"
+            raise InputError(
+                f"{file.name} is {kind}, which cannot be read; convert it to the ten columns of CoNLL-U, "
+                "with its coreference as CorefUD's Entity="
+            )
         comments.append(line)
         if len(comments) > _MAX_HELD or len(line) > PIECE:
             keep_comments()
@@ -76,6 +100,7 @@ class _Parser:
         self.spacing: list[str] = []
         self.syntax = Syntax([], [], [])
         self.has_trees = True
+        self.notations: set[str] = set()
         self.begin_sentence()
 
     def begin_sentence(self) -> None:
@@ -88,13 +113,15 @@ class _Parser:
     def comment(self, line: str) -> None:
         if found := NEW_DOCUMENT.match(line):
             self.id = (found[1] or "").strip() or None
-        elif found := _SPEAKER.match(line):
+        elif found := SPEAKER.match(line):
             self.speaker = found[1].strip()
         elif _NEW_PARAGRAPH.match(line) and self.spacing:
             self.spacing[-1] = "\n\n"
 
     def row(self, line: str, offset: int) -> None:
         columns = line.split("\t")
+        while len(columns) > 10 and not columns[-1].strip():  # as a spreadsheet pads its rows
+            columns.pop()
         if len(columns) != 10:
             cause = f"CoNLL-U has 10 columns parted by tabs, but this line has {len(columns)}"
             raise fault(self.source, offset, cause)
@@ -106,6 +133,9 @@ class _Parser:
                 gap = self.range_gap if number == self.range_end else ""
             self.spacing.append(gap)
             self.rows.append((offset, columns))
+            speaker = _value(misc, "Speaker=")
+            speaker = unquote(speaker) if speaker else self.speaker
+            self.speakers.append("" if speaker in BLANKS else speaker)
             self.empty_nodes = 0
         elif found := _RANGE.fullmatch(columns[ID]):
             self.range_end, self.range_gap = int(found[1]), gap
@@ -120,8 +150,19 @@ class _Parser:
         if previous is not None and node <= previous:
             node = (previous[0], previous[1] + 1)
         self.layout.nodes[offset] = node
-        brackets = next((item[len("Entity=") :] for item in misc if item.startswith("Entity=")), "")
-        self.entities.add(node, brackets, offset)
+        self.entities.add(node, self.brackets(misc, offset), offset)
+
+    def brackets(self, misc: list[str], offset: int) -> str:
+        entities, chains = _value(misc, "Entity="), _value(misc, "coref_chains=")
+        if not chains and not entities:
+            return ""
+        self.notations.update(["entities"] if entities else [], ["chains"] if chains else [])
+        if self.annotations and len(self.notations) > 1:
+            cause = (
+                "the document has both Entity= and Stanza's coref_chains=; remove the one that is not meant"
+            )
+            raise fault(self.source, offset, cause)
+        return entities or (stanza_brackets(chains, self.source, offset) if self.annotations else "")
 
     def end_sentence(self) -> None:
         if not self.rows:
@@ -137,19 +178,21 @@ class _Parser:
             self.syntax.heads.append(first + (int(head) - 1 if int(head) else position))
             self.syntax.labels.append(columns[DEPREL])
         self.sentences.append([columns[FORM] for _, columns in self.rows])
-        self.speakers.append(self.speaker)
         self.begin_sentence()
 
     def document(self) -> Document:
         document = Document(
             sentences=self.sentences,
             id=self.id,
-            hints={"speakers": self.speakers} if any(self.speakers) else {},
+            hints=speaker_hints(self.speakers, self.sentences),
             syntax=self.syntax if self.has_trees else None,
             spacing=self.spacing,
             source=replace(self.source, layout=self.layout),
         )
         entities = self.entities.finish()  # even if unwanted, to report unbalanced brackets
+        self.layout.entity_fields = self.entities.declaration
+        syntax = document.syntax and Syntax(*map(list, vars(self.syntax).values()))
+        self.layout.as_read = AsRead(self.id, tuple(self.speakers), syntax, list(self.spacing))
         if self.annotations:
             self.layout.entities = entities
             document.clusters = _plain_clusters(self.layout.entities)
@@ -159,6 +202,13 @@ class _Parser:
             self.layout.annotation = copy_annotation(document)
         self.layout.sentences = [list(sentence) for sentence in self.sentences]
         return document
+
+
+def _value(misc: list[str], key: str) -> str:
+    for item in misc:
+        if item.startswith(key):
+            return item[len(key) :]
+    return ""
 
 
 def _plain_clusters(entities: list[list[NodeMention]]) -> list[list[Span]]:
@@ -176,7 +226,11 @@ def _note_mention(document: Document, mention: NodeMention) -> None:
 def entities_as_read(document: Document) -> list[list[NodeMention]] | None:
     """The file's own mentions, with gaps and empty nodes, unless the document's have changed since."""
     layout = document.source.layout if document.source else None
-    if isinstance(layout, Layout) and layout.annotation == copy_annotation(document):
+    if (
+        isinstance(layout, Layout)
+        and layout.annotation == copy_annotation(document)
+        and layout.sentences == document.sentences
+    ):
         return layout.entities
     return None
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from fastcoref._document import Document, Source, Span
 from fastcoref.formats._base import fault
@@ -15,6 +15,20 @@ Node = tuple[int, int]
 
 _BRACKET = re.compile(r"\((?P<opening>[^()]+)(?P<alone>\))?|(?P<closing>[^()]+)\)")
 _PART = re.compile(r"(?P<entity>.+)\[(?P<part>[0-9]{1,9})/(?P<parts>[0-9]{1,9})\]")
+_TYPE_FIRST = re.compile(r"[A-Za-z_]+-[0-9]+(?:-|$)")  # as GUM wrote them before it declared its fields
+_TYPE_FIRST_FIELDS = "etype-GRP-identity"
+_STANZA_MARK = re.compile(r"(start|middle|end|unit)-(?:repr-)?id([0-9]+)")
+
+# UD's validator allows only these types. The others are ours, ACE's and OntoNotes'.
+_ALLOWED_TYPES = "person place organization animal plant object substance time number abstract event"
+_TYPES = {name: name for name in _ALLOWED_TYPES.split()} | {
+    "per": "person",
+    "org": "organization",
+    "date": "time",
+    "quantity": "number",
+    **dict.fromkeys(("gpe", "loc", "location", "fac"), "place"),
+    **dict.fromkeys(("veh", "wea", "product"), "object"),
+}
 
 
 @dataclass
@@ -50,7 +64,7 @@ class EntityReader:
 
     def __init__(self, source: Source, fields: str) -> None:
         self._source = source
-        self._fields = fields.split("-")
+        self.declaration = fields
         self._nodes: list[Node] = []
         self._open: dict[str, list[tuple[NodeMention, int]]] = defaultdict(list)
         self._entities: dict[str, list[NodeMention]] = defaultdict(list)
@@ -68,11 +82,18 @@ class EntityReader:
                 if bracket["alone"]:
                     self._end(label, offset)
             else:
-                self._end(bracket["closing"], offset)
+                closing = bracket["closing"]  # early GUM repeats the type and the identity here
+                self._end(closing if closing in self._open else self._read(closing)[0], offset)
+
+    def _read(self, bracket: str) -> tuple[str, dict[str, str]]:
+        """The entity's label, and the bracket's fields."""
+        if self.declaration == WRITTEN_FIELDS and not self._entities and _TYPE_FIRST.match(bracket):
+            self.declaration = _TYPE_FIRST_FIELDS
+        values = dict(zip(self.declaration.split("-"), bracket.split("-"), strict=False))
+        return values.get("eid") or values.get("GRP") or bracket.partition("-")[0], values
 
     def _begin(self, opening: str, offset: int) -> str:
-        values = dict(zip(self._fields, opening.split("-"), strict=False))
-        label = values.get("eid") or values.get("GRP") or opening.partition("-")[0]
+        label, values = self._read(opening)
         piece = _PART.fullmatch(label)
         mentions = self._entities[piece["entity"] if piece else label]
         if piece and int(piece["part"]) > 1:
@@ -84,7 +105,8 @@ class EntityReader:
             head = values.get("head", "")
             if head and not re.fullmatch("[0-9]{1,9}", head):
                 raise fault(self._source, offset, f"the head of {label} is {head!r}, not a number")
-            mention = NodeMention(unquote(values.get("etype", "")), int(head) if head else None, offset)
+            entity_type = unquote(values.get("etype") or values.get("entity", ""))
+            mention = NodeMention(entity_type, int(head) if head else None, offset)
             mention.part_count = int(piece["parts"]) if piece else 1
             mentions.append(mention)
         self._open[label].append((mention, len(self._nodes) - 1))
@@ -107,7 +129,23 @@ class EntityReader:
         return list(self._entities.values())
 
 
-def entity_brackets(document: Document, nodes: list[Node], prefix: str) -> dict[Node, str]:
+def stanza_brackets(chains: str, source: Source, offset: int) -> str:
+    """Stanza marks each word of a mention, as in `start-repr-id3,unit-id0`."""
+    ends, starts = "", ""
+    for mark in filter(None, chains.split(",")):
+        found = _STANZA_MARK.fullmatch(mark)
+        if found is None:
+            raise fault(source, offset, f"coref_chains has {mark!r}, not a mark such as start-id3")
+        if found[1] == "end":
+            ends += f"chain{found[2]})"
+        elif found[1] != "middle":
+            starts = f"(chain{found[2]}" + (")" if found[1] == "unit" else "") + starts
+    return ends + starts
+
+
+def entity_brackets(
+    document: Document, heads: dict[Span, int], nodes: list[Node], prefix: str
+) -> dict[Node, str]:
     """The value of `Entity=` for each word that needs one. `nodes` lists the words and the empty nodes."""
     place = {node: position for position, node in enumerate(nodes)}
     closing: dict[int, str] = defaultdict(str)
@@ -117,12 +155,10 @@ def entity_brackets(document: Document, nodes: list[Node], prefix: str) -> dict[
     for number, cluster in enumerate(document.clusters or (), 1):
         # CorefUD wants one type for the whole entity.
         entity_type = next((document.entity_types[s] for s in cluster if s in document.entity_types), "")
-        escaped = quote(entity_type, safe="").replace("-", "%2D")
-        mentions += [(span, f"{prefix}e{number}", escaped) for span in cluster]
+        entity_type = entity_type and _TYPES.get(entity_type.lower(), "other")
+        mentions += [(span, f"{prefix}e{number}", entity_type) for span in cluster]
     for (start, end), label, entity_type in sorted(mentions, key=lambda m: (m[0][0], -m[0][1])):
-        head = document.heads.get((start, end))
-        position = "" if head is None else place[head[1] - 1, 0] - place[start, 0] + 1
-        bracket = f"({label}-{entity_type}-{position}".rstrip("-")
+        bracket = f"({label}-{entity_type}-{place[heads[start, end], 0] - place[start, 0] + 1}"
         if end - start == 1:
             alone[start] += f"{bracket})"
         else:

@@ -10,9 +10,6 @@ from fastcoref.formats import _table
 from fastcoref.formats._base import Options, in_text_order
 from fastcoref.formats._files import InputFile
 
-_COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
-HEADER = re.compile(r"\s*" + r" *\t *".join(f'"?{name}"?' for name in _COLUMNS))
-
 _OFFSET = re.compile(r"[0-9]{1,9}")
 
 

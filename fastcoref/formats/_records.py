@@ -9,8 +9,7 @@ from typing import Any
 from fastcoref._document import HINTS, Document, Source, Span
 from fastcoref.errors import InputError
 from fastcoref.formats._base import Options, fault, require_spans
-from fastcoref.formats._columns import token_speakers
-from fastcoref.formats._conll import speaker_hints
+from fastcoref.formats._columns import speaker_hints, token_speakers
 from fastcoref.formats._json import excerpt
 
 Record = dict[str, Any]

@@ -1,6 +1,5 @@
 """The formats, and how a file is matched with one."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
@@ -10,7 +9,7 @@ from fastcoref._document import Document, Source
 from fastcoref.errors import UsageError
 from fastcoref.formats import _jsonl, _text
 from fastcoref.formats._base import DEFAULTS, Format, Options, encoded, require_spans
-from fastcoref.formats._compression import LONGEST_MAGIC
+from fastcoref.formats._detection import format_of_content
 from fastcoref.formats._files import InputFile, open_input, require_readable, uncompressed_name
 
 
@@ -19,6 +18,13 @@ def _lazy(name: str) -> Callable[..., Any]:
     module, attribute = name.split(".")
     load = cache(lambda: getattr(import_module(f"fastcoref.formats.{module}"), attribute))
     return lambda *arguments: load()(*arguments)
+
+
+def _read_only(name: str, title: str, endings: tuple[str, ...]) -> Format:
+    def refuse(document: Document, position: int, options: Options) -> str:
+        raise UsageError(f"{title} can be read but not written; write JSON Lines instead")
+
+    return Format(name, endings, _lazy(f"_{name}.split"), _lazy(f"_{name}.parse"), refuse)
 
 
 TEXT = Format("text", (".txt", ".text", ".md"), _text.split, _text.parse, _text.render)
@@ -53,19 +59,21 @@ PARQUET = Format(
     True,
     _lazy("_parquet_writer.ParquetSink"),
 )
-CONLL = Format("conll", (".conll",), _lazy("_conll.split"), _lazy("_conll.parse"), _lazy("_conll.render"))
+CONLL = Format(
+    "conll", (".conll",), _lazy("_conll.split"), _lazy("_conll.parse"), _lazy("_conll_writer.render")
+)
 CONLLU = Format(
     "conllu", (".conllu",), _lazy("_conllu.split"), _lazy("_conllu.parse"), _lazy("_conllu_writer.render")
 )
-ACE = Format("ace", (".apf.xml",), _lazy("_ace.split"), _lazy("_ace.parse"), _lazy("_ace.render"))
+ACE = _read_only("ace", "ACE", (".apf.xml",))
+BRAT = _read_only("brat", "brat", (".ann",))
+WEBANNO = _read_only("webanno", "WebAnno TSV", ())
+READ_ONLY = (ACE, BRAT, WEBANNO)
 GAP = Format("gap", (), _lazy("_gap.split"), _lazy("_gap.parse"), None, True, _lazy("_table_writer.TsvSink"))
-FORMATS = {format.name: format for format in (TEXT, JSONL, JSON, CSV, TSV, PARQUET, CONLL, CONLLU, ACE, GAP)}
-
-_CONLLU_ROW = re.compile(r"(?:1|1-[0-9]+|0\.1)(?:\t[^\t]*){9}")
-_JSON_OBJECT = re.compile(r'\s*\{\s*"')
-_INDENTED_OBJECT = re.compile(r'\s*\{[ \t]*[\r\n]\s*"')
-_ARRAY_OF_OBJECTS = re.compile(r'\s*\[\s*\{\s*"')
-_ARRAY_ON_A_LINE_OF_SEVERAL = re.compile(r"\s*\[[^\r\n]*\][ \t]*[\r\n]\s*[{\[]")
+FORMATS = {
+    format.name: format
+    for format in (TEXT, JSONL, JSON, CSV, TSV, PARQUET, CONLL, CONLLU, ACE, GAP, BRAT, WEBANNO)
+}
 
 
 def format_named(name: str) -> Format:
@@ -79,37 +87,8 @@ def format_of_ending(path: str) -> Format | None:
     return next((format for format in FORMATS.values() if name.endswith(format.endings)), None)
 
 
-def _format_of_content(file: InputFile, named: Format | None) -> Format:
-    """Some endings say nothing, and some are in use for two formats."""
-    if named in (TEXT, CSV, PARQUET, CONLLU, ACE):
-        return named
-    from fastcoref.formats import _conll, _gap, _parquet
-
-    if file.binary.head(LONGEST_MAGIC).startswith(_parquet.MAGIC):
-        return PARQUET
-    start = file.start()
-    if named in (None, TSV) and _gap.HEADER.match(start):
-        return GAP
-    if named is TSV:
-        return TSV
-    if _INDENTED_OBJECT.match(start):
-        return JSON
-    if _ARRAY_OF_OBJECTS.match(start) and not _ARRAY_ON_A_LINE_OF_SEVERAL.match(start):
-        return JSON
-    if named is JSON and start.lstrip()[:1] in ("[", ""):
-        return JSON
-    if named in (JSON, JSONL):
-        return JSONL
-    for line in re.split(r"[\r\n]+", start):
-        if _conll.BEGIN.match(line):
-            return CONLL
-        if _CONLLU_ROW.fullmatch(line):
-            return CONLLU
-        if _JSON_OBJECT.match(line):
-            return JSONL
-        if line.strip() and not line.startswith("#"):
-            break
-    return named or TEXT
+def _format_of_content(file: InputFile, named: Format | None, options: Options) -> Format:
+    return FORMATS[format_of_content(file, None if named is None else named.name, options.text_field)]
 
 
 def output_format(path: str, origin: Format, origin_path: str) -> Format:
@@ -118,9 +97,9 @@ def output_format(path: str, origin: Format, origin_path: str) -> Format:
     Some endings serve two formats, so an output that ends as its input does keeps the input's format.
     """
     named = format_of_ending(path)
-    if named is not None and named is not format_of_ending(origin_path):
+    if named is not None and (named is not format_of_ending(origin_path) or origin in READ_ONLY):
         return named
-    return JSONL if origin in (TEXT, ACE) else origin
+    return JSONL if origin is TEXT or origin in READ_ONLY else origin
 
 
 class Sources(Iterator[Source]):
@@ -139,7 +118,7 @@ class Sources(Iterator[Source]):
 
     def _read(self, path: str, asked: Format | None, options: Options) -> Iterator[Source]:
         with open_input(path, options.encoding) as file:
-            self.format = asked or _format_of_content(file, format_of_ending(path))
+            self.format = asked or _format_of_content(file, format_of_ending(path), options)
             yield from self.format.split(file, options)
             self.header = file.header
 
@@ -165,6 +144,11 @@ def raw_record(source: Source) -> str:
 def parse(source: Source, options: Options) -> Document:
     require_readable(source)
     return FORMATS[source.format].parse(source, options)
+
+
+def notes_on(document: Document) -> tuple[str, ...]:
+    """What its reader passed over, for the user to know."""
+    return getattr(document.source.layout, "notes", ()) if document.source else ()
 
 
 def render(document: Document, format: Format, position: int, options: Options) -> bytes:
