@@ -1,7 +1,6 @@
 """`fastcoref evaluate`"""
 
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice, tee
 
 import click
@@ -11,10 +10,13 @@ from fastcoref.cli import _options
 from fastcoref.cli._gap_report import print_gap_scores
 from fastcoref.cli._report import print_errors, print_scores
 from fastcoref.errors import UsageError
+from fastcoref.formats._base import Options
 
 
 @click.command()
-@click.argument("gold", nargs=-1, required=True, metavar="GOLD...", help="Files with gold clusters.")
+@click.argument(
+    "gold", nargs=-1, required=True, metavar="GOLD...", help="Files or folders with gold clusters."
+)
 @_options.scoring
 @_options.input_format
 @_options.reading
@@ -47,21 +49,15 @@ def evaluate(
 ) -> None:
     """Resolve annotated files, and score the result against their own clusters."""
     # `--help` starts sooner without these.
+    from fastcoref.cli._corpora import annotated_documents
     from fastcoref.evaluation._gap import GapScorer, is_gap
     from fastcoref.evaluation._scorer import Scorer
 
-    read = partial(
-        fastcoref.read,
-        format=input_format,
-        unit=unit,
-        text_field=text_field,
-        encoding=encoding,
-        delimiter=delimiter,
-    )
+    options = Options(unit=unit, text_field=text_field, encoding=encoding, delimiter=delimiter)
     resolver = fastcoref.load(
         model, method=method, solver=solver, gazetteer=gazetteer, link_threshold=link_threshold
     )
-    documents = (document for path in gold for document in read(path))
+    documents = annotated_documents(gold, input_format, options)
     if errors:
         from fastcoref.evaluation._errors import analyse_errors
 
@@ -84,7 +80,10 @@ def evaluate(
     for result, key in zip(results, keys, strict=True):
         if is_gap(key) != on_gap:
             raise UsageError("GAP has measures of its own; evaluate it apart from the other files")
-        scorer.add(key, result.to_document())
+        if isinstance(scorer, GapScorer):
+            scorer.add(key, result.to_document())
+        else:
+            scorer.add(key, result)
     scores = scorer.report()
     scores["settings"] |= {
         "model": model,

@@ -1,5 +1,6 @@
 """Which documents, and which of their mentions, the scorer compares."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import zip_longest
@@ -8,6 +9,8 @@ from fastcoref._document import Document
 from fastcoref.errors import InputError
 from fastcoref.evaluation._assignment import best_pairing
 from fastcoref.evaluation._mentions import Extent
+
+_JOINED_NAME = re.compile(r"(?:\((?P<header>.+)\); part |(?P<id>.+?)_(?:part_?)?)(?P<part>[0-9]{1,9})")
 
 
 def pair_documents(key: Sequence[Document], response: Sequence[Document]) -> list[tuple[Document, Document]]:
@@ -20,19 +23,37 @@ def pair_documents(key: Sequence[Document], response: Sequence[Document]) -> lis
             )
         return list(zip(key, response, strict=True))
 
-    waiting: dict[tuple[str | None, int], list[Document]] = defaultdict(list)
-    for document in reversed(response):
-        waiting[document.id, document.part or 0].append(document)
-    pairs = []
-    for document in key:
-        candidates = waiting[document.id, document.part or 0]
-        if not candidates:
+    waiting: dict[Hashable, list[int]] = defaultdict(list)
+    partners: dict[int, int] = {}
+    for name_of in (_name, _joined_name):
+        taken = set(partners.values())
+        waiting.clear()
+        for number in reversed(range(len(response))):
+            if number not in taken:
+                waiting[name_of(response[number])].append(number)
+        for number, document in enumerate(key):
+            if number not in partners and (candidates := waiting[name_of(document)]):
+                partners[number] = candidates.pop()
+    for number, document in enumerate(key):
+        if number not in partners:
             raise InputError(f"the response lacks {document._label()}; both must hold the same documents")
-        pairs.append((document, candidates.pop()))
-    for unpaired in waiting.values():
-        if unpaired:
-            raise InputError(f"the key lacks {unpaired[-1]._label()}; both must hold the same documents")
-    return pairs
+    for unpaired in filter(None, waiting.values()):
+        raise InputError(
+            f"the key lacks {response[unpaired[-1]]._label()}; both must hold the same documents"
+        )
+    return [(document, response[partners[number]]) for number, document in enumerate(key)]
+
+
+def _name(document: Document) -> tuple[str, int]:
+    return str(document.id), document.part or 0
+
+
+def _joined_name(document: Document) -> tuple[str, int]:
+    """e2e-coref's `doc_key` and CoNLL-U have the part in the id, and some tools keep CoNLL's whole header."""
+    found = None if document.part is not None else _JOINED_NAME.fullmatch(str(document.id))
+    if found is None:
+        return _name(document)
+    return found["header"] or found["id"], int(found["part"])
 
 
 def compare_content(key: Document, response: Document) -> int:

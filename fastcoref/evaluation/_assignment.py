@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from heapq import heappop, heappush
+from itertools import count
 
 Cell = tuple[int, int]  # a row and a column
 
@@ -37,27 +39,56 @@ def _pair_component(cells: list[Cell], gains: Mapping[Cell, float]) -> list[Cell
     rows, columns = sorted({row for row, _ in cells}), sorted({column for _, column in cells})
     if len(rows) == 1 or len(columns) == 1:
         return [max(cells, key=gains.__getitem__)]
+    if len(rows) * len(columns) > _DENSE_LIMIT:
+        return _pair_sparse(cells, gains)
 
     import numpy as np
+    from scipy.optimize import linear_sum_assignment
 
+    table = np.zeros((len(rows), len(columns)))
     row_at = np.searchsorted(rows, [row for row, _ in cells])
-    column_at = np.searchsorted(columns, [column for _, column in cells])
-    values = np.array([gains[cell] for cell in cells], dtype=float)
-    if len(rows) * len(columns) <= _DENSE_LIMIT:
-        from scipy.optimize import linear_sum_assignment
-
-        table = np.zeros((len(rows), len(columns)))
-        table[row_at, column_at] = values
-        chosen = linear_sum_assignment(table, maximize=True)
-    else:
-        from scipy.sparse import csr_matrix, hstack, identity
-        from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-
-        # The solver must match every row, so each gets a spare column. It takes a zero for a missing
-        # edge, so all gains rise by one, and its sums are exact only for whole numbers.
-        unit = 2.0**30
-        real = csr_matrix((np.round((values + 1) * unit), (row_at, column_at)))
-        table = hstack([real, identity(len(rows)) * unit], format="csr")
-        chosen = min_weight_full_bipartite_matching(table, maximize=True)
-    pairs = [(rows[i], columns[j]) for i, j in zip(*chosen, strict=True) if j < len(columns)]
+    table[row_at, np.searchsorted(columns, [column for _, column in cells])] = [gains[c] for c in cells]
+    pairs = [(rows[i], columns[j]) for i, j in zip(*linear_sum_assignment(table, maximize=True), strict=True)]
     return [cell for cell in pairs if cell in gains]
+
+
+def _pair_sparse(cells: list[Cell], gains: Mapping[Cell, float]) -> list[Cell]:
+    """The Hungarian method by shortest paths, where adding a row costs only the part that its search visits.
+
+    SciPy's sparse solver spends time on every column for each row, which is quadratic on a book.
+    """
+    offers: dict[int, dict[int, int]] = {}
+    for row, column in cells:
+        # A row that stays alone takes its own column ~row. Whole numbers keep ties exact.
+        offers.setdefault(row, {~row: 0})[column] = round(gains[row, column] * 2**40)
+    holders: dict[int, int] = {}
+    prices: dict[int, int] = defaultdict(int)
+    for row in offers:
+        _add_row(row, offers, holders, prices)
+    return [(row, column) for column, row in holders.items() if column >= 0]
+
+
+def _add_row(
+    new: int, offers: Mapping[int, Mapping[int, int]], holders: dict[int, int], prices: dict[int, int]
+) -> None:
+    settled: dict[int, tuple[int, int | None]] = {}  # a column's distance, and the column before it
+    waiting: list[tuple[int, bool, int, int, int | None]] = []
+    order = count()
+    row, base, column = new, 0, None
+    while True:
+        for other, gain in offers[row].items():
+            if other not in settled:  # of equally near columns, a free one ends the search soonest
+                heappush(waiting, (base + prices[other] - gain, other in holders, next(order), other, column))
+        while column is None or column in settled:
+            distance, _, _, column, before = heappop(waiting)
+        settled[column] = distance, before
+        if column not in holders:
+            break
+        row = holders[column]
+        base = distance + offers[row][column] - prices[column]
+    for other, (own_distance, _) in settled.items():
+        prices[other] += distance - own_distance
+    while column is not None:
+        before = settled[column][1]
+        holders[column] = new if before is None else holders[before]
+        column = before

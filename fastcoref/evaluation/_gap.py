@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 from fastcoref._document import Document, Span
 from fastcoref.errors import InputError
 from fastcoref.evaluation._alignment import compare_content, pair_documents
-from fastcoref.evaluation._scorer import PREDICTED
+from fastcoref.evaluation._fields import response_field, with_field
 from fastcoref.formats._gap import question_of
-from fastcoref.formats._records import layout_of, read_clusters
 
 if TYPE_CHECKING:
     from fastcoref._resolver import Resolver
@@ -54,17 +53,16 @@ class GapScorer:
         return {**scores, "bias": bias, "settings": {"documents": self._documents}}
 
 
-def score_gap(key: list[Document], response: list[Document], resolver: "Resolver") -> dict[str, Any]:
+def score_gap(
+    key: list[Document], response: list[Document], resolver: "Resolver", field: str | None = None
+) -> dict[str, Any]:
     """Score any resolver's clusters. Files of text have no heads, so `resolver` parses for them."""
     scorer = GapScorer()
-    for gold, found in pair_documents(key, response):
+    pairs = pair_documents(key, response)
+    name = field or response_field(pairs)
+    for gold, found in pairs:
         compare_content(gold, found)
-        layout = layout_of(found)
-        record = layout.record if layout else {}
-        name = "clusters" if record.get(PREDICTED) is None else PREDICTED
-        if record.get(name) is None:  # `found.clusters` would be GAP's own answers
-            raise InputError(f'{found._label()} has no "clusters"; give what `resolve` wrote for the key')
-        clusters = read_clusters(record[name], name, found)
+        clusters = with_field(found, name).clusters or []
         heads = resolver._find_heads(found, [span for cluster in clusters for span in cluster])
         scorer.add(gold, replace(found, clusters=clusters, heads=heads))
     return scorer.report()

@@ -5,8 +5,8 @@ Moosavi and Strube (2016). All are computed from one sparse table: how many ment
 shares with each response cluster.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import TypeVar
 
@@ -123,10 +123,82 @@ def count_document(
         if mention in owner
     )
     table = _Overlaps(shared, [len(c) for c in key_clusters], [len(c) for c in response_clusters])
-    conll = (table.muc(), table.bcub(), table.ceafe(), table.mentions())
-    if conll_only:
-        return Counts(*conll)
-    return Counts(*conll, table.ceafm(), table.lea(), table.links(), table.non_links())
+    return (
+        Counts(table.muc(), table.bcub(), table.ceafe(), table.mentions()) if conll_only else table.counts()
+    )
+
+
+def count_with_repeats(key: Sequence[Sequence[Hashable]], response: Sequence[Sequence[Hashable]]) -> Counts:
+    """Compare as the reference scorer does, which lets a mention stand more than once.
+
+    It drops only the response's later copies of a key mention. All other copies count in their clusters'
+    sizes, and MUC and B3 look a key mention up in the last cluster that has it.
+    """
+    in_key = _clusters_by_mention(key)
+    seen: set[Hashable] = set()
+    kept = []
+    for cluster in response:
+        fresh = []
+        for mention in cluster:
+            if mention not in seen:
+                fresh.append(mention)
+            if mention in in_key:
+                seen.add(mention)
+        if fresh:
+            kept.append(fresh)
+    in_response = _clusters_by_mention(kept)
+    sizes = [len(cluster) for cluster in key], [len(cluster) for cluster in kept]
+    found = [(in_key[mention], own[0]) for mention, own in in_response.items() if mention in in_key]
+    last = _Overlaps(Counter((ks[-1], r) for ks, r in found), *sizes)
+    if (len(in_key), len(in_response)) == tuple(map(sum, sizes)):
+        return last.counts()
+
+    copies = _Overlaps(Counter((k, r) for ks, r in found for k in ks), *sizes)
+    shared = _Overlaps(Counter((k, r) for ks, r in found for k in set(ks)), *sizes)
+    products = [(cell, n * shared.shared[cell]) for cell, n in last.shared.items()]
+    bcub = last.per_mention(*(sum(n / sizes[side][cell[side]] for cell, n in products) for side in (0, 1)))
+    mentions = Tally(len(found), len(in_key), len(found), len(in_response))
+    ours, theirs = list(in_key.values()), list(in_response.values())
+    linked = _linked([[(k, r) for k in set(ks)] for ks, r in found])
+    # A mention that stands in two clusters is apart from every other, and from itself.
+    apart = _Overlaps(
+        Counter((ks[0] if len(set(ks)) == 1 else ~n, r) for n, (ks, r) in enumerate(found)), [], []
+    )
+    both = apart.non_links().correct
+    links, non_links = (
+        Tally(n, count(ours), n, count(theirs)) for n, count in ((linked, _linked), (both, _unlinked))
+    )
+    return Counts(last.muc(), bcub, copies.ceafe(), mentions, copies.ceafm(), shared.lea(), links, non_links)
+
+
+def _clusters_by_mention(clusters: Sequence[Sequence[Hashable]]) -> dict[Hashable, list[int]]:
+    numbers: dict[Hashable, list[int]] = {}
+    for number, cluster in enumerate(clusters):
+        for mention in cluster:
+            numbers.setdefault(mention, []).append(number)
+    return numbers
+
+
+def _linked(mentions: Sequence[Sequence[Hashable]]) -> int:
+    """The pairs that share a cluster, given each mention's clusters. Two copies in one cluster are a pair."""
+    kinds = Counter(map(frozenset, mentions))
+    sizes = Counter(cluster for clusters in mentions for cluster in set(clusters))
+    repeated: dict[Hashable, list[frozenset[Hashable]]] = defaultdict(list)
+    for kind in (kind for kind in kinds if len(kind) > 1):
+        for cluster in kind:
+            repeated[cluster].append(kind)
+    surplus = 0  # twice what the clusters' own pairs count more than once
+    for kind, size in kinds.items():
+        if len(kind) > 1:
+            for other, common in Counter(other for cluster in kind for other in repeated[cluster]).items():
+                surplus += (common - 1) * size * (kinds[other] - (other == kind))
+    doubled = sum(len(set(clusters)) < len(clusters) for clusters in mentions)
+    return sum(map(_pairs, sizes.values())) - surplus // 2 + doubled
+
+
+def _unlinked(mentions: Sequence[Sequence[Hashable]]) -> int:
+    alone = Counter(clusters[0] for clusters in mentions if len(set(clusters)) == 1)
+    return _pairs(len(mentions)) - sum(map(_pairs, alone.values())) + len(mentions) - alone.total()
 
 
 def _pairs(size: int) -> int:
@@ -139,12 +211,16 @@ class _Overlaps:
     key_sizes: list[int]
     response_sizes: list[int]
 
-    def _per_mention(self, recalled: float, correct: float) -> Tally:
+    def per_mention(self, recalled: float, correct: float) -> Tally:
         return Tally(recalled, sum(self.key_sizes), correct, sum(self.response_sizes))
+
+    def counts(self) -> Counts:
+        conll = (self.muc(), self.bcub(), self.ceafe(), self.mentions())
+        return Counts(*conll, self.ceafm(), self.lea(), self.links(), self.non_links())
 
     def mentions(self) -> Tally:
         found = sum(self.shared.values())
-        return self._per_mention(found, found)
+        return self.per_mention(found, found)
 
     def muc(self) -> Tally:
         links = sum(self.shared.values()) - len(self.shared)
@@ -152,14 +228,14 @@ class _Overlaps:
         return Tally(links, sum(key) - len(key), links, sum(response) - len(response))
 
     def bcub(self) -> Tally:
-        return self._per_mention(
+        return self.per_mention(
             sum(n * n / self.key_sizes[k] for (k, _), n in self.shared.items()),
             sum(n * n / self.response_sizes[r] for (_, r), n in self.shared.items()),
         )
 
     def ceafm(self) -> Tally:
         best = sum(self.shared[cell] for cell in best_pairing(self.shared))
-        return self._per_mention(best, best)
+        return self.per_mention(best, best)
 
     def ceafe(self) -> Tally:
         key, response = self.key_sizes, self.response_sizes
@@ -177,7 +253,7 @@ class _Overlaps:
             elif n > 1:
                 recalled += key_size * _pairs(n) / _pairs(key_size)
                 correct += response_size * _pairs(n) / _pairs(response_size)
-        return self._per_mention(recalled, correct)
+        return self.per_mention(recalled, correct)
 
     def links(self) -> Tally:
         both = sum(map(_pairs, self.shared.values()))

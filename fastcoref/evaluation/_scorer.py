@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 from fastcoref._document import Document
 from fastcoref.errors import InputError, UsageError
+from fastcoref.evaluation import _fields
 from fastcoref.evaluation._alignment import compare_content, match_by_head, pair_documents
 from fastcoref.evaluation._mentions import HeadFinder, annotation_of
-from fastcoref.evaluation._metrics import Counts, count_document, partition
+from fastcoref.evaluation._metrics import Counts, count_document, count_with_repeats, partition
 from fastcoref.formats import _Resolved, read
-from fastcoref.formats._records import read_clusters
+from fastcoref.formats._trees import without_heads
 
 if TYPE_CHECKING:
     from fastcoref._resolver import Resolver
 
-Documents = str | os.PathLike[str] | Document | _Resolved | Iterable[Document | _Resolved]
-
-PREDICTED = "predicted_clusters"
+_Item = str | os.PathLike[str] | Document | _Resolved
+Documents = _Item | Iterable[_Item]
 
 
 class Scorer:
@@ -33,21 +33,25 @@ class Scorer:
         self._heads = HeadFinder(resolver)
         self._differing_tokens = 0
 
-    def add(self, key: Document, response: Document) -> None:
+    def add(self, key: Document, response: Document | _Resolved) -> None:
+        is_ours = not isinstance(response, Document)
+        response = _document(response)
         gold, found = annotation_of(key), annotation_of(response)
         self._differing_tokens += compare_content(key, response)
+        if self.match == "exact":
+            least = 1 if self.singletons else 2
+            sides = ([c for c in side.clusters if len(set(c)) >= least] for side in (gold, found))
+            self.per_document.append(count_with_repeats(*sides))
+            return
         gold.clusters = partition(gold.clusters, singletons=self.singletons)
         found.clusters = partition(found.clusters, singletons=self.singletons)
-        if self.match == "exact":
-            self.per_document.append(count_document(gold.clusters, found.clusters))
-            return
-        self._heads.complete(gold, found)
+        self._heads.complete(gold, found, is_ours=is_ours)
         matches = match_by_head(*({m: a.heads[m] for c in a.clusters for m in c} for a in (gold, found)))
         # A mention with a key mention's span but another head must not pass for that mention.
         renamed = [[matches.get(m, ("unmatched", m)) for m in cluster] for cluster in found.clusters]
         self.per_document.append(count_document(gold.clusters, renamed))
 
-    def report(self, response_field: str = "clusters") -> dict[str, Any]:
+    def report(self, response_field: str = _fields.OWN) -> dict[str, Any]:
         if not self.per_document:
             raise InputError("there are no documents to score")
         total = sum(self.per_document, Counts())
@@ -65,27 +69,32 @@ class Scorer:
 
 
 def score(
-    key: Documents, response: Documents, *, match: str = "exact", singletons: bool = True
+    key: Documents,
+    response: Documents,
+    *,
+    match: str = "exact",
+    singletons: bool = True,
+    response_field: str | None = None,
 ) -> dict[str, Any]:
-    """Score a response against a key. Each is a path, or one or more documents or results.
+    """Score a response against a key. Each is one or more paths, documents or results.
 
     Returns recall, precision and F1 from 0 to 1 under "muc", "bcub", "ceafm", "ceafe", "blanc", "lea" and
-    "mentions", the CoNLL F1 under "conll", and "settings". `match` is "exact" or "head".
+    "mentions", the CoNLL F1 under "conll", and "settings". `match` is "exact" or "head". `response_field`
+    names the response's clusters where its records have several fields of them, and the key does not tell.
     """
     scorer = Scorer(match, singletons)
-    response_field = "clusters"
-    for gold, found in pair_documents(_documents(key), _documents(response)):
-        if found.fields.get(PREDICTED) is not None:
-            clusters = read_clusters(found.fields[PREDICTED], PREDICTED, found)
-            found, response_field = replace(found, clusters=clusters, heads={}), PREDICTED
-        scorer.add(gold, found)
-    return scorer.report(response_field)
+    pairs = pair_documents(_documents(key), _documents(response))
+    name = response_field or _fields.response_field(pairs)
+    for gold, found in pairs:
+        scorer.add(gold, _fields.with_field(found, name))
+    return scorer.report(name)
 
 
 def _documents(given: Documents) -> list[Document]:
-    if isinstance(given, str | os.PathLike):
-        return list(read(given))
-    return [_document(item) for item in (given if isinstance(given, Iterable) else [given])]
+    documents: list[Document] = []
+    for item in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        documents += read(item) if isinstance(item, str | os.PathLike) else [_document(item)]
+    return documents
 
 
 def _document(item: Document | _Resolved) -> Document:
@@ -94,5 +103,4 @@ def _document(item: Document | _Resolved) -> Document:
     if not hasattr(item, "to_document"):
         raise UsageError(f"score takes paths, documents or results, not {type(item).__name__}")
     # A result's own clusters are meant, not those that an earlier run left in its record.
-    document = item.to_document()
-    return replace(document, fields={})
+    return replace(without_heads(item.to_document()), fields={})
