@@ -12,9 +12,9 @@ from pathlib import Path
 
 import fastcoref
 from fastcoref import Document, FastcorefError
+from fastcoref._util.compression import CODECS, Codec
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Options
-from fastcoref.formats._compression import CODECS, Codec
 from fuzz._common import Choices, check_result, edited, loaded, scratch_folder
 
 FORMATS = tuple(_registry.FORMATS)

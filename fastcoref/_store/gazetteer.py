@@ -1,6 +1,5 @@
 """Gazetteer files: compiled from a list of titles, and mapped into memory to be read."""
 
-import gzip
 import io
 import mmap
 import os
@@ -14,6 +13,7 @@ import numpy as np
 from fastcoref._core.marks.gazetteer import Gazetteer
 from fastcoref._core.marks.gazetteer_builder import TableBuilder
 from fastcoref._util.atomic import atomic_write
+from fastcoref._util.compression import Peekable, decompressed, pieces_of
 from fastcoref.errors import InputError, ModelError, UsageError
 
 __all__ = ["Gazetteer", "build_gazetteer", "open_gazetteer"]
@@ -26,12 +26,11 @@ HEADER_BYTES = FIELDS.size + CHECKSUM.size  # a cache line, so that each bucket 
 BUCKET_BYTES = 64
 CHECKED_BYTES = 1 << 16  # at each end of the table; to check it all would be to read it all
 BLOCK_BYTES = 1 << 20
-GZIP_MAGIC = b"\x1f\x8b"
 REBUILD = "Make it with `fastcoref gazetteer build TITLES -o FILE`."
 
 
 def build_gazetteer(titles_path: str | os.PathLike[str], output: str | os.PathLike[str]) -> int:
-    """Compile a UTF-8 list, plain or gzip, with a title on each line. Return the number of titles read."""
+    """Compile a UTF-8 list, plain or compressed, with a title on each line. Return their number."""
     if os.path.isfile(titles_path) and os.path.isfile(output) and os.path.samefile(titles_path, output):
         raise UsageError(f"The output would replace the list {titles_path}. Choose another file.")
     with atomic_write(output) as stream:
@@ -89,17 +88,17 @@ def _read_titles(path: str | os.PathLike[str]) -> Iterator[str]:
     """Blocks of whole lines, without the header of Wikipedia's dump."""
     try:
         with open(path, "rb") as raw:
-            zipped = raw.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC)
-            for number, lines in enumerate(_blocks(gzip.GzipFile(fileobj=raw) if zipped else raw, path)):
+            stream = Peekable(pieces_of(raw))
+            if content := decompressed(stream, os.fspath(path)):
+                stream = Peekable(content)
+            for number, lines in enumerate(_blocks(io.BufferedReader(stream), path)):
                 yield lines if number else _without_header(lines, path)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError(f"{path} is a damaged or incomplete gzip file. Fetch it again.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
 
 
 def _blocks(stream: io.BufferedIOBase, path: str | os.PathLike[str]) -> Iterator[str]:
-    remedy = "Give a UTF-8 list, plain or gzip, with a title on each line."
+    remedy = "Give a UTF-8 list, plain or compressed, with a title on each line."
     first_line = 1
     while block := stream.read(BLOCK_BYTES):
         rest_of_line = stream.readline(BLOCK_BYTES)

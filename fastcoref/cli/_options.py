@@ -51,7 +51,7 @@ reading = _together(
     click.option(
         "--text-field", metavar="NAME", help='The key or column that holds the text, if not "text".'
     ),
-    click.option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8 or Windows-1252."),
+    click.option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8, such as cp1252."),
     click.option(
         "--delimiter", metavar="CHAR", help="What parts a table's cells, if its header does not tell."
     ),

@@ -16,7 +16,7 @@ def gazetteer() -> None:
 @click.argument(
     "titles",
     type=click.Path(path_type=Path),
-    help="A title on each line, plain or gzip, such as Wikipedia's all-titles-in-ns0.",
+    help="A title on each line, plain or compressed, such as Wikipedia's all-titles-in-ns0.",
 )
 @click.option(
     "-o",

@@ -27,7 +27,7 @@ class Options:
     annotations: bool = True  # False leaves out the file's coreference; only its brackets are checked
     output_prefix: str = ""
     text_field: str | None = None  # the key or column that holds the text, if not "text"
-    encoding: str | None = None  # of files without a byte-order mark; None tells UTF-8 from Windows-1252
+    encoding: str | None = None  # of files without a byte-order mark; None means UTF-8
     delimiter: str | None = None  # of a table; None takes it from the header
 
     def __post_init__(self) -> None:

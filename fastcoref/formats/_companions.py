@@ -2,7 +2,7 @@
 
 import os
 
-from fastcoref.formats._compression import CODECS
+from fastcoref._util.compression import CODECS
 from fastcoref.formats._files import uncompressed_name
 
 _ENDINGS = {"ace": ((".apf.xml", ".apf", ".xml"), ".sgm"), "brat": ((".ann",), ".txt")}

@@ -1,4 +1,7 @@
-"""Which encoding a file has. Bytes that cannot be decoded become surrogate escapes, and fail their record."""
+"""Which encoding a file has: that of its byte-order mark, else the one asked for, else UTF-8.
+
+Bytes that cannot be decoded become surrogate escapes, and fail their record.
+"""
 
 import codecs
 import re
@@ -22,14 +25,6 @@ _BINARY = {
     b"%PDF-": "a PDF file; extract its text first",
     b"PAR1\x15": "a Parquet file; add --from parquet",
 }
-# What English text in Windows-1252 does not have, and other encodings read as Windows-1252 soon do.
-_NOT_WINDOWS_1252 = re.compile(
-    rb"[\x81\x8d\x8f\x90\x9d\xfe\xff]"  # unassigned, or far likelier as damage than as letters
-    rb"|[\xc2-\xc5\xe2\xf0][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}[\xe0-\xef]"  # UTF-8
-    rb"|[\xc0-\xff]{3}|[\xa1-\xff]{4}|[\x80-\xff]{2}[\x82\x83\x88-\x8c\x8e\x98\x9a-\x9f]"  # another script
-    rb"|[a-z][\x82-\x84\x88\x8a\x8c\x8e\xc0-\xd6\xd8-\xde]|[\x8e\xd2\xd4][a-z]*[A-Z][a-z]"  # Mac Roman or DOS
-    rb"|[a-z][\x80\x86\x87\x89\x98\x9f\xa1-\xa8\xaf\xb1\xb3\xb6\xb9\xbf][a-z]"  # a sign inside a word
-)
 
 
 def _escape(error: UnicodeError) -> tuple[str, int]:
@@ -49,8 +44,7 @@ def require_known(encoding: str) -> None:
         raise UsageError(f"unknown encoding {encoding!r}; try utf-8, cp1252, mac-roman or utf-16") from None
 
 
-def choose_encoding(head: bytes, asked: str | None, name: str) -> str | None:
-    """None leaves the choice between UTF-8 and Windows-1252 to `Western`."""
+def choose_encoding(head: bytes, asked: str | None, name: str) -> str:
     for marks, encoding in _MARKS:
         if head.startswith(marks):
             return encoding
@@ -63,31 +57,8 @@ def choose_encoding(head: bytes, asked: str | None, name: str) -> str | None:
             return asked + ("-be" if head.startswith(b"\0") else "-le")
         return asked
     sample = head[:512]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > max(1, len(sample) // 3, 10 * min(even, odd)):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if sample[:4].count(0) > 1:
+    if sample.count(0) > max(1, len(sample) // 4) or sample[:4].count(0) > 1:  # zeros would pass for UTF-8
         raise InputError(
-            f"{name} is binary, or in an encoding that it does not name; give that with --encoding"
+            f"{name} is binary, or in an encoding that it does not name; give that, as in --encoding utf-16"
         )
-    return None
-
-
-class Western:
-    """Takes text that was decoded as UTF-8, and decodes it again if the file proves to be Windows-1252."""
-
-    def __init__(self) -> None:
-        self._is_utf8: bool | None = None  # settled by the first piece that is not ASCII
-
-    def __call__(self, piece: str) -> str:
-        if self._is_utf8 or piece.isascii():
-            return piece
-        if not UNDECODED.search(piece):
-            if self._is_utf8 is None:
-                self._is_utf8 = True
-            return piece
-        content = piece.encode(errors="surrogateescape")
-        if _NOT_WINDOWS_1252.search(content):
-            return piece
-        self._is_utf8 = False
-        return content.decode("cp1252")
+    return "utf-8"

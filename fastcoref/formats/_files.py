@@ -1,25 +1,34 @@
 """Between files and their text."""
 
+import codecs
 import io
 import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import IO, Any
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import IO, Any, TypeVar, cast
 
 from fastcoref._document import Source
 from fastcoref._util.atomic import atomic_write
+from fastcoref._util.compression import (
+    LONGEST_MAGIC,
+    Compressing,
+    Peekable,
+    codec_of_ending,
+    decompressed,
+    pieces_of,
+)
 from fastcoref.errors import InputError
 from fastcoref.formats import _limits
 from fastcoref.formats._base import Overlong, Refusal, fault
-from fastcoref.formats._compression import LONGEST_MAGIC, Decompressed, codec_of_content, codec_of_ending
-from fastcoref.formats._encodings import ESCAPE, MARKED, UNDECODED, Western, choose_encoding
+from fastcoref.formats._encodings import ESCAPE, MARKED, UNDECODED, choose_encoding
 
 STANDARD_INPUT = "<stdin>"
 PIECE = 2**16  # how much is read at a time, and looked at to tell a format
 
+_Item = TypeVar("_Item")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -45,29 +54,35 @@ def count_line_ends(text: str) -> int:
     return len(_LINE_END.findall(text)) if "\r" in text else text.count("\n")
 
 
-class _Rewound(io.RawIOBase):
-    """A stream whose first bytes were looked at. Pipes cannot seek, and `peek` may return too few."""
+def _within_limit(pieces: Iterator[bytes], packed: Peekable, name: str) -> Iterator[bytes]:
+    count = 0
+    for piece in pieces:
+        count += len(piece)
+        if _limits.expands_too_much(packed.count, count):
+            raise InputError(_limits.too_expanded(name))
+        yield piece
 
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
-        self._unread = b""
-        self._ended = False  # a terminal would wait for a second Ctrl-D
 
-    def head(self, size: int) -> bytes:
-        """At least `size` bytes if there are as many, and more if that needs no waiting."""
-        while len(self._unread) < size and not self._ended:
-            data = self._stream.read1(PIECE)
-            self._unread, self._ended = self._unread + data, not data
-        return self._unread
+def look_ahead(items: Iterator[_Item]) -> tuple[Iterator[_Item], Iterator[_Item]]:
+    """One iterator to look ahead with, and one to read all items with afterwards. Only the second raises."""
+    seen: list[_Item] = []
+    faults: list[InputError] = []
 
-    def readable(self) -> bool:
-        return True
+    def ahead() -> Iterator[_Item]:
+        try:
+            for item in items:
+                seen.append(item)
+                yield item
+        except InputError as fault:
+            faults.append(fault)
 
-    def readinto(self, buffer: Any) -> int:
-        unread = self.head(1)
-        data, self._unread = unread[: len(buffer)], unread[len(buffer) :]
-        buffer[: len(data)] = data
-        return len(data)
+    def again() -> Iterator[_Item]:
+        yield from seen
+        if faults:
+            raise faults[0]
+        yield from items
+
+    return ahead(), again()
 
 
 class InputFile:
@@ -77,59 +92,45 @@ class InputFile:
         self.name = name
         self.header: object = None  # where a format leaves its columns
         self.seekable: IO[bytes] | None = stream if name != STANDARD_INPUT and stream.seekable() else None
-        self.binary = _Rewound(stream)
-        if codec := codec_of_content(self.binary.head(LONGEST_MAGIC)):
-            self.binary, self.seekable = _Rewound(Decompressed(self.binary, codec, name)), None
+        self.binary = Peekable(pieces_of(stream))
+        self.is_compressed = False
+        if content := decompressed(self.binary, name):
+            self.binary = Peekable(_within_limit(content, self.binary, name))
+            self.seekable, self.is_compressed = None, True
         self._asked = encoding
         self.has_mark = False
 
-    def _encoding(self) -> str | None:
-        return choose_encoding(self.binary.head(LONGEST_MAGIC), self._asked, self.name)
+    def _encoding(self) -> str:
+        encoding = choose_encoding(self.binary.head(LONGEST_MAGIC), self._asked, self.name)
+        self.has_mark = encoding in MARKED
+        return encoding
 
     def start(self) -> str:
         """The first of the text, which stays unread."""
-        return self.binary.head(PIECE).decode(self._encoding() or "utf-8", "replace")
-
-    def _decoder(self) -> tuple[IO[str], Callable[[str], str]]:
-        encoding = self._encoding()
-        self.has_mark = encoding in MARKED
-        text = io.TextIOWrapper(
-            io.BufferedReader(self.binary, PIECE), encoding or "utf-8", ESCAPE, newline=""
-        )
-        return text, Western() if encoding is None else str
+        return self.binary.head(PIECE).decode(self._encoding(), "replace")
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces, none of which ends inside a line end."""
-        text, settle = self._decoder()
-        while chunk := text.read(PIECE):
-            yield settle(chunk + text.read(1) if chunk.endswith("\r") else chunk)
+        characters = codecs.getincrementaldecoder(self._encoding())(ESCAPE)
+        decoder = io.IncrementalNewlineDecoder(characters, translate=False)
+        while piece := self.binary.read(PIECE):
+            yield decoder.decode(piece)
+        yield decoder.decode(b"", final=True)
 
     def lines(self) -> Iterator[str]:
         """The lines with their ends untouched. One that is over the limit comes as an `Overlong`."""
-        text, settle = self._decoder()
-        ahead = ""
-        while line := ahead or text.readline(PIECE):
-            ahead = ""
-            if len(line) == PIECE:
-                line, ahead = _whole_line(line, text)
-            yield line if type(line) is Overlong else settle(line)
-
-
-def _whole_line(piece: str, text: IO[str]) -> tuple[str, str]:
-    """The line that begins with `piece`, and whatever of the next had to be read."""
-    pieces, size, ahead = [piece], len(piece), ""
-    while not piece.endswith("\n") and (following := text.readline(PIECE)):
-        if piece.endswith("\r") and following != "\n":
-            ahead = following
-            break
-        piece = following
-        size += len(piece)
-        pieces.append(piece)
-        if size > _limits.MAX_RECORD_CHARACTERS:
-            del pieces[1:]
-    if size > _limits.MAX_RECORD_CHARACTERS:
-        return Overlong(pieces[0][: _limits.KEPT_CHARACTERS] + "\n"), ahead
-    return "".join(pieces), ahead
+        text = io.TextIOWrapper(io.BufferedReader(self.binary, PIECE), self._encoding(), ESCAPE, newline="")
+        limit, skipped = _limits.MAX_RECORD_CHARACTERS, ""
+        while line := text.readline(limit + 1):
+            if len(line) > limit:
+                yield Overlong(line[: _limits.KEPT_CHARACTERS] + "\n")
+                while line and not line.endswith(("\n", "\r")):
+                    line = text.readline(PIECE)
+                skipped = line[-1:]
+                continue
+            if skipped != "\r" or line != "\n":  # `readline` may have stopped inside a line end
+                yield line
+            skipped = ""
 
 
 @contextmanager
@@ -156,8 +157,8 @@ def require_readable(source: Source) -> None:
         if not line.isascii() and (found := UNDECODED.search(line)):
             byte = found[0].encode(errors="surrogateescape").hex()
             cause = (
-                f"the byte 0x{byte} is not valid in the encoding that the file seems to have; "
-                "repair it, or name the encoding with --encoding, such as cp1252 or mac-roman"
+                f"the byte 0x{byte} is not valid in UTF-8, or in the encoding that was named; "
+                "give the file's own, as in --encoding cp1252 (in Python, encoding=), or repair the byte"
             )
             raise fault(source, offset + count_line_ends(line[: found.start()]), cause)
 
@@ -171,7 +172,7 @@ def open_output(path: str) -> Iterator[IO[bytes]]:
         return
     with atomic_write(path) as stream:
         if codec := codec_of_ending(path):
-            with codec.open(stream, "wb") as compressed:
-                yield compressed
+            with closing(Compressing(stream, codec)) as compressed:
+                yield cast(IO[bytes], compressed)
         else:
             yield stream

@@ -3,35 +3,28 @@
 import base64
 import datetime
 import json
-import math
-import os
 import re
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from fastcoref.formats import _limits
 
 # JSON allows these bare, but terminals obey them, some readers break lines at them, or UTF-8 lacks them.
 _ESCAPED = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-# The encoder cannot write a number as it is spelled, so one passes through it as a marked string.
-_MARK = os.urandom(12).hex()
-_MARKED_NUMBER = re.compile(f'"{_MARK}([^"]*)"')
-_FLOAT_DIGITS = 17
 
 
 def _number(spelled: str) -> float | Decimal:
-    """A float, unless that would lose something."""
+    """A float, unless that would be written back as another number."""
     number = float(spelled)
-    if len(spelled) <= _FLOAT_DIGITS and math.isfinite(number):
+    if (shortest := repr(number)) == spelled:
         return number
     exact = Decimal(spelled)
-    return number if math.isfinite(number) and len(exact.as_tuple().digits) <= _FLOAT_DIGITS else exact
+    return number if Decimal(shortest) == exact else exact
 
 
 def _plain(value: Any) -> object:
     """What stands for the other values that Parquet and NumPy have."""
-    if isinstance(value, Decimal):
-        return f"{_MARK}{value}" if value.is_finite() else None
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     if isinstance(value, datetime.timedelta):
@@ -46,7 +39,21 @@ def _plain(value: Any) -> object:
 
 
 _DECODER = json.JSONDecoder(parse_float=_number)
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)
+
+
+@cache
+def _encoder(keep_nan: bool) -> Any:
+    import simplejson  # `json` can neither write a Decimal as a number nor NaN as null
+
+    return simplejson.JSONEncoder(
+        ensure_ascii=False,
+        use_decimal=True,
+        allow_nan=keep_nan,
+        ignore_nan=not keep_nan,
+        namedtuple_as_object=False,
+        encoding=None,  # bytes are not text
+        default=_plain,
+    )
 
 
 def loads(text: str) -> Any:
@@ -78,23 +85,15 @@ def _is_too_deep(value: Any) -> bool:
     return True
 
 
-def dumps(value: object) -> str:
-    """One line. Raises `TypeError`, `ValueError` or `RecursionError` for what JSON cannot hold."""
-    line = _ENCODER.encode(value)
-    if _MARK in line:
-        line = _MARKED_NUMBER.sub(r"\1", line)
+def dumps(value: object, *, keep_nan: bool = False) -> str:
+    """One line. Raises `TypeError`, `ValueError` or `RecursionError` for what JSON cannot hold.
+
+    JSON has no NaN or infinity, so they become null, unless `keep_nan` asks for Python's spelling.
+    """
+    line: str = _encoder(keep_nan).encode(value)
     if line.isascii() and "\x7f" not in line:
         return line
     return _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
-
-
-def without_nan(value: Any) -> Any:
-    """JSON has no NaN or infinity, and data frames mean "missing" by the first."""
-    if isinstance(value, dict):
-        return {name: without_nan(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [without_nan(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def excerpt(value: object, length: int = 40) -> str:

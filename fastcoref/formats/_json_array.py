@@ -7,83 +7,94 @@ from typing import IO
 
 from fastcoref._document import Document, Source
 from fastcoref.errors import InputError
-from fastcoref.formats import _jsonl
-from fastcoref.formats._base import Block, Options, Refusal
+from fastcoref.formats import _jsonl, _limits
+from fastcoref.formats._base import Options
 from fastcoref.formats._files import InputFile, count_line_ends
 
 _CONTENT = re.compile(r"[^\s,\ufeff\x1a]")
-_STRUCTURE = re.compile(r'["{}\[\],]')
-_IN_STRING = re.compile(r'["\\]')
-_DECODER = json.JSONDecoder()
+# It only finds where a record ends, so a bad number or control character fails that record alone.
+_DECODER = json.JSONDecoder(parse_int=len, parse_float=len, strict=False)
+_LONGEST_TOKEN = len(r"\ud83d\udc10")  # the decoder stops at the start of a token that is cut off
 
 
-class _Item:
-    """Finds where a value ends by its quotes and brackets alone, so that it may be broken in other ways."""
+class _Text:
+    """What has been read of a file, from the present record on."""
 
-    def __init__(self, line: int) -> None:
-        self.block = Block(line)
-        self._depth = 0
-        self._in_string = False
-        self._skip = 0  # 1 if the last chunk ended with a backslash
+    def __init__(self, file: InputFile) -> None:
+        self.content, self.position, self.line = "", 0, 1
+        self._name = file.name
+        self._chunks = file.chunks()
+        self._fault: InputError | None = None
 
-    def end_in(self, chunk: str, position: int) -> int | None:
-        if not self.block.count and chunk[position] == "{":
+    def extend(self) -> bool:
+        """Double what is left, so that a long record is decoded only a few times. False at the end."""
+        rest, added, size = self.content[self.position :], [], 0
+        if len(rest) > _limits.MAX_RECORD_CHARACTERS:
+            raise self.fault(_limits.too_long())
+        try:
+            for chunk in self._chunks:
+                added.append(chunk)
+                size += len(chunk)
+                if size > min(len(rest), _limits.MAX_RECORD_CHARACTERS - len(rest)):
+                    break
+        except InputError as fault:  # the records before it come first
+            self._fault = fault
+        if size:
+            self.content, self.position = "".join([rest, *added]), 0
+        elif self._fault:
+            raise self._fault
+        return bool(size)
+
+    def take(self, end: int) -> str:
+        taken, self.position = self.content[self.position : end], end
+        self.line += count_line_ends(taken)
+        return taken
+
+    def next_sign(self) -> str:
+        """Go on to the next value or bracket, and give its first character."""
+        while not (found := _CONTENT.search(self.content, self.position)):
+            self.take(len(self.content))
+            if not self.extend():
+                return ""
+        self.take(found.start())
+        return found[0]
+
+    def take_value(self) -> str:
+        while True:
             try:
-                return _DECODER.raw_decode(chunk, position)[1]  # much faster, for a whole and sound record
-            except (RecursionError, ValueError):
-                pass
-        start, position = position, position + self._skip
-        while found := (_IN_STRING if self._in_string else _STRUCTURE).search(chunk, position):
-            sign, position = found[0], found.end()
-            if sign == "\\":
-                position += 1
-            elif sign == '"':
-                self._in_string = not self._in_string
-            elif sign in "{[":
-                self._depth += 1
-            elif not self._depth:  # what follows a string or a number, or else a stray bracket
-                return position - 1 if self.block.count or position - 1 > start else position
-            elif sign != ",":
-                self._depth -= 1
-                if not self._depth:
-                    return position
-        self._skip = int(position > len(chunk))
-        return None
+                value, end = _DECODER.raw_decode(self.content, self.position)
+            except RecursionError:
+                raise self.fault(_limits.too_deep()) from None
+            except json.JSONDecodeError as error:
+                if not (self._is_near_end(error.pos) or error.msg.startswith("Unterminated string")):
+                    self.take(error.pos)
+                    following = self.content[error.pos : error.pos + 20]
+                    raise self.fault(f"broken JSON ({error.msg}) before {following!r}") from None
+                if not self.extend():
+                    cause = "this record runs to the end of the file, which is cut short or broken here"
+                    raise self.fault(f"{cause} ({error.msg})") from None
+            else:
+                if type(value) is not int or not self._is_near_end(end) or not self.extend():
+                    return self.take(end)
 
-    def source(self, path: str) -> Source:
-        self.block.lines = ["".join(self.block.lines)]
-        return self.block.source("json", path)
+    def _is_near_end(self, position: int) -> bool:
+        return position + _LONGEST_TOKEN > len(self.content)
+
+    def fault(self, cause: str) -> InputError:
+        return InputError(f"{self._name}, line {self.line}: {cause}")
 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
-    line, in_array = 1, False
-    item: _Item | None = None
-    for chunk in file.chunks():
-        position = 0
-        while position < len(chunk):
-            if item is None:
-                found = _CONTENT.search(chunk, position)
-                start = found.start() if found else len(chunk)
-                line, position = line + count_line_ends(chunk[position:start]), start
-                if found and found[0] == ("]" if in_array else "["):
-                    in_array, position = not in_array, position + 1
-                elif found:
-                    item = _Item(line)
-                continue
-            end = item.end_in(chunk, position)
-            piece = chunk[position:end]
-            item.block.add(piece)
-            line, position = line + count_line_ends(piece), position + len(piece)
-            if end is not None:
-                yield item.source(file.name)
-                item = None
-    if item is not None:
-        source = item.source(file.name)
-        cause = "this record runs to the end of the file, which is cut short or lacks a quote or bracket here"
-        source.layout = source.layout or Refusal(cause)
-        yield source
-    elif in_array:
-        raise InputError(f"{file.name}, line {line}: the array has no closing ']'; is the file cut short?")
+    """Broken JSON hides where the next record starts, so it is a fault of the file."""
+    text, in_array = _Text(file), False
+    while sign := text.next_sign():
+        if sign == ("]" if in_array else "["):
+            in_array = not in_array
+            text.take(text.position + 1)
+        else:
+            yield Source("json", file.name, text.line, [text.take_value()])
+    if in_array:
+        raise text.fault("the array has no closing ']'; is the file cut short?")
 
 
 class ArraySink:

@@ -15,10 +15,8 @@ _BLANK = " \t\r\n\ufeff\x1a"  # joined files leave byte-order marks inside, and 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
     for number, line in enumerate(file.lines(), 1):
-        if type(line) is Overlong or len(line) > _limits.MAX_RECORD_CHARACTERS:
-            yield Source(
-                "jsonl", file.name, number, [line[: _limits.KEPT_CHARACTERS]], Refusal(_limits.too_long())
-            )
+        if type(line) is Overlong:
+            yield Source("jsonl", file.name, number, [line], Refusal(_limits.too_long()))
         elif line[0] == "{" or line.strip(_BLANK).strip():
             yield Source("jsonl", file.name, number, [line])
 
@@ -44,9 +42,8 @@ def parse(source: Source, options: Options) -> Document:
 
 def render(document: Document, position: int, options: Options) -> str:
     record = to_record(document, options)
+    from_json = document.source is not None and document.source.format in ("jsonl", "json")
     try:
-        if document.source is not None and document.source.format == "parquet":
-            record = _json.without_nan(record)
-        return _json.dumps(record) + "\n"
+        return _json.dumps(record, keep_nan=from_json) + "\n"  # a file that spells NaN gets it back
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{document._label()} has a field that JSON cannot hold: {error}") from None

@@ -39,7 +39,7 @@ class Row:
     index: int
 
     def as_json(self) -> str:
-        return _json.dumps(_json.without_nan(self.record)) + "\n"
+        return _json.dumps(self.record) + "\n"
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickled slice would carry the whole batch.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import islice
 from typing import Any, NamedTuple
 
 from fastcoref._document import Document, Source
@@ -10,7 +10,7 @@ from fastcoref.errors import InputError
 from fastcoref.formats import _json
 from fastcoref.formats._base import Options, Refusal, fault, line_end_of
 from fastcoref.formats._cells import Cell, Rows
-from fastcoref.formats._files import PIECE, InputFile, require_readable
+from fastcoref.formats._files import PIECE, InputFile, look_ahead, require_readable
 from fastcoref.formats._records import HINT_KEYS, Record, missing_text, to_document
 
 _DELIMITERS = ",;\t|"
@@ -42,19 +42,20 @@ def split_tsv(file: InputFile, options: Options) -> Iterator[Source]:
 
 
 def split(file: InputFile, options: Options, format: str) -> Iterator[Source]:
-    lines = file.lines()
+    ahead, lines = look_ahead(file.lines())
     top: list[str] = []
     filled = 0
-    for line in lines:
+    for line in ahead:
         top.append(line)
         filled += bool(line.strip())
         if filled == _MAX_LINES_TO_HEADER or len(line) > PIECE or len(top) > PIECE:
             break
     if not filled and len(top) <= PIECE:
+        list(lines)  # which raises if the file is damaged, and not empty
         return
     header, used = _find_header(top, file, options, format)
     file.header = header
-    for block, cells in Rows(chain(top[used:], lines), header.delimiter, used + 1, len(header.keys)):
+    for block, cells in Rows(islice(lines, used, None), header.delimiter, used + 1, len(header.keys)):
         if cells is None or block.is_overlong:
             yield block.source(format, file.name, Refusal(_STRAY_QUOTE))
         elif any(cell.spelled.strip(" \x1a") for cell in cells):

@@ -24,7 +24,7 @@ def _is_formula(value: object) -> bool:
 
 def _as_text(value: object) -> str:
     if value is not None and not isinstance(value, str):
-        value = _json.dumps(_json.without_nan(value) if isinstance(value, float) else value)
+        value = _json.dumps(value)
         if not value.startswith('"') and value != "null":
             return value
         value = _json.loads(value)  # a date or the like

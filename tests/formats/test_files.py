@@ -12,6 +12,7 @@ from support.sample_files import outcomes
 
 from fastcoref import Document, InputError, UsageError, read, read_text, write
 from fastcoref.formats import _files, _limits
+from fastcoref.formats._base import Overlong
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -22,8 +23,8 @@ PROSE = "“Zoë’s café,” she said — naïvely…\r\nIt cost £5, São Pau
 CODECS = {".gz": gzip, ".bz2": bz2, ".XZ": lzma, ".zst": zstd}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-def test_usual_encodings_need_no_flag(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_utf8_and_marked_encodings_need_no_flag(tmp_path, encoding):
     (tmp_path / "a.txt").write_bytes(PROSE.encode(encoding))
     assert read_text(tmp_path / "a.txt") == PROSE
     records = [json.dumps({"text": text}, ensure_ascii=False) for text in ("plain", PROSE)]
@@ -33,11 +34,11 @@ def test_usual_encodings_need_no_flag(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(PROSE, "mac-roman"), ("a café", "cp850"), ("He said привет", "cp1251"), ("in 東京都", "shift_jis")],
+    [(PROSE, "cp1252"), ("in Plzeň", "cp1250"), ("for €9", "iso8859-15"), ("in 東京都", "shift_jis")],
 )
-def test_other_encodings_are_not_taken_for_windows_1252(tmp_path, text, encoding):
+def test_no_encoding_is_guessed(tmp_path, text, encoding):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    with pytest.raises(InputError, match=r"line 1: .*--encoding"):
+    with pytest.raises(InputError, match=r"line 1: .*--encoding cp1252"):
         read_text(tmp_path / "a.txt")
     assert read_text(tmp_path / "a.txt", encoding=encoding) == text
 
@@ -60,10 +61,12 @@ def test_an_undecodable_record_leaves_the_others_readable(tmp_path, encoding, da
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_lines_of_any_length_are_cut_at_their_ends(tmp_path, monkeypatch, line_end):
     monkeypatch.setattr(_files, "PIECE", 8)
+    monkeypatch.setattr(_limits, "MAX_RECORD_CHARACTERS", 12)
     lines = ["x" * length + line_end for length in range(1, 26)]
     (tmp_path / "a").write_bytes("".join(lines).encode())
     with _files.open_input(str(tmp_path / "a")) as file:
-        assert list(file.lines()) == lines
+        found = [None if isinstance(line, Overlong) else line for line in file.lines()]
+    assert found == [line if len(line) <= 12 else None for line in lines]
 
 
 @pytest.mark.parametrize("ending", CODECS)
@@ -76,6 +79,55 @@ def test_compression_follows_the_ending_out_and_the_content_in(tmp_path, ending)
     path.write_bytes(path.read_bytes()[:-5])
     with pytest.raises(InputError, match="damaged or incomplete"):
         outcomes(path)
+
+
+def texts_before_the_fault(path, message):
+    texts = []
+    with pytest.raises(InputError, match=message):
+        texts.extend(document.text for document in read(path))
+    return texts
+
+
+@pytest.mark.parametrize("ending", CODECS)
+def test_no_later_stream_is_silently_lost(tmp_path, ending):
+    path = tmp_path / "a.jsonl"
+    first, second = (CODECS[ending].compress(b'{"text": "%s"}\n' % word) for word in (b"one", b"two"))
+    path.write_bytes(first + bytes(4) + second + bytes(200_000))
+    assert outcomes(path) == ["one", "two"]
+    for damaged in (b"?" + second[1:], second[:3], second[:4] + bytes(len(second))[4:-1] + b"?", b"end"):
+        path.write_bytes(first + damaged)
+        assert texts_before_the_fault(path, "damaged or incomplete") == ["one"]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv"])
+def test_the_whole_records_before_a_cut_are_read(tmp_path, name):
+    write([Document(f"Ship {n} sank.") for n in range(9)], tmp_path / name)
+    packed = gzip.compress((tmp_path / name).read_bytes(), compresslevel=0)
+    (tmp_path / name).write_bytes(packed[: packed.index(b"7 sank")])
+    assert texts_before_the_fault(tmp_path / name, "incomplete gzip") == [f"Ship {n} sank." for n in range(7)]
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        ('{"text":\n oops}', "line 3: broken JSON"),
+        ('{"text": "' + "x" * 300_000 + '"}', "line 2: the record is over the limit"),
+        ("[" * 50_000, "line 2: the record is nested too deeply"),
+    ],
+    ids=["broken", "long", "deep"],
+)
+def test_an_array_ends_at_a_record_whose_end_cannot_be_found(tmp_path, monkeypatch, record, message):
+    monkeypatch.setattr(_limits, "MAX_RECORD_CHARACTERS", 100_000)
+    (tmp_path / "a.json").write_text(f'[{{"text": "a"}},\n{record}, {{"text": "b"}}]')
+    assert texts_before_the_fault(tmp_path / "a.json", message) == ["a"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_mark_must_be_named(tmp_path, encoding):
+    (tmp_path / "a.txt").write_bytes("Jo left.".encode(encoding))
+    with pytest.raises(InputError, match="--encoding utf-16"):
+        read_text(tmp_path / "a.txt")
+    assert read_text(tmp_path / "a.txt", encoding="utf-16") == "Jo left."
 
 
 def test_a_text_that_begins_like_bzip2_is_text(tmp_path):
@@ -94,7 +146,6 @@ def conllu(words):
 LONG = "x" * 4_000_000
 OVERLONG = {
     "line.jsonl": lambda: "\n".join(json.dumps({"text": text}) for text in ("a", LONG, "b")),
-    "line.json": lambda: json.dumps([{"text": text} for text in ("a", LONG, "b")]),
     "line.csv": lambda: f"text\na\n{LONG}\nb\n",
     "lines.csv": lambda: 'text\na\n"' + (LONG[:999] + "\n") * 4000 + '"\nb\n',
     "lines.conll": lambda: conll("a") + conll([LONG[:999]] * 4000) + conll("b"),
@@ -120,7 +171,7 @@ def test_an_overlong_record_is_refused_without_being_held(tmp_path, monkeypatch,
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
 def test_nesting_is_limited(tmp_path, name):
-    records = ['{"text": "a", "x": ' + "[" * depth + "]" * depth + "}" for depth in (99, 100, 5000, 1)]
+    records = ['{"text": "a", "x": ' + "[" * depth + "]" * depth + "}" for depth in (99, 100, 200, 1)]
     (tmp_path / name).write_text("\n".join(records) if name == "a.jsonl" else f"[{','.join(records)}]")
     first, deep, deeper, last = outcomes(tmp_path / name)
     assert first == last == "a"

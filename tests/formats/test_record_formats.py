@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support.sample_files import outcomes
 
 from fastcoref import Document, InputError, read, write
-from fastcoref.formats import _files, _registry
+from fastcoref.formats import _files
 
 texts = st.text("a é\"',;\t\n\r\\[]{}", max_size=8)
 
@@ -35,7 +35,7 @@ def rows_of(path, delimiter=","):
 
 @given(st.lists(texts, max_size=4), st.sampled_from([None, 1]), st.integers(1, 40))
 def test_an_array_is_read_wherever_its_chunks_end(folder, items, indent, piece):
-    records = [{"text": text, "more": [{text: [1, text]}]} for text in items]
+    records = [{"text": text, "more": [{text: [1.5e-9, text, None, "🐐"]}]} for text in items]
     path = save(folder / "a.json", json.dumps(records, indent=indent))
     with patch.object(_files, "PIECE", piece):
         write(read(path), folder / "b.json")
@@ -43,14 +43,13 @@ def test_an_array_is_read_wherever_its_chunks_end(folder, items, indent, piece):
 
 
 def test_a_bad_item_leaves_the_rest_of_an_array_readable(tmp_path):
-    content = '[\n{"text": "a"},\n{"text":\n oops},\n7, "x",\n{"text": "b"},\n{"text": "c'
-    first, broken, number, string, second, cut = map(str, outcomes(save(tmp_path / "a.json", content)))
+    content = '[\n{"text": "a"},\n{"text":\n "\t"},\n7, "x",\n{"text": "b"}]'
+    first, broken, number, string, second = map(str, outcomes(save(tmp_path / "a.json", content)))
     assert (first, second) == ("a", "b")
-    assert "line 4: broken JSON" in broken and "line 7: this record runs to the end" in cut
+    assert "line 4: broken JSON" in broken
     assert "line 5: each item" in number and "line 5: each item" in string
-    assert _registry.raw_record(list(_registry.read_sources(str(tmp_path / "a.json"), None))[1]).endswith(
-        "oops}"
-    )
+    with pytest.raises(InputError, match="line 2: this record runs to the end"):
+        outcomes(save(tmp_path / "a.json", '[{"text": "a"},\n{"text": "c'))
     with pytest.raises(InputError, match="no closing"):
         outcomes(save(tmp_path / "a.json", '[{"text": "a"},'))
 
@@ -69,7 +68,8 @@ def test_the_content_tells_which_json_a_file_is(tmp_path, name, content):
 
 
 def test_numbers_keep_their_value(tmp_path):
-    line = '{"text": "a", "n": [0.12345678901234567890123, 1E+400, 12345678901234567890123, 0.1]}\n'
+    line = '{"text": "a", "n": [0.12345678901234567890123, 1E+400, 12345678901234567890123, 0.1, '
+    line += "9007199254740995.0, 3E-500, NaN, -Infinity]}\n"
     write(read(save(tmp_path / "a.jsonl", line)), tmp_path / "b.jsonl")
     assert (tmp_path / "b.jsonl").read_text() == line
 
