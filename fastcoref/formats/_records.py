@@ -10,6 +10,7 @@ from fastcoref._document import HINTS, Document, Source, Span
 from fastcoref.errors import InputError
 from fastcoref.formats._base import Options, fault, require_spans
 from fastcoref.formats._columns import speaker_hints, token_speakers
+from fastcoref.formats._foreign_records import restated
 from fastcoref.formats._json import excerpt
 
 Record = dict[str, Any]
@@ -32,6 +33,8 @@ def layout_of(document: Document) -> Layout | None:
 
 def to_document(record: Record, source: Source, options: Options, row: Any = None) -> Document:
     text_key = options.text_field or "text"
+    if text_key not in record or options.unit == "sentences":
+        record, row = (record, row) if (own := restated(record, source)) is record else (own, None)
     unit = _choose_unit(record, text_key, source, options)
     kept = Source(source.format, source.path, source.line, source.lines, Layout(record, text_key, row))
     document = Document(id=_record_id(record), source=kept)
