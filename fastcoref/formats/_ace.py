@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
 
 from fastcoref._document import Document, Source, Span
 from fastcoref.errors import InputError
@@ -91,7 +92,7 @@ def _quote(part: "Element | None", place: str) -> _Quote | None:
 
 def _words(text: str) -> list[str]:
     """The `.sgm` file may spell "&" as "&amp;", and the two files may break their lines differently."""
-    return text.replace("&amp;", "&").split()
+    return normalize("NFC", text).replace("&amp;", "&").split()
 
 
 def _stands_at(quote: _Quote, text: str) -> bool:

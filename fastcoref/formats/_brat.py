@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import pairwise, product
 from typing import NamedTuple
+from unicodedata import normalize
 
 from fastcoref._document import Document, Source, Span
 from fastcoref.formats._base import Options, fault
@@ -131,10 +132,8 @@ def _fits(bound: _Bound, text: str, place: _Place) -> bool:
     parts = [(place(start), place(end)) for start, end in bound.parts]
     if not all(0 <= start < end <= len(text) for start, end in parts):
         return False
-    return (
-        bound.words is None
-        or [w for start, end in parts for w in text[start:end].split()] == bound.words.split()
-    )
+    found = " ".join(text[start:end] for start, end in parts)
+    return bound.words is None or normalize("NFC", found).split() == normalize("NFC", bound.words).split()
 
 
 def _span(bound: _Bound, text: str, place: _Place) -> Span:

@@ -47,7 +47,9 @@ class BracketReader:
     def add(self, value: str, token: int, offset: int) -> None:
         """Like the reference scorer, take a cell's one-word mentions, then its openings, then its ends."""
         brackets = _split(value)
-        for bracket in sorted(brackets or (), key=lambda b: (not b["opens"], not b["closes"])):
+        if brackets and len(brackets) > 1:
+            brackets.sort(key=lambda bracket: (not bracket["opens"], not bracket["closes"]))
+        for bracket in brackets or ():
             if bracket["opens"] or bracket["closes"]:
                 self._take(bracket, token, offset)
             elif bracket["number"] and not self._is_inside(bracket["number"], token):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from fastcoref._document import Source
@@ -84,19 +83,15 @@ def dialect_of(sentences: list[list[Row]], source: Source) -> Dialect:
 
 def _has_coreference(sentences: list[list[Row]], rows: list[Row]) -> bool:
     """Only a regular table may go without, so that prose or a garbled file is still refused."""
-    last = [row.columns[-1] for row in rows if len(row.columns) > 1]
-    if any(map(has_brackets, last)) or 2 * sum(value in BLANKS for value in last) > len(rows):
+    last = (row.columns[-1] for row in rows if len(row.columns) > 1)
+    if any(map(has_brackets, last)) or 2 * sum(row.columns[-1] in BLANKS for row in rows) > len(rows):
         return True
     is_table = all(len({len(row.columns) for row in sentence}) == 1 for sentence in sentences)
     return not (is_table and len(rows) > len(sentences))
 
 
 def _values(sentences: list[list[Row]], column: int) -> Iterator[str]:
-    return (row.columns[column] for rows in sentences for row in rows if len(row.columns) > column)
-
-
-def _neighbours(sentences: list[list[Row]], column: int) -> Iterator[tuple[str, str]]:
-    return (pair for sentence in sentences for pair in pairwise(_values([sentence], column)))
+    return (columns[column] for rows in sentences for _, columns, _ in rows if len(columns) > column)
 
 
 def _is_numbers(sentences: list[list[Row]], column: int) -> bool:
@@ -104,7 +99,7 @@ def _is_numbers(sentences: list[list[Row]], column: int) -> bool:
 
 
 def _varies(sentences: list[list[Row]], column: int) -> bool:
-    return any(one != other for one, other in _neighbours(sentences, column))
+    return any(len({cells[column] for _, cells, _ in rows if len(cells) > column}) > 1 for rows in sentences)
 
 
 def _is_standard(sentences: list[list[Row]]) -> bool:

@@ -5,16 +5,15 @@ import re
 from fastcoref.formats._files import InputFile
 
 # These are compiled on use, since prose is known without most of them.
-_GAP_COLUMNS = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref"
-_GAP_HEADER = r" *\t *".join(f'"?{name}"?' for name in _GAP_COLUMNS.split())
 _CONLLU_ROW = r"(?:1|1-[0-9]+|0\.1)(?:\t[^\t]+){9}\s*"
 _BRAT_LINE = r"T[0-9]+\t\S+ [0-9]+ [0-9]+[;\t]"
 _BRACKET_CELL = r"(?m)[\t ]\([0-9]+\)?\s*$"
-_CONLL_ROW = r"\S+(?:(?:\t[^\t]+)*\t|(?: +\S+){3,} +)(?:[-_]|[0-9|()]*[()][0-9|()]*)\s*"
+_CONLL_ROW = r"\S+(?:(?:\t[^\t]+)*\t|(?: +\S+){3,} +)(?:[-_]|[0-9|]*[()][0-9|()]*)\s*"
 _INDENTED_OBJECT = r'\{[ \t]*[\r\n]\s*"'
 _ARRAY_OF_OBJECTS = r'\[\s*\{\s*"'
 _ARRAY_ON_A_LINE_OF_SEVERAL = r"\[[^\r\n]*\][ \t]*[\r\n]\s*[{\[]"
 _TEXT_KEYS = ("text", "sentences", "tokens", "cased_words")
+_GAP_COLUMNS = "text pronoun pronoun-offset a a-offset a-coref b b-offset b-coref"
 _PARQUET_MAGIC = b"PAR1\x15"
 
 
@@ -27,12 +26,19 @@ def format_of_content(file: InputFile, named: str | None, text_field: str | None
         # A text or a table may begin like JSON, so under their names it takes a record's own key too.
         keys = _TEXT_KEYS if text_field is None else (text_field,)
         if found and (named in (None, "json", "jsonl") or any(f'"{key}":' in start for key in keys)):
-            return (_column_format(start, named) if start[:1] not in "{[" else None) or found
+            return found if start.startswith(("{", "[")) else _column_format(start, named) or found
     if start.startswith("<") and re.match(r"(?:<[?!][^<>]*>\s*)*<source_file\b", start):
         return "ace"
-    if "\t" in start and re.match(_GAP_HEADER, start):
+    if _has_gap_header(start):
         return "gap"
     return _column_format(start, named) or named or "text"
+
+
+def _has_gap_header(start: str) -> bool:
+    """In any order and with any delimiter, and perhaps below a title."""
+    headers = (line for line in start[:2000].lower().splitlines() if "pronoun-offset" in line)
+    cells = {cell.strip(' "') for cell in re.split(r"[\t,;|]", next(headers, ""))}
+    return cells.issuperset(_GAP_COLUMNS.split())
 
 
 def _json_format(start: str, named: str | None) -> str | None:
@@ -71,7 +77,7 @@ def _column_format(start: str, named: str | None) -> str | None:
 
 
 def _has_rows(lines: list[str], first: int, named: str | None) -> bool:
-    """Under a text's name, a heading such as "# begin document review" is not enough."""
-    if named != "text" or any(re.match(r"#\s*end document", line) for line in lines):
+    """A text may have a heading such as "# begin document review"."""
+    if named not in (None, "text") or any(re.match(r"#\s*end document", line) for line in lines):
         return True
-    return any("\t" in line or re.fullmatch(_CONLL_ROW, line) for line in lines[first : first + 5])
+    return any(re.search(r"\t| (?:[-_*]|\(?[0-9]+\)|\([0-9]+) *$", line) for line in lines[first : first + 5])

@@ -10,7 +10,7 @@ from fastcoref.formats import _table
 from fastcoref.formats._base import Options, in_text_order
 from fastcoref.formats._files import InputFile
 
-_OFFSET = re.compile(r"[0-9]{1,9}")
+_OFFSET = re.compile(r"([0-9]{1,9})(?:\.0+)?")  # pandas writes a column with gaps as floats
 
 
 class Question(NamedTuple):
@@ -37,18 +37,20 @@ def question_of(document: Document) -> Question:
 
 
 def _cell(document: Document, column: str) -> str:
-    if column not in document.fields:
+    name = next((name for name in document.fields if name.strip().lower() == column.lower()), None)
+    if name is None:
         raise InputError(f"{document._label()} is not a row of GAP: it has no {column!r}")
-    return str(document.fields[column]).strip()
+    return str(document.fields[name]).strip()
 
 
 def _span(document: Document, column: str) -> Span:
     words, offset = _cell(document, column), _cell(document, f"{column}-offset")
-    if not (words and _OFFSET.fullmatch(offset) and (document.text or "").startswith(words, int(offset))):
+    found = _OFFSET.fullmatch(offset)
+    if not (words and found and (document.text or "").startswith(words, int(found[1]))):
         raise InputError(
             f"{document._label()}: the text does not have {words!r} at {column}-offset {offset!r}"
         )
-    return int(offset), int(offset) + len(words)
+    return int(found[1]), int(found[1]) + len(words)
 
 
 def _answer(document: Document, column: str) -> bool:

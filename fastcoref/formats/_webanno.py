@@ -90,7 +90,7 @@ def _read_rows(source: Source, width: int) -> tuple[Document, list[_Row]]:
     for offset, line in enumerate(source.lines):
         if line.startswith("#") or not line.strip(" \t\r\n\x1a"):
             continue
-        cells = [cell.strip(" ") for cell in line.rstrip("\r\n").split("\t")]
+        cells = [cell.strip(" ") for cell in line.rstrip(" \t\r\n").split("\t")]
         row_id, offsets = _ROW_ID.fullmatch(cells[0]), _OFFSETS.fullmatch(cells[min(1, len(cells) - 1)])
         if not (row_id and offsets and len(cells) >= width):
             cause = f"expected a row of {width} columns parted by tabs, that begins as '1-1<tab>0-4<tab>Ines'"

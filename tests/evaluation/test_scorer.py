@@ -1,6 +1,6 @@
 import json
 import random
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import pytest
 from hypothesis import given
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from fastcoref._document import Document, Syntax
 from fastcoref.errors import InputError, UsageError
 from fastcoref.evaluation import _assignment, score
-from fastcoref.evaluation._metrics import Counts, count_document
+from fastcoref.evaluation._metrics import Counts, count_document, count_with_repeats
 
 WORDS = [["The", "old", "baker", "said", "he", "sold", "his", "van", "."]]
 
@@ -83,6 +83,50 @@ def test_sparse_and_dense_pairings_are_equally_good(monkeypatch):
     assert sum(gains[cell] for cell in _assignment.best_pairing(gains)) == pytest.approx(dense)
 
 
+@given(st.dictionaries(st.tuples(st.integers(0, 7), st.integers(0, 7)), st.integers(1, 3), min_size=1))
+def test_the_sparse_pairing_is_optimal_among_ties(gains):
+    pairs = _assignment._pair_sparse(list(gains), gains)
+    assert len({row for row, _ in pairs}) == len({column for _, column in pairs}) == len(pairs)
+    assert sum(map(gains.get, pairs)) == sum(map(gains.get, _assignment.best_pairing(gains)))
+
+
+def test_pairing_one_long_chain_takes_linear_work(monkeypatch):
+    steps, pop = [], _assignment.heappop
+    monkeypatch.setattr(_assignment, "heappop", lambda heap: steps.append(1) or pop(heap))
+    gains = {(row, column): 0.5 for row in range(3000) for column in (row, row + 1) if column < 2999}
+    assert len(_assignment.best_pairing(gains)) == 2999
+    assert len(steps) < 5 * len(gains)
+
+
+repeating = st.lists(st.lists(st.integers(0, 6), min_size=1, max_size=4), max_size=4)
+
+
+@given(repeating, repeating)
+def test_repeated_mentions_count_by_the_reference_scorers_rules(key, given):
+    counts = count_with_repeats(key, given)
+    owner = {mention: cluster for cluster in key for mention in cluster}
+    flat = [(m, n) for n, cluster in enumerate(given) for m in cluster]
+    flat = [(m, n) for i, (m, n) in enumerate(flat) if m not in owner or m not in dict(flat[:i])]
+    response = [c for n in range(len(given)) if (c := [m for m, own in flat if own == n])]
+    found = [(m, c, c[i + 1 :]) for c in response for i, m in enumerate(c) if m in owner]
+    links = sum(any(owner.get(other) is owner[m] for other in later) for m, _, later in found)
+    assert counts.muc.to_vector()[1:] == [sum(len(c) - 1 for c in key), links, len(flat) - len(response)]
+    common = [(sum(other in owner[m] for other in c), len(owner[m]), len(c)) for m, c, _ in found]
+    assert counts.bcub.recalled == pytest.approx(sum(n / size for n, size, _ in common))
+    assert counts.bcub.correct == pytest.approx(sum(n / size for n, _, size in common))
+    padded = response + [[]] * (4 - len(response))
+    totals = (
+        sum(m in r for k, r in zip(key, order, strict=False) for m in k) for order in permutations(padded)
+    )
+    assert counts.ceafm.recalled == max(totals)
+    for tally, pairs in (
+        (counts.links, lambda side: (p for c in side for p in combinations(c, 2))),
+        (counts.non_links, lambda side: (p for two in combinations(side, 2) for p in product(*two))),
+    ):
+        ours, theirs = (set(map(frozenset, pairs(side))) for side in (key, response))
+        assert tally.to_vector()[1:] == [len(ours), len(ours & theirs), len(theirs)]
+
+
 def test_singletons_can_be_left_out():
     key, response = tokens([[(0, 3), (4, 5)], [(6, 8)]]), tokens([[(0, 3), (4, 5)]])
     assert score(key, response)["mentions"]["recall"] == pytest.approx(2 / 3)
@@ -109,6 +153,75 @@ def test_documents_pair_by_id_and_part():
         score(key, key[:1])
     with pytest.raises(InputError, match="key lacks document 'a' part 1"):
         score(key[:1], key)
+
+
+@pytest.mark.parametrize("name", ["a_1", "(a); part 001"])
+def test_a_part_may_stand_in_the_id(name):
+    key = [tokens([[(0, 3), (4, 5)]], id="a", part=0), tokens([[(4, 5), (6, 7)]], id="a", part=1)]
+    response = [tokens(key[1].clusters, id=name), tokens(key[0].clusters, id="a_0")]
+    assert score(key, response)["conll"] == score(response, key)["conll"] == 1
+
+
+GOLD, HALF, WRONG = [[[0, 2], [4, 4]]], [[[0, 2], [6, 6]]], [[[1, 1], [6, 6]]]
+
+
+@pytest.mark.parametrize(
+    ("inherited", "new", "expected"),
+    [
+        ({}, {"sys_clusters": HALF, "topic_clusters": [3, 7]}, ("sys_clusters", 0.5)),
+        ({}, {"sys_clusters": GOLD}, ("clusters", 1)),
+        ({"predicted_clusters": WRONG}, {"clusters": HALF}, ("clusters", 0.5)),
+        ({"predicted_clusters": WRONG}, {"b_clusters": HALF}, ("b_clusters", 0.5)),
+        ({"predicted_clusters": WRONG}, {"clusters": GOLD}, None),
+        ({}, {"a_clusters": HALF, "b_clusters": WRONG}, None),
+    ],
+)
+def test_the_responses_own_field_is_scored(run, save, inherited, new, expected):
+    record = {"sentences": WORDS, "clusters": GOLD, **inherited}
+    files = save("key.jsonl", record), save("response.jsonl", record | new)
+    outcome = run("score", *files, "--json")
+    if expected is None:
+        assert outcome.status == 1 and '_clusters"; choose one with --response-field' in outcome.err
+        [scores] = run("score", *files, "--json", "--response-field", next(iter(new))).records
+        assert scores["mentions"]["f1"] >= 0.5
+    else:
+        [scores] = outcome.records
+        assert (scores["settings"]["response_field"], scores["mentions"]["f1"]) == expected
+
+
+def test_one_file_can_hold_the_key_and_the_response(save, tmp_path):
+    path = tmp_path / save("a.jsonl", {"sentences": WORDS, "clusters": GOLD, "predicted_clusters": HALF})
+    assert score(path, path)["mentions"]["f1"] == 0.5
+
+
+def test_several_paths_and_folders_are_scored(run, save, tmp_path):
+    save("gold/a.jsonl", {"sentences": WORDS, "clusters": GOLD})
+    save("gold/sub/b.v4_gold_conll", "#begin document b", "Jo\t(0)", "ran\t-", "#end document")
+    save("gold/README.txt", "Two documents.")
+    paths = [tmp_path / "gold/a.jsonl", str(tmp_path / "gold/sub/b.v4_gold_conll")]
+    assert score(paths, paths)["settings"]["documents"] == 2
+    for command in (["evaluate", "gold"], ["score", "gold", "gold"]):
+        outcome = run(*command, "--json")
+        assert outcome.records[0]["settings"]["documents"] == 2 and "README.txt" in outcome.err
+
+
+@pytest.mark.parametrize("has_tree", [True, False])
+def test_a_name_is_headed_by_its_first_word(resolver, has_tree):
+    syntax = Syntax(
+        ["NNP", "NNP", "VBD", "PRP$", "NN"], [2, 0, 2, 4, 2], ["nsubj", "flat", "root", "nmod:poss", "obj"]
+    )
+    key = Document(
+        sentences=[["Oona", "Varga", "lost", "her", "kite"]],
+        clusters=[[(0, 2), (3, 4)]],
+        heads={(0, 2): (0, 1), (3, 4): (3, 4)},
+        syntax=syntax if has_tree else None,
+    )
+    result = resolver.resolve(key)
+    assert (
+        score(key, result, match="head")["conll"]
+        == score(key, result.to_document(), match="head")["conll"]
+        == 1
+    )
 
 
 def test_predicted_clusters_are_preferred():
