@@ -1,6 +1,10 @@
 """The joint program, written out for the CBC solver."""
 
+import ctypes
+import signal
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from cylp.cy import CyClpSimplex, CyCoinPackedMatrix
@@ -9,6 +13,11 @@ from fastcoref._util.arrays import Array
 
 # CBC's driver keeps its state in globals.
 _LOCK = threading.Lock()
+# Unlike `signal.signal`, these work on any thread.
+_get_handler = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int)(("PyOS_getsig", ctypes.pythonapi))
+_set_handler = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)(
+    ("PyOS_setsig", ctypes.pythonapi)
+)
 
 
 def choose_candidates(head_scores: Array, links: Array, node_limit: int) -> tuple[list[bool], bool]:
@@ -19,7 +28,7 @@ def choose_candidates(head_scores: Array, links: Array, node_limit: int) -> tupl
     if not len(links):
         return (head_scores > 0).tolist(), True
     n_candidates = len(head_scores)
-    with _LOCK:
+    with _LOCK, _keeping_ctrl_c():
         relaxation = _relaxation(head_scores, links)
         # Once the candidates are whole numbers, the best links are too.
         for candidate in range(n_candidates):
@@ -32,6 +41,16 @@ def choose_candidates(head_scores: Array, links: Array, node_limit: int) -> tupl
         model.solve()
         kept = np.asarray(model.primalVariableSolution)[:n_candidates] > 0.5
         return kept.tolist(), model.status == "solution"
+
+
+@contextmanager
+def _keeping_ctrl_c() -> Iterator[None]:
+    """CBC takes the signal over at each solve, and never gives it back."""
+    handler = _get_handler(signal.SIGINT)
+    try:
+        yield
+    finally:
+        _set_handler(signal.SIGINT, handler)
 
 
 def _relaxation(head_scores: Array, links: Array) -> CyClpSimplex:

@@ -1,14 +1,47 @@
-"""A lazy, ordered map over threads."""
+"""Threads: a pool that respects the process's limits, and a lazy, ordered map."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from fastcoref.errors import FastcorefError
+
 READ_AHEAD_PER_WORKER = 8  # keeps the other threads busy while one works on a long item
+# A thread reserves 72 MB for its stack and glibc's heap, and the process aborts if the rest runs out.
+ADDRESS_SPACE_PER_THREAD = 2**28
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+
+class Pool:
+    """At most `workers` threads, and fewer under a limit on the address space, as batch systems set."""
+
+    def __init__(self, workers: int) -> None:
+        self.size = workers
+        if sys.platform != "win32":
+            import resource
+
+            limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+            if limit != resource.RLIM_INFINITY:
+                self.size = max(1, min(workers, limit // ADDRESS_SPACE_PER_THREAD))
+        self._executor = ThreadPoolExecutor(self.size, thread_name_prefix="fastcoref")
+
+    def submit(self, function: Callable[[_Item], _Result], item: _Item) -> Future[_Result]:
+        try:
+            return self._executor.submit(function, item)
+        except RuntimeError as error:
+            raise FastcorefError(
+                f"the system allows no more threads ({error}); use fewer --workers"
+            ) from None
+
+    def finish(self) -> None:
+        self._executor.shutdown()
+
+    def abandon(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)
 
 
 def map_in_threads(
@@ -17,7 +50,7 @@ def map_in_threads(
     """Yield what a plain loop would, also when `function` or `items` fails part of the way through."""
     pending: deque[Future[_Result]] = deque()
     failure: Exception | None = None
-    pool = ThreadPoolExecutor(workers, thread_name_prefix="fastcoref")
+    pool = Pool(workers)
     try:
         while True:
             try:
@@ -28,7 +61,7 @@ def map_in_threads(
                 failure = error
                 break
             pending.append(pool.submit(function, item))
-            while pending and (pending[0].done() or len(pending) >= workers * READ_AHEAD_PER_WORKER):
+            while pending and (pending[0].done() or len(pending) >= pool.size * READ_AHEAD_PER_WORKER):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -36,4 +69,4 @@ def map_in_threads(
             raise failure
     finally:
         # The garbage collector may close this generator in one of the pool's threads, which cannot wait.
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.abandon()

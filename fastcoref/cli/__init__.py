@@ -7,7 +7,7 @@ import sys
 from collections import UserDict
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -50,11 +50,23 @@ def _program() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit."""
-    if arguments is None:  # the process is our own
-        _collect_garbage_seldom()
+    _stand_in_for_closed_streams()
+    if arguments is not None:
+        return _run(arguments)
+    _collect_garbage_seldom()  # the process is our own
+    try:
+        _run(None)
+    except SystemExit as stop:
+        _abandon(sys.stderr)
+        if stop.code == _INTERRUPTED:
+            os._exit(_INTERRUPTED)  # or Python waits for the threads to finish their documents
+        raise
+
+
+def _run(arguments: Sequence[str] | None) -> None:
     try:
         try:
-            _program(args=arguments, prog_name="fastcoref")
+            _program(args=arguments, prog_name="fastcoref", obj={"owns_process": arguments is None})
         finally:
             sys.stdout.flush()  # here a failure can still be reported
     except FastcorefError as error:
@@ -66,7 +78,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             tell(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
-        _abandon_output()
+        _abandon(sys.stdout)
         sys.exit(1)
 
 
@@ -76,9 +88,19 @@ def _collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)  # or Python searches them all again, several times, as it exits
 
 
-def _abandon_output() -> None:
-    """Keep Python from failing again, with a traceback, when it flushes standard output on exit."""
+def _stand_in_for_closed_streams() -> None:
+    """Or the next file to be opened would get the stream's descriptor, and all that is sent there."""
+    if sys.stdin is None:
+        os.open(os.devnull, os.O_WRONLY)
+    if sys.stdout is None:  # opened for reading, so that results cannot vanish without an error
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="backslashreplace")
+
+
+def _abandon(stream: TextIO) -> None:
+    """Keep Python from failing again, with a status of its own, when it flushes the stream on exit."""
     try:
-        sys.stdout.flush()
+        stream.flush()
     except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

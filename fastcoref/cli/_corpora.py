@@ -14,7 +14,7 @@ def annotated_documents(paths: Iterable[str], format: str | None, options: Optio
     """Corpora have endings of their own, so all of a folder's files are read but its plain texts."""
     asked = None if format is None else _registry.format_named(format)
     for path in paths:
-        search = Search([path], (), any_ending=True, avoid=None)
+        search = Search([path], (), any_ending=True, input_format=format, avoid=None)
         for _, message in search.faults:
             raise InputError(message)
         texts = []

@@ -1,9 +1,13 @@
 """The options that several commands share. Each is a decorator."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import click
+
+from fastcoref.errors import ModelError
 
 _Function = Callable[..., Any]
 _Decorator = Callable[[_Function], _Function]
@@ -33,6 +37,30 @@ def _checked_probability(
     return value
 
 
+def checked_model(context: click.Context, option: click.Parameter, value: str) -> str:
+    """Refuse a name that means both a shipped model and a model file in the working folder."""
+    is_given = context.get_parameter_source(option.name or "") is not click.core.ParameterSource.DEFAULT
+    if is_given and os.path.isfile(value):
+        from fastcoref._store.model_file import SHIPPED_MODELS, model_path, read_model
+
+        if value in SHIPPED_MODELS:
+            with suppress(ModelError):  # a file that is no model leaves no doubt
+                read_model(os.path.abspath(value))
+                raise click.BadParameter(
+                    f"{value} is both a shipped model and a file here; write ./{value} or {model_path(value)}"
+                )
+    return value
+
+
+def _prepare_for_solver(context: click.Context, option: click.Parameter, value: str) -> str:
+    """It comes before the other options, which may import NumPy and so start threads."""
+    if value == "cbc" and context.obj["owns_process"]:
+        from fastcoref.cli._ctrl_c import relay_ctrl_c
+
+        relay_ctrl_c()
+    return value
+
+
 inputs = click.argument(
     "inputs", nargs=-1, metavar="[INPUT]...", help="Files, folders, or - (the default) for standard input."
 )
@@ -56,13 +84,26 @@ reading = _together(
         "--delimiter", metavar="CHAR", help="What parts a table's cells, if its header does not tell."
     ),
 )
-model = click.option("--model", default="ontogum", metavar="MODEL", help="A shipped model's name, or a path.")
+model = click.option(
+    "--model",
+    default="ontogum",
+    metavar="MODEL",
+    callback=checked_model,
+    help="A shipped model's name, or a path.",
+)
 loading = _together(
     model,
     click.option(
         "--method", default="joint", metavar="METHOD", help="joint, pipeline, copa, copa-paper or mentions."
     ),
-    click.option("--solver", default="auto", metavar="SOLVER", help="The ILP solver: auto or cbc."),
+    click.option(
+        "--solver",
+        default="auto",
+        metavar="SOLVER",
+        is_eager=True,
+        callback=_prepare_for_solver,
+        help="The ILP solver: auto or cbc.",
+    ),
     click.option("--gazetteer", metavar="FILE", help="More titles, from `gazetteer build`."),
     probability("--link-threshold", "Cut links of lower confidence."),
 )

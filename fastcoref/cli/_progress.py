@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from fastcoref.cli._terminal import tell
@@ -42,7 +43,8 @@ class ProgressBar:
             self._documents += 1
             self._characters += characters
             if time.monotonic() >= self._due:
-                self._draw(min(self._characters, self._sizes[path]) if _is_plain(path) else 0)
+                with suppress(OSError):  # the terminal may be gone
+                    self._draw(min(self._characters, self._sizes[path]) if _is_plain(path) else 0)
 
     def end_file(self, path: str) -> None:
         if self._shown:
@@ -55,7 +57,8 @@ class ProgressBar:
 
     def close(self) -> None:
         if self._bar is not None:
-            self._bar.stop()
+            with suppress(OSError):
+                self._bar.stop()
 
     def _draw(self, current_bytes: int) -> None:
         if self._bar is None:

@@ -1,19 +1,20 @@
 """`fastcoref convert`"""
 
-import os
 import sys
 from itertools import chain, islice
 
 import click
 
 from fastcoref._document import Document
+from fastcoref._util.paths import check_outputs
 from fastcoref.cli import _options
 from fastcoref.cli._terminal import neutralise, tell
+from fastcoref.corpus._reads import files_read
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format, Options
 from fastcoref.formats._conllu import entities_as_read
-from fastcoref.formats._files import display_name, open_output, regular_file
+from fastcoref.formats._files import open_output
 from fastcoref.formats._registry import ACE, CONLL, CONLLU, TEXT
 from fastcoref.formats._writer import Writer
 
@@ -43,10 +44,7 @@ def convert(
 ) -> None:
     """Write a file's documents and clusters in another format or compression."""
     options = Options(unit=unit, text_field=text_field, encoding=encoding, delimiter=delimiter)
-    if os.path.isdir(output_path):
-        raise UsageError(f"the output {output_path} is a folder; name a file")
-    if (identity := regular_file(output_path, sys.stdout)) and identity == regular_file(path, sys.stdin):
-        raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
+    check_outputs([output_path], files_read([path], input_format))
     asked = None if input_format is None else _registry.format_named(input_format)
     sources = _registry.read_sources(path, asked, options)
     first = list(islice(sources, 1))  # which settles the input's format

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
+from fastcoref._util.paths import check_outputs
 from fastcoref.cli._terminal import tell
+from fastcoref.corpus._contents import refuse_to_lose_text
 
 
 @click.group()
@@ -30,4 +32,6 @@ def build(titles: Path, output: Path) -> None:
     """Compile a list of titles into a file for --gazetteer."""
     from fastcoref._store.gazetteer import build_gazetteer  # `--help` starts sooner without it
 
+    check_outputs([output.absolute()], [titles])
+    refuse_to_lose_text(str(output))
     tell(f"compiled {build_gazetteer(titles, output):,} titles into {output}")

@@ -8,6 +8,7 @@ from functools import partial
 
 import click
 
+from fastcoref._util.paths import is_replaced
 from fastcoref.cli import _options
 from fastcoref.cli._output import Screen
 from fastcoref.cli._progress import ProgressBar
@@ -55,6 +56,7 @@ from fastcoref.formats._base import Options
     metavar="PATTERN",
     help="Read only a folder's files that match. Repeatable.",
 )
+@click.option("--overwrite", is_flag=True, help="Also replace files that no earlier run wrote so.")
 @click.option("--shard", default="1/1", metavar="I/N", help="Take every Nth file, from the Ith.")
 @click.option(
     "--workers", type=click.IntRange(1), metavar="N", help="The number of cores to use, if not all."
@@ -90,6 +92,7 @@ def resolve(
     nominals: bool,
     output_prefix: str,
     globs: tuple[str, ...],
+    overwrite: bool,
     shard: str,
     workers: int | None,
     engine: str,
@@ -125,16 +128,20 @@ def resolve(
         rewriting={name: value for name, value in rewriting.items() if value is not None},
     )
     start_engine = _engine(engine, workers, address)
-    plan = make_plan(job, Places(inputs or ["-"], output, globs, Shard.parse(shard), rejects, summary))
-    if plan.ignored:
-        tell(
-            f"note: ignoring {len(plan.ignored)} of the files, such as {plan.ignored[0]}, "
-            "as of no known format; --glob or --from takes files with any ending"
-        )
+    places = Places(inputs or ["-"], output, globs, Shard.parse(shard), rejects, summary, overwrite)
+    plan = make_plan(job, places)
     screen = Screen() if output == "-" and sys.stdout.isatty() else None
     tally = Tally()
-    with _summarised(tally, summary), closing(ProgressBar(wanted=progress and screen is None)) as bar:
-        Run(job, tally, bar, terminal=screen, max_errors=max_errors).execute(plan, start_engine)
+    with closing(ProgressBar(wanted=progress and screen is None)) as bar:
+        run = Run(job, plan, tally, bar, terminal=screen, max_errors=max_errors)
+        try:
+            resolver = job.load_resolver()
+        except BaseException:
+            with _summarised(tally, summary):  # an earlier run's summary must not stand for this one
+                raise
+        run.prepare(resolver)
+        with _summarised(tally, summary):
+            run.execute(resolver, start_engine)
     _conclude(tally, plan)
 
 
@@ -153,7 +160,7 @@ def _summarised(tally: Tally, path: str | None) -> Iterator[None]:
     if path is None:
         yield
         return
-    if path != "-" and (os.path.isfile(path) or not os.path.exists(path)):
+    if is_replaced(path):
         os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
         tally.write_summary(path)  # after a kill it says "running", and not what an earlier run did
     try:
@@ -170,6 +177,11 @@ def _summarised(tally: Tally, path: str | None) -> Iterator[None]:
 def _conclude(tally: Tally, plan: Plan) -> None:
     if tally.files_skipped:
         tell(f"note: skipped {tally.files_skipped} of {tally.files} files, which an earlier run finished")
+    if tally.orphans:
+        tell(
+            f"note: the input is gone for {len(tally.orphans)} of the outputs, such as {tally.orphans[0]}; "
+            "they stay, and --summary lists them"
+        )
     if tally.failed:
         kept = {failure["rejects"] for failure in tally.failures.values()} - {None}
         if kept:
@@ -178,5 +190,7 @@ def _conclude(tally: Tally, plan: Plan) -> None:
             where = "" if plan.folder else "; --rejects FILE would keep them"
         tell(f"{tally.resolved} resolved, {tally.failed} failed{where}")
         sys.exit(1)
-    if not tally.resolved:
+    if not plan.routes:
+        tell("note: this shard has no files, so nothing was written")
+    elif not tally.resolved:
         tell("note: the input holds no documents")

@@ -1,6 +1,5 @@
 """`fastcoref view`"""
 
-import os
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -9,14 +8,17 @@ import click
 
 import fastcoref
 from fastcoref._document import Source
+from fastcoref._util.paths import check_outputs
 from fastcoref.cli import _options
 from fastcoref.cli._terminal import tell
-from fastcoref.corpus._search import Search
-from fastcoref.errors import InputError, UsageError
+from fastcoref.corpus._contents import refuse_to_lose_text
+from fastcoref.corpus._reads import files_read
+from fastcoref.corpus._search import Found, Search, distinct_text_ids
+from fastcoref.corpus._work import out_of_memory, parse
+from fastcoref.errors import InputError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format, Options
-from fastcoref.formats._companions import text_files
-from fastcoref.formats._files import display_name, open_output, regular_file
+from fastcoref.formats._files import open_output
 
 
 @click.command()
@@ -55,10 +57,10 @@ def view(
         unit=unit, annotations=gold, text_field=text_field, encoding=encoding, delimiter=delimiter
     )
     asked = None if input_format is None else _registry.format_named(input_format)
-    search = Search(inputs or ["-"], (), any_ending=asked is not None, avoid=None)
+    search = Search(inputs or ["-"], (), any_ending=asked is not None, input_format=input_format, avoid=None)
     paths = [found.path for found in search.files]
-    texts = [text for path in paths for text in text_files(path, input_format)]
-    _check_output(output, [*paths, *texts, model, *filter(None, [gazetteer])])
+    check_outputs([output], files_read(paths, input_format, model=model, gazetteer=gazetteer))
+    refuse_to_lose_text(output)
     if search.ignored:
         tell(f"note: ignoring {len(search.ignored)} of the files, such as {search.ignored[0]}; see --from")
     resolver = fastcoref.load(
@@ -66,15 +68,17 @@ def view(
     )
     contents: list[dict[str, Any]] = []
     failures, notes = [message for _, message in search.faults], []
-    for source in _sources(paths, asked, options, failures):
+    for source, id in _sources(search.files, asked, options, failures):
         if len(contents) == max_documents:
             notes.append(f"The input has more documents than the {max_documents} shown; see --max-documents.")
             break
         try:
-            [result] = resolver.resolve_many([_registry.parse(source, options)], syntax=syntax)
+            [result] = resolver.resolve_many([parse(source, id, options)], syntax=syntax)
             contents.append(content_of(result._shown(), None if gold else False))
         except InputError as error:
             failures.append(str(error))
+        except MemoryError:
+            failures.append(out_of_memory(source).error)
     for failure in failures:
         tell(f"error: {failure}")
     if failures and not contents:
@@ -91,24 +95,14 @@ def view(
         sys.exit(1)
 
 
-def _check_output(output: str, inputs: list[str]) -> None:
-    if os.path.isdir(output):
-        raise UsageError(f"the output {output} is a folder; name a file, such as page.html")
-    if identity := regular_file(output, sys.stdout):
-        for path in inputs:
-            if identity == regular_file(path, sys.stdin):
-                raise UsageError(f"the output is also the input {display_name(path)}; choose another file")
-
-
 def _sources(
-    paths: list[str], asked: Format | None, options: Options, failures: list[str]
-) -> Iterator[Source]:
-    for path in paths:
+    files: list[Found], asked: Format | None, options: Options, failures: list[str]
+) -> Iterator[tuple[Source, str | None]]:
+    for (path, _), id in zip(files, distinct_text_ids(files), strict=True):
         if path == "-" and sys.stdin is not None and sys.stdin.isatty():
             tell("reading standard input; end it with Ctrl-D (on Windows, Ctrl-Z and Enter)")
         try:
-            yield from _registry.read_sources(
-                path, asked or (_registry.TEXT if path == "-" else None), options
-            )
+            for source in _registry.read_sources(path, asked, options):
+                yield source, id
         except InputError as error:
             failures.append(str(error))

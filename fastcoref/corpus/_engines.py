@@ -1,7 +1,7 @@
 """What runs the work. An engine answers batches of tasks in order, with bounded read-ahead."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 THREAD_BATCH_CHARACTERS = 32_000  # so that handing a batch over costs under a hundredth of resolving it
 LONE_BATCH_CHARACTERS = 128_000  # one worker has no load to balance, and long batches suit the cache
+LONG_CHARACTERS = 1_000_000  # a kernel may then run for tenths of a second at a time
+
+_Work = Callable[[list[Task]], list[Answer]]
 
 
 class Engine(NamedTuple):
@@ -26,23 +29,49 @@ class Engine(NamedTuple):
 def threads(job: Job, resolver: "Resolver", *, workers: int | None) -> Iterator[Engine]:
     function = partial(work, job, resolver)
     if workers == 1:
-        yield Engine(partial(map, function), LONE_BATCH_CHARACTERS, is_prompt=True)
+        yield Engine(partial(map, partial(_alone, function)), LONE_BATCH_CHARACTERS, is_prompt=True)
     else:
         yield Engine(partial(_map, function, workers), THREAD_BATCH_CHARACTERS)
 
 
-def _map(
-    function: Callable[[list[Task]], list[Answer]], workers: int | None, batches: Iterator[list[Task]]
-) -> Iterator[list[Answer]]:
+def _map(function: _Work, workers: int | None, batches: Iterator[list[Task]]) -> Iterator[list[Answer]]:
     """One batch needs no threads, so a short run is spared the imports that count and start them."""
     first = list(islice(batches, 2))
     count = (workers or usable_cores()) if len(first) > 1 else 1
     batches = chain(first, batches)
-    if count == 1:
-        return map(function, batches)
+    return map(partial(_alone, function), batches) if count == 1 else _shared(function, count, batches)
+
+
+def _alone(function: _Work, tasks: list[Task]) -> list[Answer]:
+    """Only the main thread hears Ctrl-C, and not inside a kernel. So it waits for long work to be done."""
+    if sum(task.characters for task in tasks) < LONG_CHARACTERS:
+        return function(tasks)
     from fastcoref._util.parallel import map_in_threads
 
-    return map_in_threads(function, batches, count)
+    [answers] = map_in_threads(function, iter([tasks]), 1)
+    return answers
+
+
+def _shared(function: _Work, count: int, batches: Iterator[list[Task]]) -> Iterator[list[Answer]]:
+    """A document that ran out of memory is tried again by itself, since another may have taken it all."""
+    from threading import Semaphore
+
+    from fastcoref._util.parallel import map_in_threads
+
+    places = Semaphore(count)
+
+    def answer(tasks: list[Task]) -> tuple[list[Task], list[Answer]]:
+        with places:
+            return tasks, function(tasks)
+
+    def answer_again(task: Task) -> Answer:
+        with ExitStack() as held:
+            for _ in range(count):
+                held.enter_context(places)
+            return _alone(function, [task])[0]
+
+    for tasks, answers in map_in_threads(answer, batches, count):
+        yield [answer_again(task) if a.may_pass_later else a for task, a in zip(tasks, answers, strict=True)]
 
 
 def usable_cores() -> int:

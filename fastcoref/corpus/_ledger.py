@@ -1,21 +1,25 @@
-"""The record of finished outputs, by which a run resumes.
+"""The record of a folder's outputs, by which a run resumes and knows which files it may replace.
 
-A line holds a digest of the job and of the input and outputs as they were, and then the counts. Any change
-gives another digest, so no line is ever revoked and their order does not matter. Each run appends to a file
-of its own, which lets shards share a folder without locks.
+Each output gets a line of JSON just before it appears, so no kill leaves one unrecorded. A line describes the
+file that was written, and holds only while that file stands at its path. So no line is ever revoked and their
+order does not matter. Each run appends to a file of its own, which lets shards share a folder without locks.
 """
 
 import hashlib
+import json
 import os
-import re
+import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from fastcoref.corpus._plan import STATE_FOLDER, Route
-
-_LINE = re.compile(rb"([0-9a-f]{32}) ([0-9]+) ([0-9]+)\n")  # a line that a kill cut short does not match
-_ACE_ENDING = re.compile(r"\.apf\.xml(\.\w+)?$", re.IGNORECASE)
+from fastcoref._util.paths import status_of
+from fastcoref.corpus._digests import digest_of, digest_of_file
+from fastcoref.corpus._old_ledger import outputs_of_first_release
+from fastcoref.corpus._plan import Route, has_content
+from fastcoref.corpus._search import STATE_FOLDER
+from fastcoref.formats._companions import text_files
 
 
 class Counts(NamedTuple):
@@ -23,54 +27,134 @@ class Counts(NamedTuple):
     failed: int
 
 
+class _Entry(NamedTuple):
+    name: str  # of the output, below the folder
+    size: int
+    modified: int
+    digest: str
+    input: str  # as seen from the folder, so that the two can move together
+    input_digest: str | None  # by which an input that has moved alone is known again
+    key: str | None  # of the job, the input and the rejects; None if the input must be tried again
+    resolved: int
+    failed: int
+
+
 class Ledger:
     def __init__(self, folder: str, fingerprint: str) -> None:
-        self._folder = Path(folder, STATE_FOLDER)
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._folder = folder
+        self._state = Path(folder, STATE_FOLDER)
         self._fingerprint = fingerprint
         self._stream: BinaryIO | None = None
-        self._finished: dict[bytes, Counts] = {}
-        for path in self._folder.glob(f"{fingerprint[:16]}-*.done"):
+        self._lock = threading.Lock()
+        self._seen_from_folder: dict[str, str] = {}
+        self._entries: dict[str, list[_Entry]] = {}
+        for path in self._state.glob("run-*.done"):
             with suppress(OSError), path.open("rb") as lines:
                 for line in lines:
-                    if found := _LINE.fullmatch(line):
-                        self._finished[found[1]] = Counts(int(found[2]), int(found[3]))
+                    with suppress(ValueError, TypeError):  # a kill may cut a line short
+                        entry = _Entry(*json.loads(line))
+                        self._entries.setdefault(entry.name, []).append(entry)
 
     def finished(self, route: Route) -> Counts | None:
-        if not self._finished or (before := input_stamp(route)) is None:
+        """The counts of an output that this job would write just so again."""
+        if route.name not in self._entries or (stamp := input_stamp(route)) is None:
             return None
-        return self._finished.get(self._key(route, before))
+        key = self._key(route, stamp, has_rejects=True)
+        entries = (entry for entry in self._own_entries(route) if entry.key == key)
+        return next((Counts(entry.resolved, entry.failed) for entry in entries), None)
 
-    def add(self, route: Route, before: str, counts: Counts) -> None:
-        """`before` is the input's stamp from before it was read, so an edit during the run is noticed."""
-        if self._stream is None:
-            path = self._folder / f"{self._fingerprint[:16]}-{os.urandom(8).hex()}.done"
-            self._stream = path.open("xb", buffering=0)
-        self._stream.write(b"%s %d %d\n" % (self._key(route, before), *counts))
+    def foreign(self, routes: Sequence[Route], everyones: Sequence[Route]) -> list[Route]:
+        """The routes at whose output stands something else than a run wrote there from the same input."""
+        doubtful = [route for route in routes if has_content(route.output) and not self._own_entries(route)]
+        if not doubtful:
+            return []
+        old = outputs_of_first_release(self._state, everyones, self._entries.keys())
+        return [route for route in doubtful if route.name not in old]
+
+    def orphans(self, everyones: Sequence[Route]) -> list[str]:
+        """The outputs whose input is gone."""
+        folder = os.path.realpath(self._folder)
+        return [
+            output
+            for name in sorted(self._entries.keys() - {route.name for route in everyones})
+            if os.path.isfile(output := os.path.join(self._folder, *name.split("/")))
+            and not any(os.path.exists(os.path.join(folder, entry.input)) for entry in self._entries[name])
+        ]
+
+    def open(self) -> None:
+        self._state.mkdir(parents=True, exist_ok=True)
+        self._stream = (self._state / f"run-{os.urandom(8).hex()}.done").open("xb", buffering=0)
+
+    def add(self, route: Route, draft: int, stamp: str | None, counts: Counts) -> None:
+        """Record the whole output behind the descriptor `draft`. Any thread may call it.
+
+        `stamp` is the input's from before it was read, so an edit during the run is noticed.
+        """
+        assert self._stream is not None
+        status = os.fstat(draft)
+        entry = _Entry(
+            route.name,
+            status.st_size,
+            status.st_mtime_ns,
+            digest_of(draft),
+            self._input_of(route),
+            digest_of_file(route.inputs[0]),
+            None if stamp is None else self._key(route, stamp, has_rejects=counts.failed > 0),
+            *counts,
+        )
+        line = json.dumps(entry).encode() + b"\n"
+        with self._lock:
+            while line:  # a disk that fills up first takes a part
+                line = line[self._stream.write(line) :]
+        os.fsync(self._stream.fileno())  # or a power cut could leave an output that looks foreign
 
     def close(self) -> None:
         if self._stream is not None:
             self._stream.close()
 
-    def _key(self, route: Route, before: str) -> bytes:
-        outputs = [_stamp(path)[:2] for path in (route.output, route.rejects) if path]
-        state = (self._fingerprint, route.name, before, outputs)
-        return hashlib.sha256(ascii(state).encode()).hexdigest()[:32].encode()
+    def _own_entries(self, route: Route) -> list[_Entry]:
+        """Those that describe the output as it stands, and name this input."""
+        status = status_of(route.output)
+        if status is None:
+            return []
+        sized = [entry for entry in self._entries.get(route.name, ()) if entry.size == status.st_size]
+        entries = [entry for entry in sized if entry.modified == status.st_mtime_ns]
+        # A copy has another time, and two runs can write within one tick of the clock.
+        if sized and len({entry.digest for entry in entries}) != 1:
+            digest = digest_of_file(route.output)
+            entries = [entry for entry in sized if entry.digest == digest]
+        path = self._input_of(route)
+        if all(entry.input == path for entry in entries):
+            return entries
+        digest = digest_of_file(route.inputs[0])
+        return [
+            entry for entry in entries if entry.input == path or (digest and entry.input_digest == digest)
+        ]
+
+    def _input_of(self, route: Route) -> str:
+        parent, name = os.path.split(route.inputs[0])
+        if parent not in self._seen_from_folder:
+            real = os.path.realpath(parent)
+            with suppress(ValueError):  # on another drive
+                real = os.path.relpath(real, os.path.realpath(self._folder))
+            self._seen_from_folder[parent] = real
+        return os.path.join(self._seen_from_folder[parent], name)
+
+    def _key(self, route: Route, stamp: str, *, has_rejects: bool) -> str:
+        rejects = _stamp(route.rejects)[:2] if route.rejects and has_rejects else ()
+        state = (self._fingerprint, route.ids, stamp, rejects)
+        return hashlib.sha256(ascii(state).encode()).hexdigest()[:32]
 
 
 def input_stamp(route: Route) -> str | None:
     """None for an input, such as a pipe, that cannot be recognised again."""
     [path] = route.inputs
-    if not os.path.isfile(path):
-        return None
-    paths = [path, _ACE_ENDING.sub(".sgm", path)] if _ACE_ENDING.search(path) else [path]
-    return ascii([os.path.basename(path), *map(_stamp, paths)])
+    own = _stamp(path)
+    texts = filter(None, map(_stamp, text_files(path)))
+    return ascii([os.path.basename(path), own, *texts]) if own else None
 
 
 def _stamp(path: str) -> tuple[int, ...]:
     """The last number also changes when an edit keeps the size and puts the old time back."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return ()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    status = status_of(path)
+    return () if status is None else (status.st_size, status.st_mtime_ns, status.st_ctime_ns)

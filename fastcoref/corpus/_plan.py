@@ -2,20 +2,31 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
+from fastcoref._util.paths import is_replaced, refuse_inputs, refuse_unwritable, regular_file, status_of
+from fastcoref.corpus._contents import holds_rejects, refuse_to_lose_text
 from fastcoref.corpus._job import Job
-from fastcoref.corpus._search import Found, Search, Shard, identity, is_folder
+from fastcoref.corpus._reads import files_read
+from fastcoref.corpus._search import (
+    REJECTS_ENDING,
+    STATE_FOLDER,
+    Found,
+    Search,
+    Shard,
+    distinct_text_ids,
+    identity,
+    is_folder,
+    text_id,
+)
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format
-from fastcoref.formats._files import display_name, regular_file, uncompressed_name
-
-STATE_FOLDER = ".fastcoref"
-REJECTS_ENDING = ".rejects"  # no format's ending, so neither a later run nor `*.jsonl` takes it for results
+from fastcoref.formats._files import uncompressed_name
 
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
 
@@ -30,12 +41,14 @@ class Places:
     shard: Shard = field(default_factory=Shard)
     rejects: str | None = None
     summary: str | None = None
+    overwrite: bool = False  # whether files that are not a run's own may be replaced
 
 
 class Route(NamedTuple):
     """One output, and the inputs that fill it."""
 
     inputs: Sequence[str]
+    ids: Sequence[str | None]  # for the inputs that are plain texts
     output: str
     rejects: str | None
     name: str = ""  # the output's path below the output folder
@@ -43,9 +56,11 @@ class Route(NamedTuple):
 
 class Plan(NamedTuple):
     routes: list[Route]
+    everyones: list[Route]  # those of all shards
     folder: str | None  # the output folder, where each input has an output of its own
     ignored: list[str]
     faults: list[tuple[str, str]]
+    is_guarded: bool  # whether a file that turns up at an output's path during the run must stay
 
 
 def make_plan(job: Job, places: Places) -> Plan:
@@ -53,10 +68,18 @@ def make_plan(job: Job, places: Places) -> Plan:
     if places.globs and not has_folder:
         raise UsageError("--glob picks among a folder's files, but no input is a folder")
     folder = places.output if _is_output_folder(places.output, has_folder) else None
-    search = Search(places.inputs, places.globs, any_ending=job.input_format is not None, avoid=folder)
+    search = Search(
+        places.inputs,
+        places.globs,
+        any_ending=job.input_format is not None,
+        input_format=job.input_format,
+        avoid=folder,
+    )
     if folder is None:
-        paths = [found.path for found in search.files[places.shard.positions()]]
-        routes = everyones = [Route(paths, places.output, places.rejects or _rejects_beside(places.output))]
+        own = places.shard.positions()
+        paths, ids = [found.path for found in search.files[own]], distinct_text_ids(search.files)[own]
+        everyones = [Route(paths, ids, places.output, places.rejects or _rejects_beside(places.output))]
+        routes = everyones if paths else []
     else:
         _check_folder(folder, places, search)
         everyones = [_route_into(folder, found, job) for found in search.files]
@@ -65,9 +88,49 @@ def make_plan(job: Job, places: Places) -> Plan:
     if not search.files and not search.faults:
         remedy = "check --glob" if places.globs else "--glob or --from takes files with any ending"
         raise InputError(f"found no files to read in {', '.join(places.inputs)}; {remedy}")
-    read = [found.path for found in search.files] + _model_files(job)
-    _refuse_to_replace(read, _written(everyones, places.summary))
-    return Plan(routes, folder, search.ignored, search.faults)
+    read = files_read(
+        (found.path for found in search.files),
+        job.input_format,
+        model=job.load.get("model"),
+        gazetteer=job.load.get("gazetteer"),
+    )
+    refuse_inputs(_written(everyones, places.summary), read)
+    if places.summary is not None:
+        refuse_unwritable(places.summary)
+    if folder is None and routes:
+        _check_single_output(routes[0], places, job)
+    is_guarded = not places.overwrite and (folder is not None or places.shard.total > 1)
+    return Plan(routes, everyones, folder, search.ignored, search.faults, is_guarded)
+
+
+def check_route(route: Route, *, overwrite: bool) -> None:
+    """Refuse what no ledger is needed to judge."""
+    for path in (route.output, route.rejects):
+        if path is not None and os.path.lexists(path):
+            refuse_unwritable(path)
+    beside = route.output + REJECTS_ENDING
+    if route.rejects == beside and not overwrite and has_content(beside) and not holds_rejects(beside):
+        raise UsageError(f"{beside} holds something else than bad records; move it away, or add --overwrite")
+
+
+def has_content(path: str) -> bool:
+    status = status_of(path)
+    return status is not None and status.st_size > 0
+
+
+def _check_single_output(route: Route, places: Places, job: Job) -> None:
+    check_route(route, overwrite=places.overwrite)
+    if places.overwrite:
+        return
+    if places.shard.total > 1 and is_replaced(route.output) and has_content(route.output):
+        raise UsageError(
+            f"{route.output} exists, and may be another shard's; "
+            "give each shard its own file or all one folder, or add --overwrite"
+        )
+    writes_text = job.output_format == _registry.TEXT.name if job.output_format else job.rewrite
+    for path in (None if writes_text else route.output, places.summary):
+        if path is not None:
+            refuse_to_lose_text(path)
 
 
 def _is_output_folder(output: str, has_folder: bool) -> bool:
@@ -78,9 +141,7 @@ def _is_output_folder(output: str, has_folder: bool) -> bool:
 
 def _rejects_beside(output: str) -> str | None:
     """Standard output, pipes and devices have nothing beside them."""
-    if output in ("-", "/dev/stdout") or (os.path.exists(output) and not os.path.isfile(output)):
-        return None
-    return output + REJECTS_ENDING
+    return output + REJECTS_ENDING if is_replaced(output) else None
 
 
 def _check_folder(folder: str, places: Places, search: Search) -> None:
@@ -101,7 +162,7 @@ def _check_folder(folder: str, places: Places, search: Search) -> None:
 def _route_into(folder: str, found: Found, job: Job) -> Route:
     name = _output_name(found, job)
     output = os.path.join(folder, *name.split("/"))
-    return Route((found.path,), output, output + REJECTS_ENDING, name)
+    return Route((found.path,), (text_id(found.name),), output, output + REJECTS_ENDING, name)
 
 
 def _output_name(found: Found, job: Job) -> str:
@@ -127,7 +188,7 @@ def _format_of_content(path: str, job: Job) -> Format:
     if os.path.exists(path) and not os.path.isfile(path):
         raise UsageError(f"{path} can be read only once, so name its format with --from")
     sources = _registry.read_sources(path, None, job.options)
-    with suppress(InputError):  # it is reported when the run reaches the file
+    with suppress(InputError, MemoryError):  # it is reported when the run reaches the file
         next(sources, None)
     return sources.format
 
@@ -157,33 +218,25 @@ def _clash(first: Route, second: Route) -> UsageError:
     )
 
 
-def _model_files(job: Job) -> list[str]:
-    return [path for name in ("model", "gazetteer") if (path := job.load.get(name)) not in (None, "-")]
-
-
 def _written(routes: Sequence[Route], summary: str | None) -> Iterator[str]:
-    reserved = None if summary is None else _location(summary)
     for route in routes:
-        own = [route.output] if route.rejects is None else [route.output, route.rejects]
-        places = [_location(path) for path in own] if summary or not route.name else own
-        if reserved in places or len(set(places)) < len(places):
+        own = [path for path in (route.output, route.rejects, summary) if path is not None]
+        # Comparing is slow beside a small file's work, and in a folder only the summary can collide.
+        is_suspect = not route.name or (
+            summary and os.path.basename(summary) in map(os.path.basename, own[:2])
+        )
+        if is_suspect and any(_collide(first, second) for first, second in combinations(own, 2)):
             raise UsageError("the output, the rejects and the summary each need a file of their own")
-        yield from own
+        yield from own[:2]
     if summary is not None:
         yield summary
 
 
-def _location(path: str) -> str:
-    return path if path == "-" else os.path.abspath(path)
-
-
-def _refuse_to_replace(inputs: Sequence[str], outputs: Iterable[str]) -> None:
-    existing = set()
-    for output in outputs:
-        if is_folder(output):
-            raise UsageError(f"the output {output} is a folder; remove it, or choose another name")
-        existing.add(regular_file(output, sys.stdout))
-    existing.discard(None)
-    for path in inputs if existing else ():
-        if regular_file(path, sys.stdin) in existing:
-            raise UsageError(f"the output is also the input {display_name(path)}; choose another name")
+def _collide(first: str, second: str) -> bool:
+    """Streams take one writer after another, but a file that is replaced loses what the other wrote."""
+    if not is_replaced(first) and not is_replaced(second):
+        return first == second == "-"
+    known = regular_file(first, sys.stdout)
+    if known is not None:
+        return known == regular_file(second, sys.stdout)
+    return os.path.realpath(first) == os.path.realpath(second)

@@ -21,11 +21,14 @@ _TOKEN = secrets.token_hex(32)  # one for the process, because Ray keeps the fir
 
 
 def import_ray() -> Any:
+    # Under `uv run`, Ray would upload the working folder, corpus and all. It reads this on import.
+    os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
     try:
         import ray
     except ImportError:
         raise UsageError(
-            '--engine ray needs Ray: run pip install ".[ray]" in the folder of fastcoref\'s source'
+            "--engine ray needs Ray, and so Python 3.11 or later: "
+            'run pip install ".[ray]" in the folder of fastcoref\'s source'
         ) from None
     return ray
 

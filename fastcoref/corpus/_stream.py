@@ -7,14 +7,16 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fastcoref.corpus._engines import Engine
+from fastcoref._document import Source
+from fastcoref.corpus._engines import LONG_CHARACTERS, Engine
 from fastcoref.corpus._job import Job
 from fastcoref.corpus._ledger import input_stamp
 from fastcoref.corpus._plan import Route
-from fastcoref.corpus._work import Answer, Task
+from fastcoref.corpus._work import NO_MEMORY, Answer, Task
 from fastcoref.errors import InputError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format
+from fastcoref.formats._files import display_name
 
 LEAST_WEIGHT = 400  # even an empty record takes about as long as this many characters
 
@@ -23,7 +25,6 @@ class Record(NamedTuple):
     route: Route
     path: str
     task: Task
-    characters: int
 
 
 class EndOfFile(NamedTuple):
@@ -45,12 +46,12 @@ Event = Record | EndOfFile | EndOfRoute
 def read_events(job: Job, routes: Iterable[Route], *, on_terminal: bool) -> Iterator[Event]:
     for route in routes:
         stamp = input_stamp(route) if route.name else None
-        for path in route.inputs:
-            yield from _read_file(job, route, path, on_terminal)
+        for path, id in zip(route.inputs, route.ids, strict=True):
+            yield from _read_file(job, route, path, id, on_terminal)
         yield EndOfRoute(route, stamp)
 
 
-def _read_file(job: Job, route: Route, path: str, on_terminal: bool) -> Iterator[Event]:
+def _read_file(job: Job, route: Route, path: str, id: str | None, on_terminal: bool) -> Iterator[Event]:
     def format_to_write() -> Format | None:
         if on_terminal and sources.format is _registry.TEXT and not (job.output_format or job.needs_records):
             return None
@@ -63,10 +64,19 @@ def _read_file(job: Job, route: Route, path: str, on_terminal: bool) -> Iterator
             if number == 0:  # only now is the input's format certain
                 format = format_to_write()
                 name = None if format is None else format.name
-            yield Record(route, path, Task(source, name), len(_registry.raw_record(source)))
+            yield Record(route, path, Task(source, name, _characters(source), id))
     except InputError as error:
         fault = str(error)
+    except MemoryError:
+        fault = f"cannot read {display_name(path)} to its end: a document {NO_MEMORY}"
     yield EndOfFile(route, path, sources, format_to_write(), fault)
+
+
+def _characters(source: Source) -> int:
+    try:
+        return len(_registry.raw_record(source))
+    except MemoryError:  # the worker reports it, if the document does not fit either
+        return LONG_CHARACTERS
 
 
 def with_answers(events: Iterator[Event], engine: Engine) -> Iterator[tuple[Event, Answer | None]]:
@@ -87,7 +97,7 @@ def _batches(events: Iterator[Event], characters: int) -> Iterator[list[Event]]:
     weight = 0
     for event in events:
         batch.append(event)
-        weight += max(LEAST_WEIGHT, event.characters if isinstance(event, Record) else 0)
+        weight += max(LEAST_WEIGHT, event.task.characters if isinstance(event, Record) else 0)
         if weight >= characters:
             yield batch
             batch, weight = [], 0

@@ -16,9 +16,9 @@ class Tally:
     files_finished: int = 0
     files_skipped: int = 0  # finished by an earlier run
     ignored: list[str] = field(default_factory=list)
+    orphans: list[str] = field(default_factory=list)  # outputs whose input is gone
     resolved: int = 0  # in finished outputs, also those of an earlier run
     failed: int = 0  # records and whole files, also those of an earlier run
-    failed_earlier: int = 0
     failures: dict[str, dict[str, Any]] = field(default_factory=dict)  # by input
     started: float = field(default_factory=time.monotonic)
 
@@ -41,6 +41,7 @@ class Tally:
             },
             "failures": list(self.failures.values()),
             "ignored": self.ignored,
+            "orphans": self.orphans,
             "seconds": round(time.monotonic() - self.started, 3),
         }
         with open_output(path) as stream:

@@ -8,10 +8,13 @@ from fastcoref._document import Document, Source
 from fastcoref.corpus._job import Job
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
+from fastcoref.formats._base import Options, fault
 
 if TYPE_CHECKING:
     from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver
+
+NO_MEMORY = "does not fit in memory; split it, or give the run more memory"
 
 _Given = ParamSpec("_Given")
 _Made = TypeVar("_Made")
@@ -20,34 +23,53 @@ _Made = TypeVar("_Made")
 class Task(NamedTuple):
     source: Source
     format: str | None  # of the output; None where the document is shown on a terminal
+    characters: int
+    id: str | None  # for a plain text, which has none of its own
 
 
 class Answer(NamedTuple):
     content: bytes | Document | None  # a finished line, a document for a `Writer`, or None after an error
     error: str = ""
     notes: tuple[str, ...] = ()
+    may_pass_later: bool = False  # the error is the machine's, and not the record's
 
 
 def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
     """Each step takes the whole batch, so that reading and writing do not push the model out of the cache."""
-    documents = [_attempt(_registry.parse, task.source, job.options) for task in tasks]
+    documents = [_attempt(task, parse, task.source, task.id, job.options) for task in tasks]
     results = [
-        document if isinstance(document, Answer) else _attempt(resolver._resolve, document, job.syntax)
-        for document in documents
+        document if isinstance(document, Answer) else _attempt(task, resolver._resolve, document, job.syntax)
+        for document, task in zip(documents, tasks, strict=True)
     ]
     return [
         result
         if isinstance(result, Answer)
-        else _noted(_attempt(_answer, job, result, task), result.document)
+        else _noted(_attempt(task, _answer, job, result, task), result.document)
         for result, task in zip(results, tasks, strict=True)
     ]
 
 
-def _attempt(step: Callable[_Given, _Made], *args: _Given.args, **kwargs: _Given.kwargs) -> _Made | Answer:
+def parse(source: Source, id: str | None, options: Options) -> Document:
+    document = _registry.parse(source, options)
+    if id is not None and source.format == _registry.TEXT.name:
+        document.id = id
+    return document
+
+
+def out_of_memory(source: Source) -> Answer:
+    return Answer(None, str(fault(source, 0, f"this document {NO_MEMORY}")), may_pass_later=True)
+
+
+def _attempt(
+    task: Task, step: Callable[_Given, _Made], /, *args: _Given.args, **kwargs: _Given.kwargs
+) -> _Made | Answer:
     try:
         return step(*args, **kwargs)
     except (InputError, UsageError) as error:
         return Answer(None, str(error))
+    except MemoryError:
+        pass  # until this block ends, the error holds on to all that the step made
+    return out_of_memory(task.source)
 
 
 def _noted(answer: Answer, document: Document) -> Answer:

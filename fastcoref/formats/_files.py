@@ -4,10 +4,9 @@ import codecs
 import io
 import os
 import re
-import stat
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import IO, Any, TypeVar, cast
 
 from fastcoref._document import Source
@@ -39,15 +38,6 @@ def display_name(path: str) -> str:
 def uncompressed_name(path: str) -> str:
     name = os.path.basename(path)
     return name.rpartition(".")[0] if codec_of_ending(name) else name
-
-
-def regular_file(path: str, standard: IO[str] | None) -> tuple[int, int] | None:
-    """What identifies a file, also one that the shell put behind "-". Pipes and devices give None."""
-    try:
-        status = os.fstat(standard.fileno()) if path == "-" and standard else os.stat(path)
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def count_line_ends(text: str) -> int:
@@ -164,13 +154,15 @@ def require_readable(source: Source) -> None:
 
 
 @contextmanager
-def open_output(path: str) -> Iterator[IO[bytes]]:
+def open_output(
+    path: str, create: Callable[[str], AbstractContextManager[IO[bytes]]] = atomic_write
+) -> Iterator[IO[bytes]]:
     """A file that appears whole or not at all, compressed if its name says so. "-" is standard output."""
     if path == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with atomic_write(path) as stream:
+    with create(path) as stream:
         if codec := codec_of_ending(path):
             with closing(Compressing(stream, codec)) as compressed:
                 yield cast(IO[bytes], compressed)

@@ -101,14 +101,15 @@ def test_resolve_writes_columns(run, save, name, content, output):
 
 
 def test_resolve_goes_on_after_bad_input(run, save):
-    outcome = run("resolve", "absent.jsonl", save("in.jsonl", "{broken", {"text": 3}, {"text": TEXT}))
+    cut = save("cut.json", '[{"text": "')
+    outcome = run("resolve", cut, "--to", "jsonl", save("in.jsonl", "{broken", {"text": 3}, {"text": TEXT}))
     assert (outcome.status, [record["text"] for record in outcome.records]) == (1, [TEXT])
-    for message in ("cannot read absent.jsonl", "line 1: broken JSON", "line 2:", "1 resolved, 3 failed"):
+    for message in ("cut.json", "line 1: broken JSON", "line 2:", "1 resolved, 3 failed"):
         assert message in outcome.err
 
 
 def test_resolve_keeps_an_old_output_when_all_input_fails(run, save, tmp_path):
-    assert run("resolve", "absent.txt", "-o", save("out.jsonl", "old")).status == 1
+    assert run("resolve", save("in.jsonl", "{broken"), "-o", save("out.jsonl", "old")).status == 1
     assert (tmp_path / "out.jsonl").read_text() == "old"
 
 

@@ -47,7 +47,7 @@ def test_every_record_is_resolved_or_rejected_in_order(run, save, resolver, work
 
 
 def test_reading_ahead_is_bounded(resolver, save, tmp_path):
-    route = Route([str(tmp_path / save("in.jsonl", GOOD))], "-", None)
+    route = Route([str(tmp_path / save("in.jsonl", GOOD))], [None], "-", None)
     record = next(_stream.read_events(Job(), [route], on_terminal=False))
     read = itertools.count()
     with _engines.threads(Job(), resolver, workers=2) as engine:

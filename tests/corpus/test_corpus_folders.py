@@ -77,7 +77,7 @@ def test_a_folder_can_fill_one_file(run, save):
         save(f"in/{name}.txt", TEXT)
     assert run("resolve", "in", "-o", "all.jsonl").status == 0
     assert Path("all.jsonl").read_text() == run("resolve", "in").out
-    assert [record["id"] for record in run("resolve", "in").records] == ["z", "b", "c"]
+    assert [record["id"] for record in run("resolve", "in").records] == ["a/z", "b", "c"]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,8 @@ def edit_keeping_size_and_time(path):
         (lambda: edit_keeping_size_and_time("in/a.txt"), [], 1),
         (lambda: Path("in/c.txt").write_text(TEXT), [], 1),
         (lambda: os.unlink("out/b.jsonl"), [], 1),
-        (lambda: os.truncate("out/b.jsonl", 5), [], 1),
+        (lambda: os.truncate("out/b.jsonl", 0), [], 1),
+        (lambda: os.truncate("out/b.jsonl", 5), ["--overwrite"], 1),
         (lambda: shutil.copy(SHIPPED_FOLDER / "gum.safetensors", "model"), [], 2),
         (lambda: None, ["--details"], 2),
         (lambda: None, ["--method", "pipeline"], 2),

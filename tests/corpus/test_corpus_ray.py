@@ -12,11 +12,15 @@ import psutil
 import pytest
 
 import fastcoref
+from fastcoref._document import Source
 from fastcoref.corpus import _ray
 from fastcoref.corpus._ray_cluster import import_ray, local_cluster
+from fastcoref.corpus._work import Answer, Task
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 MANUAL = Path(__file__).parents[2] / "docs" / "corpus.md"
+
+pytestmark = pytest.mark.skipif(sys.version_info < (3, 11), reason="Ray needs Python 3.11")
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +41,7 @@ def test_the_cluster_stays_on_this_machine(ray):
 
     assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
     assert not usage_lib.usage_stats_enabled()
+    assert not ray._private.ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV
     sockets = [s for child in psutil.Process().children(recursive=True) for s in sockets_of(child)]
     addresses = {end.ip for socket in sockets for end in (socket.laddr, socket.raddr) if end}
     assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
@@ -80,6 +85,26 @@ def test_a_killed_worker_loses_nothing(ray, run, save):
         worker.kill()
     assert process.returncode == 0
     assert Path("out.jsonl").read_text().splitlines() == run("resolve", "in.jsonl").out.splitlines()
+
+
+def test_a_document_that_kills_its_workers_costs_only_itself(ray):
+    def start(tasks):
+        lines.append([task.source.line for task in tasks])
+        return lines[-1]
+
+    def get(reference):
+        if 2 in reference:
+            raise ray.exceptions.OutOfMemoryError("killed")
+        return [Answer(b"resolved")]
+
+    lines = []
+    tasks = [Task(Source("jsonl", "in.jsonl", line, []), "jsonl", 0, None) for line in (1, 2, 3)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ray, "get", get)
+        answers = _ray._answers(start, start(tasks), tasks)
+    assert [answer.content for answer in answers] == [b"resolved", None, b"resolved"]
+    assert "in.jsonl, line 2" in answers[1].error
+    assert sum(2 in batch for batch in lines) == 4
 
 
 def busy_worker():

@@ -60,3 +60,33 @@ def test_the_next_writer_removes_a_killed_ones_draft(tmp_path, monkeypatch):
     with atomic_write(tmp_path / "out") as stream:
         stream.write(b"whole")
     assert os.listdir(tmp_path) == ["out"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs groups")
+@pytest.mark.parametrize(("may_change", "mode"), [(True, 0o640), (False, 0o600)])
+def test_a_replaced_file_keeps_its_group_or_loses_the_groups_rights(target, monkeypatch, may_change, mode):
+    def refuse(*arguments):
+        raise PermissionError
+
+    groups = {4242} if os.getuid() == 0 else set(os.getgroups()) - {os.getegid()}
+    if not groups:
+        pytest.skip("needs a second group")
+    target.touch()
+    os.chown(target, -1, min(groups))
+    target.chmod(0o640)
+    if not may_change:
+        monkeypatch.setattr(os, "fchown", refuse)
+    with atomic_write(target) as stream:
+        stream.write(b"new")
+    assert (target.stat().st_gid == min(groups), target.stat().st_mode & 0o777) == (may_change, mode)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
+def test_a_link_to_a_descriptor_is_written_through_it(target):
+    with target.open("wb", buffering=0) as log:
+        log.write(b"1")
+        target.with_name("link").symlink_to(f"/dev/fd/{log.fileno()}")
+        with atomic_write(target.with_name("link")) as stream:
+            stream.write(b"2")
+        log.write(b"3")
+    assert target.read_bytes() == b"123"

@@ -135,6 +135,7 @@ def test_command_reports_bad_input_and_shows_the_rest(run, save, tmp_path):
 
 def test_command_never_overwrites_an_input(run, save, tmp_path):
     os.link(save("in/a.txt", TEXT), "link.html")
+    save("b.apf.xml")
     for given, output in [("in", "in/a.txt"), ("in/a.txt", "link.html"), ("b.apf.xml", save("b.sgm", TEXT))]:
         status, _, err = run("view", given, "-o", output)
         assert status == 2 and "also the input" in err and (tmp_path / output).read_text() == TEXT
