@@ -1,55 +1,62 @@
-"""A result as a JSON record, and back.
-
-A record with "text" counts characters, ends exclusive. One with "sentences" counts tokens, ends inclusive.
-"""
+"""What a result adds to its document's record, and the result that a record describes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
-from fastcoref._document import HINTS, Document, Span
+from fastcoref._document import Document, Source, Span
 from fastcoref._engine.annotated import default_model, rows_of_clusters
 from fastcoref._layout import Layout
 from fastcoref._mentions import by_cluster, mention_records, spans_in
 from fastcoref._reading.documents import read_document
 from fastcoref._reading.hints import apply_hints
 from fastcoref._reading.spans import checked_span
-from fastcoref._util.arguments import checked_probability, is_integer, is_series
+from fastcoref._util.arguments import checked_probability, is_series
 from fastcoref._util.arrays import Array
 from fastcoref.errors import FastcorefError, InputError
+from fastcoref.formats import _fields, _records
+from fastcoref.formats._base import DEFAULTS
 
-_ID_KEYS = ("id", "doc_key")
-_OWN_KEYS = ("text", "sentences", "clusters", "mentions")
+
+def resolved(document: Document, layout: Layout, rows: Array, error: FastcorefError | None) -> Document:
+    """A copy with the result's clusters, and without what an earlier run derived."""
+    if not isinstance(document.fields or {}, Mapping):
+        raise InputError(f"{document._label()}: its fields must be a dictionary")
+    copy = replace(
+        document,
+        clusters=by_cluster(rows, spans_in(rows, "token_" if layout.counts_tokens else "")),
+        hints=dict(document.hints) if isinstance(document.hints, Mapping) else {},
+        fields=dict(document.fields or {}),
+    )
+    if not layout.counts_tokens:
+        copy.text = layout.text
+    elif not _fields.are_sentences(copy.sentences):
+        copy.sentences = [layout.words(*bounds) for bounds in pairwise(layout.sentence_bounds.tolist())]
+    _records.renew(copy, "", {}, {})
+    speakers = copy.hints.get("speakers")
+    if error is not None:
+        if "speakers" not in copy.fields:  # they may be what failed
+            copy.hints.pop("speakers", None)
+    elif speakers is not None and not layout.counts_tokens and not _fields.are_turns(speakers):
+        copy.hints["speakers"] = _speakers(layout)  # the other forms count the resolver's own tokens
+    return copy
 
 
-def to_record(
+def to_dict(
     document: Document, layout: Layout, rows: Array, error: FastcorefError | None, *, details: bool
 ) -> dict[str, Any]:
-    record: dict[str, Any] = {}
-    if document.id is not None and document.id != _record_id(document.fields):
-        record["id"] = document.id
-    if document.part is not None:
-        record["part"] = document.part
-    record |= {key: value for key, value in document.fields.items() if key not in (*_OWN_KEYS, *record)}
-    if layout.counts_tokens:
-        record["sentences"] = [layout.words(*bounds) for bounds in pairwise(layout.sentence_bounds.tolist())]
-        clusters = [
-            [[start, end - 1] for start, end in cluster]
-            for cluster in by_cluster(rows, spans_in(rows, "token_"))
-        ]
-    else:
-        record["text"] = layout.text
-        clusters = [[list(span) for span in cluster] for cluster in by_cluster(rows, spans_in(rows))]
-    if layout.token_speakers is not None and document.hints.get("speakers") is not None:
-        record["speakers"] = _speakers(layout)
-    record["clusters"] = clusters
+    document = resolved(document, layout, rows, error)
+    _records.note_error(document, error)
     if details:
-        record["mentions"] = mention_records(layout, rows)
-    if error is not None:
-        record["error"] = str(error)
+        _records.renew(document, "", {"mentions": lambda: mention_records(layout, rows)}, {"mentions": True})
+    has_speakers = layout.token_speakers is not None and document.hints.pop("speakers", None) is not None
+    record = _records.to_record(document, DEFAULTS)
+    if has_speakers:
+        record[_records.own_key("speakers", document)] = _speakers(layout)
     return record
 
 
@@ -68,31 +75,53 @@ def _speakers(layout: Layout) -> list[list[Any]]:
     ]
 
 
-def from_record(record: Mapping[str, Any]) -> tuple[Document, Layout, Array]:
+def from_record(record: Mapping[str, Any], text_field: str | None = None) -> tuple[Document, Layout, Array]:
     if not isinstance(record, Mapping) or "clusters" not in record:
         raise InputError('A record must be a dictionary with "clusters", and either "text" or "sentences".')
-    document = _document(record)
+    record = _plain(dict(record))
+    key = _fields.key_for("clusters", record)
+    key = key if key in record else "clusters"
+    document = _document(record, text_field or "text", key)
     doc, layout = read_document(default_model().front_end, document)
     apply_hints(document.hints, doc, layout)
-    clusters = _clusters(record["clusters"], layout)
-    rows = rows_of_clusters(clusters, doc, layout)
-    if record.get("mentions") is not None:
-        _take_details(rows, record["mentions"], layout)
+    rows = rows_of_clusters(_clusters(record[key], layout), doc, layout)
+    if details := document.fields.pop(_fields.key_for("mentions", record), None):
+        _take_details(rows, details, layout)
     return document, layout, rows
 
 
-def _record_id(record: Mapping[str, Any]) -> str | None:
-    return next((str(record[key]) for key in _ID_KEYS if record.get(key) is not None), None)
+def _plain(value: Any) -> Any:
+    """pandas gives arrays for lists, NaN for None, and NumPy's own numbers."""
+    if isinstance(value, np.ndarray | np.number | np.str_):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and value != value else value
 
 
-def _document(record: Mapping[str, Any]) -> Document:
+def _document(record: dict[str, Any], text_key: str, clusters_key: str) -> Document:
+    text, sentences, clusters = record.get(text_key), record.get("sentences"), record[clusters_key]
+    if isinstance(text, str) and sentences is not None:  # one of the two is the user's own field
+        if text_key != "text" or not _fields.are_sentences(sentences):
+            sentences = None
+        elif _fields.are_clusters(clusters):
+            in_text, in_tokens = _fields.fit(clusters, text), _fields.fit(clusters, sentences)
+            if in_text != in_tokens or not clusters:
+                text, sentences = (text, None) if text and in_text else (None, sentences)
+    taken = (text_key if sentences is None else "sentences", clusters_key)
+    fields = {key: value for key, value in record.items() if key not in taken}
     return Document(
-        record.get("text"),
-        sentences=record.get("sentences"),
-        id=_record_id(record),
-        part=record["part"] if is_integer(record.get("part")) else None,
-        hints={key: record[key] for key in HINTS if key in record and key not in _OWN_KEYS},
-        fields={key: value for key, value in record.items() if key not in _OWN_KEYS},
+        text,
+        sentences=sentences,
+        id=_records.record_id(record),
+        part=record["part"] if type(record.get("part")) is int else None,
+        hints=_records.hints_in(record, sentences if _fields.are_sentences(sentences) else None),
+        fields=fields,
+        source=None
+        if text_key == "text"
+        else Source("jsonl", "<record>", 1, [], _records.Layout(record, text_key)),
     )
 
 
@@ -120,7 +149,7 @@ def _take_details(rows: Array, details: Any, layout: Layout) -> None:
         for row, span in zip(rows, spans, strict=True):
             entry = entries[span]
             link = entry["antecedent"]
-            row["antecedent"] = -1 if link is None else numbers[_characters(details[link])]
+            row["antecedent"] = -1 if link is None else numbers[_characters(details[int(link)])]
             _take_entry(row, entry, layout)
             fits &= row["start"] <= row["head_start"] < row["head_end"] <= row["end"]
             fits &= link is None or rows["cluster"][row["antecedent"]] == row["cluster"]

@@ -116,16 +116,15 @@ class Resolution:
 
     def to_document(self) -> Document:
         """A copy of the input document with these clusters, heads and entity types, in its own unit."""
+        from fastcoref._record import resolved
+
         unit = "token_" if self._layout.counts_tokens else ""
         spans, heads = spans_in(self._rows, unit), spans_in(self._rows, f"head_{unit}")
         types = (ENTITY_TYPES[number] for number in self._rows["entity_type"].tolist())
         return dataclasses.replace(
-            self.document,
-            clusters=by_cluster(self._rows, spans),
+            resolved(self.document, self._layout, self._rows, self.error),
             heads=dict(zip(spans, heads, strict=True)),
             entity_types={span: name for span, name in zip(spans, types, strict=True) if name},
-            hints=dict(self.document.hints),
-            fields=dict(self.document.fields),
         )
 
     def to_records(self) -> list[dict[str, Any]]:
@@ -134,18 +133,20 @@ class Resolution:
 
     def to_dict(self, details: bool = False) -> dict[str, Any]:
         """The JSON record. With `details`, its "mentions" are the rows of `to_records`."""
-        from fastcoref._record import to_record
+        from fastcoref._record import to_dict
 
-        return to_record(self.document, self._layout, self._rows, self.error, details=details)
+        return to_dict(self.document, self._layout, self._rows, self.error, details=details)
 
     @classmethod
-    def from_dict(cls, record: Mapping[str, Any]) -> "Resolution":
+    def from_dict(cls, record: Mapping[str, Any], *, text_field: str | None = None) -> "Resolution":
         """The result that a JSON record describes. The default model supplies what the record leaves out."""
         from fastcoref._engine.annotated import default_model
         from fastcoref._record import from_record
 
         return cls(
-            *from_record(record), optimal=False, replacement_weights=default_model().replacement_weights
+            *from_record(record, text_field),
+            optimal=False,
+            replacement_weights=default_model().replacement_weights,
         )
 
     def to_html(self, *, gold: Iterable[Iterable[Sequence[int]]] | Literal[False] | None = None) -> str:

@@ -1,25 +1,36 @@
 """The hint `speakers`, in each of its forms."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fastcoref._core.base.doc import Doc
 from fastcoref._layout import NO_SPEAKER, Layout, Speaker
 from fastcoref._reading.spans import checked_span
 from fastcoref._util.arguments import is_integer, is_series
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 
+if TYPE_CHECKING:
+    from fastcoref._core.base.doc import Doc
+
 _NOBODY = ("", "-", "_")  # as CoNLL files and their conversions mark an unknown speaker
 _FORMS = "Give a name for each sentence, a name for each token, or (start, end, name) turns."
 
 
-def set_speakers(hint: Any, doc: Doc, layout: Layout) -> None:
+def set_speakers(hint: Any, doc: "Doc", layout: Layout) -> None:
     cast = _Cast()
     layout.token_speakers = _token_speakers(hint, layout, cast)
     layout.speakers = tuple(cast.numbers)
     doc.set_speakers(layout.token_speakers.tolist())
+
+
+def speaker_names(hint: Any, lengths: list[int]) -> list[Speaker | None]:
+    """Each token's speaker, for sentences of these numbers of tokens."""
+    bounds, cast = np.cumsum([0, *lengths]), _Cast()
+    tokens = np.arange(bounds[-1])
+    numbers = _token_speakers(hint, Layout("", tokens, tokens + 1, bounds, counts_tokens=True), cast)
+    names = [*cast.numbers, None]  # NO_SPEAKER indexes the last
+    return [names[number] for number in numbers.tolist()]
 
 
 class _Cast:
@@ -36,6 +47,9 @@ class _Cast:
         return self.numbers.setdefault(str(name) if isinstance(name, str) else int(name), len(self.numbers))
 
     def number_all(self, names: list[Any]) -> Array:
+        if set(map(type, names)) == {str}:  # the usual case, where each name need be checked only once
+            numbers = {name: self.number(name) for name in dict.fromkeys(names)}
+            return np.array([numbers[name] for name in names], np.int32)
         return np.array([self.number(name) for name in names], np.int32)
 
 

@@ -10,12 +10,14 @@ from fastcoref._util.paths import check_outputs
 from fastcoref.cli import _options
 from fastcoref.cli._terminal import neutralise, tell
 from fastcoref.corpus._reads import files_read
-from fastcoref.errors import InputError, UsageError
+from fastcoref.errors import UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format, Options
 from fastcoref.formats._conllu import entities_as_read
 from fastcoref.formats._files import open_output
-from fastcoref.formats._registry import ACE, CONLL, CONLLU, TEXT
+from fastcoref.formats._records import ID_KEYS
+from fastcoref.formats._registry import ACE, CONLL, CONLLU, CSV, TEXT, TSV
+from fastcoref.formats._table import becomes_text
 from fastcoref.formats._writer import Writer
 
 
@@ -60,8 +62,6 @@ def convert(
             document = _registry.parse(source, options)
             for note in _registry.notes_on(document):
                 tell(f"note: {note}")
-            if target is TEXT and document.clusters:
-                raise InputError(f"{document._label()} has clusters, which plain text cannot hold")
             writer.write(document)
             if target is not sources.format:
                 left_out |= dict.fromkeys(_left_out(document, sources.format, target))
@@ -85,8 +85,13 @@ def _left_out(document: Document, origin: Format, target: Format) -> list[str]:
     """What a document loses besides its text, id, speakers and clusters, which every conversion keeps."""
     lost = []
     if not target.holds_records:
-        kept = ("id", "doc_key", "part", "speakers")
+        kept = [key for key in ID_KEYS if str(document.fields.get(key)) == document.id]
+        kept += ["part"] * (document.part is not None) + ["speakers"] * ("speakers" in document.hints)
         lost += [f"the field {name!r}" for name in document.fields if name not in kept]
+    if target in (CSV, TSV):
+        lost += [
+            f"the type of {name!r}" for name, value in document.fields.items() if becomes_text(name, value)
+        ]
     if origin in (CONLL, CONLLU):
         lost.append("the other columns and comments")
     if target is not CONLLU and (document.heads or document.entity_types):

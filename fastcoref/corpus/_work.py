@@ -9,6 +9,7 @@ from fastcoref.corpus._job import Job
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Options, fault
+from fastcoref.formats._records import renew
 
 if TYPE_CHECKING:
     from fastcoref._resolution import Resolution
@@ -97,10 +98,10 @@ def _as_record(job: Job, result: "Resolution") -> Document:
     document = result.document
     document.clusters = result.spans() if document.sentences is None else result.token_spans()
     document.heads, document.entity_types = {}, {}
-    if job.details:
-        document.fields[f"{job.options.output_prefix}mentions"] = result.to_records()
-    if job.rewrite:
-        document.fields[f"{job.options.output_prefix}resolved_text"] = result.rewrite(**job.rewriting)
+    makers = {"mentions": result.to_records, "resolved_text": lambda: result.rewrite(**job.rewriting)}
+    renew(
+        document, job.options.output_prefix, makers, {"mentions": job.details, "resolved_text": job.rewrite}
+    )
     return document
 
 

@@ -10,6 +10,7 @@ from fastcoref.errors import UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Options
 from fastcoref.formats._files import open_output
+from fastcoref.formats._records import note_error
 from fastcoref.formats._writer import Writer
 
 __all__ = ["read", "read_text", "write"]
@@ -99,4 +100,6 @@ def _as_document(item: Document | _Resolved) -> Document:
         raise UsageError(f"write takes documents or results and then a path, not {type(item).__name__}")
     from fastcoref.formats._trees import without_heads
 
-    return without_heads(item.to_document())
+    document = item.to_document()
+    note_error(document, getattr(item, "error", None))
+    return without_heads(document)

@@ -11,10 +11,13 @@ from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _json, _limits
 from fastcoref.formats._base import Options, fault
 from fastcoref.formats._encodings import UNDECODED
+from fastcoref.formats._fields import SPARE_PREFIX
 from fastcoref.formats._files import InputFile
 from fastcoref.formats._records import Record, missing_text, to_document
 
 MAGIC = b"PAR1\x15"  # with the first byte of what follows, which no text has
+TURN_FIELDS = ("turn_start", "turn_end", "speaker")  # a list cannot mix numbers and names
+SMALL_DICTIONARY = 1000  # bytes
 _BATCH_ROWS = 256
 _BATCH_BYTES = 2**22
 
@@ -22,6 +25,7 @@ _BATCH_BYTES = 2**22
 def arrow() -> Any:
     try:
         import pyarrow
+        import pyarrow.compute
         import pyarrow.parquet
     except ImportError:
         raise UsageError(
@@ -37,13 +41,54 @@ class Row:
     record: Record
     batch: Any
     index: int
+    was_compressed: bool = False  # the whole file, beside its pages
 
     def as_json(self) -> str:
         return _json.dumps(self.record) + "\n"
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickled slice would carry the whole batch.
-        return Row, (self.record, arrow().concat_batches([self.batch.slice(self.index, 1)]), 0)
+        pa = arrow()
+        columns = [trimmed(column.slice(self.index, 1), SMALL_DICTIONARY) for column in self.batch.columns]
+        return Row, (self.record, pa.record_batch(columns, self.batch.schema), 0, self.was_compressed)
+
+    def value(self, name: str) -> Any:
+        """As it stands in the file, whatever has been done to the record's."""
+        return _values(self.batch.column(name).slice(self.index, 1))[0]
+
+
+def trimmed(values: Any, spared_bytes: int = 0) -> Any:
+    """A copy of a slice that holds nothing of the other rows, as dictionaries and views do.
+
+    A dictionary of up to `spared_bytes` stays whole, and so keeps the order of its categories.
+    """
+    pa = arrow()
+    kind, values = values.type, pa.concat_arrays([values])
+    if pa.types.is_dictionary(kind):
+        if kind.ordered or values.dictionary.nbytes <= spared_bytes:
+            return values
+        used = values.indices.drop_null().unique().sort()
+        indices = pa.compute.index_in(values.indices, used).cast(kind.index_type)
+        return pa.DictionaryArray.from_arrays(indices, values.dictionary.take(used))
+    plain = _unshared(kind)
+    return values if plain == kind else values.cast(plain).cast(kind)
+
+
+def _unshared(kind: Any) -> Any:
+    """The type in which each value is stored for itself."""
+    pa = arrow()
+    if pa.types.is_dictionary(kind) and not kind.ordered:  # an ordered one is a scale, and part of the type
+        return kind.value_type
+    if pa.types.is_string_view(kind) or pa.types.is_binary_view(kind):
+        return pa.large_binary()
+    fields = [kind.field(n).with_type(_unshared(kind.field(n).type)) for n in range(kind.num_fields)]
+    if pa.types.is_struct(kind):
+        return pa.struct(fields)
+    if pa.types.is_map(kind):
+        return pa.map_(*fields[0].type, kind.keys_sorted)
+    if pa.types.is_list(kind) or pa.types.is_fixed_size_list(kind):
+        return pa.list_(fields[0], getattr(kind, "list_size", -1))
+    return pa.large_list(fields[0]) if pa.types.is_large_list(kind) else kind
 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
@@ -58,7 +103,7 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
             shutil.copyfileobj(file.binary, stream)
         size = stream.seek(0, os.SEEK_END)
         try:
-            content = pa.parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+            content = _open(stream, size, file.name)
             file.header = content.schema_arrow
             names = content.schema_arrow.names
             if len(set(names)) < len(names):
@@ -69,13 +114,45 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
             for batch in _batches(content, size, file.name):
                 for index, values in enumerate(zip(*map(_values, batch.columns), strict=True)):
                     number += 1
-                    row = Row(dict(zip(names, values, strict=True)), batch, index)
+                    row = Row(dict(zip(names, values, strict=True)), batch, index, file.is_compressed)
                     yield Source("parquet", file.name, number, [], row)
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise InputError(f"{file.name} is not Parquet, or is damaged or incomplete ({error})") from None
 
 
-def _batches(content: Any, size: int, name: str) -> Iterator[Any]:
+def _open(stream: Any, size: int, name: str) -> Any:
+    """Spark's INT96 times have nanoseconds and any year, but Arrow holds only one of the two."""
+    pa = arrow()
+    options = {"buffer_size": 2**20, "pre_buffer": False}
+    coarse = pa.parquet.ParquetFile(stream, coerce_int96_timestamp_unit="us", **options)
+    times = [column.path for column in coarse.schema if column.physical_type == "INT96"]
+    if not times:
+        return coarse
+    fine = pa.parquet.ParquetFile(stream, coerce_int96_timestamp_unit="ns", **options)
+    has_nanoseconds = is_far = False
+    for batches in zip(_batches(coarse, size, name, times), _batches(fine, size, name, times), strict=True):
+        for micro, nano in zip(*(_leaves(batch.to_struct_array()) for batch in batches), strict=True):
+            has_nanoseconds |= bool((nano != micro * 1000).any())  # both overflow alike
+            is_far |= bool((abs(micro) >= 2**63 // 1000).any())
+    if has_nanoseconds and is_far:
+        raise InputError(
+            f"{name} has INT96 times with nanoseconds, and others outside the years 1678 to 2261, "
+            "which Arrow cannot hold together; store them as microseconds"
+        )
+    return fine if has_nanoseconds else coarse
+
+
+def _leaves(values: Any) -> Iterator[Any]:
+    """The times in a column, as NumPy integers."""
+    pa = arrow()
+    if pa.types.is_timestamp(values.type):
+        yield values.drop_null().cast(pa.int64()).to_numpy()
+    elif pa.types.is_nested(values.type):
+        for part in values.flatten() if pa.types.is_struct(values.type) else [values.values]:
+            yield from _leaves(part)
+
+
+def _batches(content: Any, size: int, name: str, columns: list[str] | None = None) -> Iterator[Any]:
     # Not the columns' own compressed sizes: Arrow aborts the process if asked about a damaged column.
     unpacked = 0
     for number in range(content.num_row_groups):
@@ -84,10 +161,13 @@ def _batches(content: Any, size: int, name: str) -> Iterator[Any]:
         if _limits.expands_too_much(size, unpacked):
             raise InputError(_limits.too_expanded(name))
         rows = min(_BATCH_ROWS, 1 + _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1))
-        yield from content.iter_batches(rows, row_groups=[number], use_threads=False)
+        yield from content.iter_batches(rows, row_groups=[number], columns=columns, use_threads=False)
 
 
 def _values(column: Any) -> list[Any]:
+    pa = arrow()
+    if pa.types.is_time64(column.type) and column.type.unit == "ns":  # Python would drop the nanoseconds
+        column = column.cast(pa.string())
     try:
         return list(column.to_pylist())
     except (ValueError, OverflowError, LookupError):
@@ -125,4 +205,20 @@ def parse(source: Source, options: Options) -> Document:
             raise fault(source, 0, _limits.too_long())
         if not text.isascii() and UNDECODED.search(text):
             raise fault(source, 0, f'"{text_key}" is not UTF-8, as strings in Parquet must be')
-    return to_document(record, source, options, row)
+    for key in ("speakers", f"{SPARE_PREFIX}speakers"):
+        turns = record.get(key)
+        if (
+            turns
+            and isinstance(turns, list)
+            and all(type(t) is dict and tuple(t) == TURN_FIELDS for t in turns)
+        ):
+            record = record | {key: [list(turn.values()) for turn in turns]}
+    blank_is_ours = "clusters" not in record or _can_hold_clusters(row.batch.schema.field("clusters").type)
+    return to_document(record, source, options, row, blank_is_ours=blank_is_ours)
+
+
+def _can_hold_clusters(kind: Any) -> bool:
+    types, depth = arrow().types, 0
+    while types.is_nested(kind) and hasattr(kind, "value_type"):
+        kind, depth = kind.value_type, depth + 1
+    return bool(types.is_null(kind) or (depth == 3 and types.is_integer(kind)))

@@ -1,19 +1,32 @@
 """Writing Parquet. A Parquet input's schema and unchanged values are kept exactly."""
 
 import io
+from contextlib import suppress
+from decimal import Decimal
+from itertools import groupby
 from typing import IO, Any, NamedTuple
 
 from fastcoref._document import Document
+from fastcoref._util.compression import Compressing
 from fastcoref.errors import FastcorefError, InputError
 from fastcoref.formats._base import Options
-from fastcoref.formats._parquet import Row, arrow
-from fastcoref.formats._records import Record, is_unchanged, layout_of, to_record
+from fastcoref.formats._fields import are_details, are_turns
+from fastcoref.formats._parquet import SMALL_DICTIONARY, TURN_FIELDS, Row, arrow, trimmed
+from fastcoref.formats._records import Record, is_same, layout_of, own_key, to_record
 from fastcoref.formats._spool import Spool
 
 _GROUP_ROWS = 4096
 _GROUP_CHARACTERS = 2**23
 # The types of the keys in "mentions" that can be null throughout. Any other such column holds strings.
 _NULLABLE = {"antecedent": "int64", "confidence": "float64"}
+# These programs take the columns from their own copy of the schema in the footer, which would lack ours.
+_FOREIGN_SCHEMAS = (
+    b"org.apache.spark.sql.parquet.row.metadata",
+    b"parquet.avro.schema",
+    b"avro.schema",
+    b"iceberg.schema",
+)
+_PAGE_CODECS = {"gzip": "gzip", "Zstandard": "zstd"}
 
 
 class _Pending(NamedTuple):
@@ -39,22 +52,28 @@ class ParquetSink:
         # Arrow writes to memory, so that a writer that is abandoned never touches a closed stream.
         self._buffer = io.BytesIO()
         self._writer: Any = None
+        self._input_was_compressed = False
 
     def write(self, document: Document) -> None:
         record, layout = to_record(document, self._options), layout_of(document)
         row = layout.row if layout and isinstance(layout.row, Row) else None
         schema = row.batch.schema if row else None
         types, kept = {}, set()
+        clusters = (
+            None if document.clusters is None else own_key("clusters", document, self._options.output_prefix)
+        )
         for name, value in record.items():
             try:
-                if name == self._clusters and document.clusters is not None:
+                if str(name).endswith("speakers") and are_turns(value):
+                    value = [dict(zip(TURN_FIELDS, turn, strict=True)) for turn in value]
+                if name == clusters:
                     own = self._clusters_type
-                elif layout and schema is not None and is_unchanged(name, value, layout):
-                    own = schema.field(name).type
+                elif row is not None and _is_unchanged(name, value, row):
+                    own, record[name] = row.batch.schema.field(name).type, value
                     kept.add(name)
                 else:
-                    record[name] = _without_empty_objects(value)
-                    own = self._pa.array([record[name]]).type
+                    record[name] = _for_arrow(value)
+                    own = self._type_of(name, record[name], schema)
                 types[name] = self._joined(name, own)
             except (self._pa.ArrowException, ValueError, TypeError, OverflowError, RecursionError) as error:
                 raise InputError(
@@ -63,12 +82,24 @@ class ParquetSink:
                 ) from None
         if not self._types:
             self._origin, self._spool = schema, None if row else Spool()
+            self._input_was_compressed = row is not None and row.was_compressed
         self._types |= types
         self._pending.append(_Pending(record, None if self._spool else row, kept))
         self._size += len(document.text or "") + 8 * sum(map(len, document.sentences or ()))
         self._size += row.batch.get_total_buffer_size() // len(row.batch) if row else 0
         if len(self._pending) >= _GROUP_ROWS or self._size >= _GROUP_CHARACTERS:
             self._flush()
+
+    def _type_of(self, name: str, value: Any, schema: Any) -> Any:
+        """That of the input's column, if it holds the value."""
+        if schema is not None and name in schema.names:
+            with suppress(self._pa.ArrowException, ValueError, TypeError, OverflowError):
+                if is_same(self._pa.array([value], schema.field(name).type)[0].as_py(), value):
+                    return schema.field(name).type
+        array = self._pa.array([value])
+        if isinstance(value, list | dict) and not are_details(value) and not _holds(array[0].as_py(), value):
+            raise TypeError("it mixes values of several types")
+        return array.type
 
     def close(self, header: object) -> None:
         if not self._types:
@@ -117,9 +148,26 @@ class ParquetSink:
                 for name, kind in self._types.items()
             ]
             self._types = {field.name: field.type for field in fields}
-            schema = self._pa.schema(fields, None if self._origin is None else self._origin.metadata)
-            self._writer = self._pa.parquet.ParquetWriter(self._buffer, schema)
+            metadata = (self._origin and self._origin.metadata) or {}
+            schema = self._pa.schema(
+                fields, {k: v for k, v in metadata.items() if k not in _FOREIGN_SCHEMAS} or None
+            )
+            self._writer = self._pa.parquet.ParquetWriter(
+                self._buffer, schema, compression=self._page_codec()
+            )
         return self._writer
+
+    def _page_codec(self) -> str:
+        """To pandas, "a.parquet.gzip" is a plain file with compressed pages, and it can open no other."""
+        stream: object = self._stream
+        if (
+            isinstance(stream, Compressing)
+            and stream.codec.name in _PAGE_CODECS
+            and not self._input_was_compressed
+        ):
+            stream.leave_bare()
+            return _PAGE_CODECS[stream.codec.name]
+        return "snappy"
 
     def _settled(self, kind: Any, name: str) -> Any:
         """A type without nulls' own, so that later rows and the other files of a corpus fit it."""
@@ -143,18 +191,17 @@ class ParquetSink:
         self._drain()
 
     def _column(self, name: str, kind: Any, group: list[_Pending]) -> Any:
-        runs: list[list[Any]] = []  # of neighbouring rows: their batch, first index and number
-        for _, row, kept in group:
-            if row is None or name not in kept:
-                return self._pa.array([pending.record.get(name) for pending in group], kind)
-            if runs and runs[-1][0] is row.batch and sum(runs[-1][1:]) == row.index:
-                runs[-1][2] += 1
+        """Unchanged values are copied from their batches, since Python does not hold all of them exactly."""
+        parts = []
+        for _, members in groupby(enumerate(group), lambda item: _run_of(name, *item)):
+            run = [pending for _, pending in members]
+            if (row := run[0].row) is not None and name in run[0].kept:
+                part = trimmed(row.batch.column(name).slice(row.index, len(run)), SMALL_DICTIONARY)
+                parts.append(part if part.type == kind else part.cast(kind))
             else:
-                runs.append([row.batch, row.index, 1])
-        parts = [batch.column(name).slice(first, count) for batch, first, count in runs]
-        return self._pa.chunked_array(
-            [part if part.type == kind else part.cast(kind) for part in parts], kind
-        )
+                parts.append(self._pa.array([pending.record.get(name) for pending in run], kind))
+        column = self._pa.chunked_array(parts, kind)
+        return trimmed(column.combine_chunks()) if self._pa.types.is_dictionary(kind) else column
 
     def _drain(self) -> None:
         self._stream.write(self._buffer.getvalue())
@@ -162,10 +209,41 @@ class ParquetSink:
         self._buffer.truncate()
 
 
-def _without_empty_objects(value: Any) -> Any:
-    """Parquet has no struct without fields."""
+def _run_of(name: str, position: int, pending: _Pending) -> tuple[int, int] | None:
+    """What is equal for unchanged values that are neighbours in one batch."""
+    row = pending.row
+    return (id(row.batch), row.index - position) if row and name in pending.kept else None
+
+
+def _is_unchanged(name: str, value: Any, row: Row) -> bool:
+    if name not in row.record:
+        return False
+    old = row.record[name]
+    if isinstance(old, list | dict):  # it may have been edited in place
+        fresh = row.value(name)
+        return (value is old and value == fresh) or is_same(value, fresh)
+    return is_same(value, old) or (isinstance(old, bytes) and value == old.decode(errors="surrogateescape"))
+
+
+def _for_arrow(value: Any) -> Any:
+    """Parquet has no struct without fields. JSON's numbers of 17 digits are how C and R spell a float."""
     if isinstance(value, dict):
-        return {key: _without_empty_objects(item) for key, item in value.items()} or None
+        return {key: _for_arrow(item) for key, item in value.items()} or None
     if isinstance(value, list | tuple):
-        return [_without_empty_objects(item) for item in value]
+        return [_for_arrow(item) for item in value]
+    if (
+        isinstance(value, Decimal)
+        and len(value.as_tuple().digits) == 17
+        and value == Decimal(f"{float(value):.17g}")
+    ):
+        return float(value)
     return value
+
+
+def _holds(stored: Any, value: Any) -> bool:
+    """Arrow makes a mixed list even without a word: True becomes 1.0, and a string becomes bytes."""
+    if isinstance(value, dict):
+        return isinstance(stored, dict) and all(_holds(stored.get(key), item) for key, item in value.items())
+    if isinstance(value, list):
+        return isinstance(stored, list) and all(map(_holds, stored, value))
+    return not isinstance(value, bool | str) or (stored == value and isinstance(stored, bool | str))

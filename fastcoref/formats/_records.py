@@ -3,20 +3,29 @@
 A record has "text" with character spans, or "sentences" with token spans whose end is inclusive.
 """
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
-from fastcoref._document import HINTS, Document, Source, Span
+from fastcoref._document import Document, Source, Span
 from fastcoref.errors import InputError
 from fastcoref.formats._base import Options, fault, require_spans
-from fastcoref.formats._columns import speaker_hints, token_speakers
+from fastcoref.formats._columns import speaker_hints
+from fastcoref.formats._fields import (
+    DERIVED,
+    HINT_KEYS,
+    are_clusters,
+    are_sentences,
+    is_hint,
+    key_for,
+)
 from fastcoref.formats._foreign_records import restated
 from fastcoref.formats._json import excerpt
 
 Record = dict[str, Any]
 
-# A record's "mentions" are an earlier run's details, and so no hint.
-HINT_KEYS = tuple(name for name in HINTS if name != "mentions")
+ID_KEYS = ("id", "doc_key", "ID", "Id")
 
 
 @dataclass
@@ -24,6 +33,7 @@ class Layout:
     record: Record  # as it was read
     text_key: str
     row: Any = None  # what a table or a Parquet file needs to give unchanged values back exactly
+    blank_is_ours: bool = True  # false if other rows have the user's own values in the column "clusters"
 
 
 def layout_of(document: Document) -> Layout | None:
@@ -31,17 +41,17 @@ def layout_of(document: Document) -> Layout | None:
     return layout if isinstance(layout, Layout) else None
 
 
-def to_document(record: Record, source: Source, options: Options, row: Any = None) -> Document:
+def to_document(
+    record: Record, source: Source, options: Options, row: Any = None, *, blank_is_ours: bool = True
+) -> Document:
     text_key = options.text_field or "text"
     if text_key not in record or options.unit == "sentences":
         record, row = (record, row) if (own := restated(record, source)) is record else (own, None)
     unit = _choose_unit(record, text_key, source, options)
-    kept = Source(source.format, source.path, source.line, source.lines, Layout(record, text_key, row))
-    document = Document(id=_record_id(record), source=kept)
-    for name in HINT_KEYS:
-        # In a table, a column of plain strings that happens to have a hint's name is the user's own data.
-        if record.get(name) and (row is None or not isinstance(record[name], str)):
-            document.hints[name] = record[name]
+    layout = Layout(record, text_key, row, blank_is_ours)
+    document = Document(
+        id=record_id(record), source=Source(source.format, source.path, source.line, source.lines, layout)
+    )
     if type(record.get("part")) is int:
         document.part = record["part"]
     if unit == text_key:
@@ -49,15 +59,31 @@ def to_document(record: Record, source: Source, options: Options, row: Any = Non
             raise fault(source, 0, f'"{unit}" must be a string, not {excerpt(record[unit])}')
         document.text = record[unit]
     else:
-        if not _is_list_of_word_lists(record[unit]):
+        if not are_sentences(record[unit]):
             raise fault(source, 0, '"sentences" must be a list of lists of tokens, as in [["Hello", "."]]')
-        document.sentences = record[unit]
-        document.hints |= _read_speakers(document.hints.pop("speakers", None), record[unit], source)
-    taken = (unit, "clusters", "id") if isinstance(record.get("id"), str) else (unit, "clusters")
+        document.sentences = list(map(list, record[unit]))  # a copy, so that edits show
+    try:
+        document.hints = _hints_as_read(record, document.sentences)
+    except InputError as error:
+        raise fault(source, 0, f'"speakers" do not fit the sentences. {error}') from None
+    clusters_key = key_for("clusters", record, blank_is_ours=blank_is_ours)
+    taken = (
+        (unit, clusters_key, "id") if record.get("id") == document.id is not None else (unit, clusters_key)
+    )
     document.fields = {name: value for name, value in record.items() if name not in taken}
-    if options.annotations and record.get("clusters") is not None:
-        document.clusters = read_clusters(record["clusters"], "clusters", document)
+    if options.annotations:
+        if clusters_key not in record and _are_broken_clusters(record.get("clusters")):
+            clusters_key = "clusters"
+        if record.get(clusters_key) is not None:
+            document.clusters = read_clusters(record[clusters_key], clusters_key, document)
     return document
+
+
+def _are_broken_clusters(value: object) -> bool:
+    """Nested lists are far likelier an annotation that went wrong than the user's own data."""
+    if isinstance(value, str):
+        return value.replace(" ", "").startswith(("[[[", "[[("))
+    return isinstance(value, list) and any(isinstance(item, list) for item in value)
 
 
 def missing_text(names: list[str], options: Options) -> str:
@@ -84,33 +110,43 @@ def _choose_unit(record: Record, text_key: str, source: Source, options: Options
     return "sentences" if record["sentences"] or record[text_key] is None else text_key
 
 
-def _record_id(record: Record) -> str | None:
-    return next((str(record[k]) for k in ("id", "doc_key") if type(record.get(k)) in (str, int)), None)
+def record_id(record: Mapping[str, Any]) -> str | None:
+    for key in ID_KEYS:
+        if type(value := record.get(key)) in (str, int) and value != "":
+            return str(value)
+    return None
 
 
-def _is_list_of_word_lists(value: object) -> bool:
-    return isinstance(value, list) and all(
-        isinstance(words, list) and all(isinstance(word, str) for word in words) for words in value
-    )
+def hints_in(record: Mapping[str, Any], sentences: Any) -> dict[str, Any]:
+    hints: dict[str, Any] = {}
+    for name in HINT_KEYS:
+        if name in record and is_hint(
+            name, value := record.get(key_for(name, record, "", sentences)), sentences
+        ):
+            hints[name] = value
+    if "genders" in hints:  # Parquet gives each row the names of all rows
+        hints["genders"] = {name: word for name, word in hints["genders"].items() if word is not None}
+    return hints
 
 
-def _read_speakers(speakers: Any, sentences: list[list[str]], source: Source) -> dict[str, list[str]]:
-    if not speakers:
-        return {}
-    lengths = [len(sentence) for sentence in sentences]
-    names = speakers if isinstance(speakers, list) else [speakers] * sum(lengths)
-    if [len(entry) if isinstance(entry, list) else None for entry in names] == lengths:
-        names = [name for entry in names for name in entry]
-    elif len(names) == len(sentences):
-        names = [name for name, length in zip(names, lengths, strict=True) for _ in range(length)]
-    if len(names) != sum(lengths) or not all(name is None or type(name) in (str, int) for name in names):
-        raise fault(source, 0, '"speakers" must hold a name for each sentence or for each token')
-    return speaker_hints(["" if name is None else str(name) for name in names], sentences)
+def _hints_as_read(record: Mapping[str, Any], sentences: Any) -> dict[str, Any]:
+    """The speakers of tokens get the form that the column formats give them."""
+    hints = hints_in(record, sentences)
+    if sentences is not None and "speakers" in hints:
+        names = _speaker_names(hints.pop("speakers"), sentences)
+        hints |= speaker_hints(["" if name is None else str(name) for name in names], sentences)
+    return hints
 
 
-def read_clusters(value: object, name: str, document: Document) -> list[list[Span]]:
+def _speaker_names(hint: Any, sentences: list[list[str]]) -> list[str | int | None]:
+    from fastcoref._reading.speakers import speaker_names  # NumPy would slow `--help`
+
+    return speaker_names(hint, list(map(len, sentences)))
+
+
+def read_clusters(value: Any, name: str, document: Document) -> list[list[Span]]:
     """Check a record's clusters, and make their ends exclusive."""
-    if not (isinstance(value, list) and all(isinstance(c, list) and all(map(_is_span, c)) for c in value)):
+    if not are_clusters(value):
         raise InputError(f'{document._label()}: "{name}" must have the shape [[[start, end], ...], ...]')
     shift = int(document.sentences is not None)
     clusters = [[(start, end + shift) for start, end in cluster] for cluster in value]
@@ -122,44 +158,148 @@ def read_clusters(value: object, name: str, document: Document) -> list[list[Spa
     return clusters
 
 
-def _is_span(value: object) -> bool:
-    return isinstance(value, list | tuple) and len(value) == 2 and all(type(n) is int for n in value)
-
-
 def text_key_of(document: Document, options: Options) -> str:
     layout = layout_of(document)
     return options.text_field or (layout.text_key if layout else "text")
 
 
+def own_key(name: str, document: Document, prefix: str = "") -> str:
+    """Where our field of this name stands in the document's record, or would go."""
+    fields, layout = document.fields or {}, layout_of(document)
+    text = document.text if document.sentences is None else document.sentences
+    if layout is None:
+        return key_for(name, fields, prefix, text)
+    read = layout.record
+    if prefix + name not in fields and layout.blank_is_ours:
+        return prefix + name
+    key = key_for("clusters", read, blank_is_ours=layout.blank_is_ours)
+    record = {key: read[key], **fields} if key in read else fields
+    text = read.get(layout.text_key if document.sentences is None else "sentences")
+    return key_for(name, record, prefix, text, blank_is_ours=layout.blank_is_ours or bool(prefix))
+
+
+def renew(
+    document: Document, prefix: str, makers: Mapping[str, Callable[[], object]], asked: Mapping[str, bool]
+) -> None:
+    """Give a document with new clusters the derived fields that are `asked` for.
+
+    Those of an earlier run are made anew if `makers` can, and else removed.
+    """
+    for name in DERIVED:
+        key = own_key(name, document, prefix)
+        if asked.get(name) or document.fields.get(key):  # an empty list may well be the user's
+            if name in makers:
+                document.fields[key] = makers[name]()
+            else:
+                del document.fields[key]
+
+
+def note_error(document: Document, error: object) -> None:
+    """Say in a failed item's record why it failed."""
+    if error is not None and document.fields.get("error") != str(error):
+        document.fields[own_key("error", document)] = str(error)
+
+
 def to_record(document: Document, options: Options) -> Record:
-    """The keys that the document was read with keep their order, and new ones follow."""
+    """The document as it now stands. The keys that it was read with keep their order, and new ones follow."""
+    if not isinstance(document.fields or {}, Mapping):
+        raise InputError(f"{document._label()}: its fields must be a dictionary")
     layout = layout_of(document)
     original = layout.record if layout else {}
-    record: Record = {}
-    if document.id is not None and document.id != _record_id(document.fields):
-        record["id"] = document.id
-    if document.part is not None:
-        record["part"] = document.part
-    if document.sentences is None:
-        record[text_key_of(document, options)] = document.text
-    else:
-        record["sentences"] = document.sentences
-        if "speakers" not in document.fields and any(speakers := token_speakers(document)):
-            names = iter(speakers)
-            record["speakers"] = [[next(names) or "-" for _ in words] for words in document.sentences]
-    record |= {name: value for name, value in document.fields.items() if name not in record}
-    for name in ("id", "clusters"):
-        if name in original:
-            record.setdefault(name, original[name])
+    fields = dict(document.fields or {})
+    record = _identity(document, fields, layout)
+    unit = text_key_of(document, options) if document.sentences is None else "sentences"
+    record[unit] = document.text if document.sentences is None else document.sentences
+    if fields.get(unit) is not None and fields[unit] != record[unit]:
+        raise InputError(f"{document._label()}: its text would replace its field {unit!r}; rename the field")
+    hints, has_new_speakers = _changed_hints(document, fields, layout)
+    record |= hints
+    record |= {name: value for name, value in fields.items() if name not in record}
+
+    key = own_key("clusters", document, options.output_prefix)
+    if layout and (own := own_key("clusters", document)) in original:
+        record.setdefault(own, original[own] if options.output_prefix else None)
+        if record[own] is None and original[own] is not None:
+            del record[own]
     if document.clusters is not None:
         shift = int(document.sentences is not None)
-        clusters = [[[int(start), int(end) - shift] for start, end in c] for c in document.clusters]
-        record[f"{options.output_prefix}clusters"] = clusters
+        record[key] = [[[int(start), int(end) - shift] for start, end in c] for c in document.clusters]
+    if layout and not fields.keys().isdisjoint(DERIVED):
+        read_unit = layout.text_key if document.sentences is None else unit
+        if (
+            has_new_speakers
+            or record[unit] != original.get(read_unit)
+            or record.get(own) != original.get(own)
+        ):
+            for stale in (own_key(name, document) for name in DERIVED):
+                if record.get(stale) and record[stale] is original.get(stale):
+                    del record[stale]
     return {name: record[name] for name in original if name in record} | record
 
 
-def is_unchanged(name: str, value: object, layout: Layout) -> bool:
-    if name not in layout.record:
+def _identity(document: Document, fields: Record, layout: Layout | None) -> Record:
+    """The id and part, where the fields do not say them. Fields that say the old ones are changed."""
+    record: Record = {}
+    id = None if isinstance(document.id, float) and document.id != document.id else document.id
+    old_id = record_id(layout.record) if layout else None
+    if old_id is not None and id != old_id:
+        for key in [key for key in ID_KEYS if record_id({key: fields.get(key)}) == old_id]:
+            if id is None:
+                del fields[key]
+            else:
+                fields[key] = id
+    said = record_id(fields)
+    is_kept_apart = layout is not None and old_id is not None and layout.record.get("id") == old_id
+    if id is not None and (is_kept_apart or said is None or (id != old_id and str(id) != said)):
+        record["id"] = id
+    if document.part is not None:
+        record["part"] = document.part
+    elif layout and type(layout.record.get("part")) is int and fields.get("part") == layout.record["part"]:
+        del fields["part"]
+    return record
+
+
+def _changed_hints(document: Document, fields: Record, layout: Layout | None) -> tuple[Record, bool]:
+    """The speakers and the record's own hints, where they are not as they were read, and whether any is.
+
+    The fields that say the old ones are removed.
+    """
+    hints, sentences = document.hints or {}, document.sentences
+    if not hints and fields.keys().isdisjoint(HINT_KEYS):
+        return {}, False
+    read_sentences = layout.record.get("sentences") if layout and sentences is not None else None
+    read = _hints_as_read(layout.record, read_sentences) if layout else {}
+    written: Record = {}
+    changed = False
+    for name in dict.fromkeys(["speakers", *read]):
+        value, key = hints.get(name), own_key(name, document)
+        value = value.tolist() if hasattr(value, "tolist") else value  # type: ignore[union-attr]
+        if value == read.get(name) and (value is None or (key in fields and sentences == read_sentences)):
+            continue
+        changed = True
+        fields.pop(key, None)
+        if value is not None and name == "speakers" and sentences is not None:
+            value = _by_sentence(value, document)
+        if value is not None:
+            written[key] = value
+    return written, changed
+
+
+def _by_sentence(hint: Any, document: Document) -> list[list[str | int]] | None:
+    """A name for each token of each sentence, as e2e-coref has them."""
+    sentences = document.sentences or []
+    try:
+        names = _speaker_names(hint, sentences)
+    except InputError as error:
+        raise InputError(f"{document._label()}: {error}") from None
+    if all(name is None for name in names):
+        return None
+    spelled = ("-" if name is None else name for name in names)
+    return [list(islice(spelled, len(words))) for words in sentences]
+
+
+def is_same(value: object, old: object) -> bool:
+    """Unlike `==`, it takes NaN for itself, and parts 1 from 1.0 and True."""
+    if type(value) is not type(old):
         return False
-    old = layout.record[name]
-    return value is old or (type(value) is type(old) and value == old)
+    return value == old if isinstance(value, str) else value is old or repr(value) == repr(old)

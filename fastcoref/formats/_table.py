@@ -8,15 +8,22 @@ from typing import Any, NamedTuple
 from fastcoref._document import Document, Source
 from fastcoref.errors import InputError
 from fastcoref.formats import _json
-from fastcoref.formats._base import Options, Refusal, fault, line_end_of
-from fastcoref.formats._cells import Cell, Rows
+from fastcoref.formats._base import Block, Options, Refusal, fault, line_end_of
+from fastcoref.formats._cells import Cell, Row, Rows
+from fastcoref.formats._fields import HINT_KEYS, SPARE_PREFIX, are_clusters
 from fastcoref.formats._files import PIECE, InputFile, look_ahead, require_readable
-from fastcoref.formats._records import HINT_KEYS, Record, missing_text, to_document
+from fastcoref.formats._formulas import moved_spans, unguarded
+from fastcoref.formats._header import find_header
+from fastcoref.formats._records import Record, to_document
 
-_DELIMITERS = ",;\t|"
+_MAX_ROWS_AHEAD = 1000  # in which a column's first value is looked for, or the rest of a broken row
 _MAX_LINES_TO_HEADER = 20
 _PART = re.compile(r"0|[1-9][0-9]{0,8}")
 _STRAY_QUOTE = 'a quoted cell does not end at its closing quote; inside quotes, write each " as ""'
+_BROKEN_ROW = (
+    "this row and the next may be one, with a line break in a cell; put quotes around that cell, "
+    "or else give this row as many cells as the header"
+)
 
 
 class Header(NamedTuple):
@@ -26,6 +33,7 @@ class Header(NamedTuple):
     delimiter: str
     preamble: str  # a byte-order mark, and any title above the header
     line_end: str
+    blank_is_ours: bool = True  # false if the column "clusters" holds the user's own values
 
 
 class TableRow(NamedTuple):
@@ -53,55 +61,103 @@ def split(file: InputFile, options: Options, format: str) -> Iterator[Source]:
     if not filled and len(top) <= PIECE:
         list(lines)  # which raises if the file is damaged, and not empty
         return
-    header, used = _find_header(top, file, options, format)
-    file.header = header
-    for block, cells in Rows(islice(lines, used, None), header.delimiter, used + 1, len(header.keys)):
-        if cells is None or block.is_overlong:
-            yield block.source(format, file.name, Refusal(_STRAY_QUOTE))
-        elif any(cell.spelled.strip(" \x1a") for cell in cells):
-            yield block.source(format, file.name, TableRow(header, cells))
+    (block, cells), delimiter, keys = find_header(top, file.name, options, format)
+    used = block.first - 1 + block.count
+    require_readable(Source(format, file.name, 1, top[:used]))
+    ahead_rows, rows = look_ahead(Rows(islice(lines, used, None), delimiter, used + 1, len(keys)))
+    keys, blank_is_ours = _with_meanings(keys, ahead_rows)
+    preamble = "\ufeff" * file.has_mark + "".join(top[: block.first - 1])
+    line_end = line_end_of(block.lines[-1:])
+    file.header = header = Header(format, keys, cells or [], delimiter, preamble, line_end, blank_is_ours)
+    yield from _sources(rows, header, file.name, options.text_field or "text")
 
 
-def _find_header(top: list[str], file: InputFile, options: Options, format: str) -> tuple[Header, int]:
-    """The first row that names the text's column, if only titles are above it, and its last line's number."""
-    widest: list[str] = []
-    for delimiter in options.delimiter or ("," if format == "csv" else "\t") + _DELIMITERS:
-        for block, cells in Rows(top, delimiter):
-            names = [cell.value.strip() for cell in cells or ()]
-            if cells and (keys := _keys(names, options, format, f"{file.name}, line {block.first}")):
-                used = block.first - 1 + block.count
-                require_readable(Source(format, file.name, 1, top[:used]))
-                preamble = "\ufeff" * file.has_mark + "".join(top[: block.first - 1])
-                return Header(format, keys, cells, delimiter, preamble, line_end_of(block.lines[-1:])), used
-            if any(names) and not block.lines[0].startswith(("#", "sep=")):
-                if len(names) > len(widest):
-                    widest = names
-                if sum(map(bool, names)) > 1:
-                    break
-    advice = "" if len(widest) > 1 else ", or what parts the cells with --delimiter"
-    raise InputError(f"{file.name}: the header {missing_text(widest, options)}{advice}")
+def _with_meanings(keys: list[str], rows: Iterator[Row]) -> tuple[list[str], bool]:
+    """A column's first value tells whether "Speakers" stands for "speakers", and whose "clusters" is."""
+    keys, blank_is_ours = list(keys), True
+    waiting = {
+        column
+        for column, key in enumerate(keys)
+        if key == "clusters" or (key.lower() in ("clusters", *HINT_KEYS) and key.lower() not in keys)
+    }
+    rows = islice(rows, _MAX_ROWS_AHEAD)
+    while waiting and (row := next(rows, None)):
+        for column, cell in enumerate(row.cells or ()):
+            if column in waiting and cell.value.strip() not in ("", "[]"):
+                waiting.remove(column)
+                name = keys[column].lower()
+                value = _value(name, cell.value)
+                is_ours = are_clusters(value) if name == "clusters" else isinstance(value, list | dict)
+                if keys[column] == "clusters":
+                    blank_is_ours = is_ours or cell.value.startswith("[[[")
+                elif is_ours and name not in keys:
+                    keys[column] = name
+    return keys, blank_is_ours
 
 
-def _keys(names: list[str], options: Options, format: str, place: str) -> list[str] | None:
-    """None unless the names are a header's. Spreadsheets capitalise, so "Text" will do for "text"."""
-    keys = list(names)
-    wanted = options.text_field or "text"
-    columns = [n for n, name in enumerate(names) if name == wanted.strip()]
-    columns = columns or [n for n, name in enumerate(names) if name.lower() == wanted.strip().lower()]
-    if len(columns) > 1:
-        raise InputError(f"{place}: {len(columns)} columns are named {wanted!r}; rename all but one")
-    if columns:
-        keys[columns[0]] = wanted
-    elif "sentences" not in names or options.text_field:
-        return None
-    if format == "gap" and "ID" in keys:
-        keys[keys.index("ID")] = "id"
-    distinct: dict[str, None] = {}
-    for column, key in enumerate(keys, 1):
-        while key in distinct:
-            key += f".{column}"
-        distinct[key] = None
-    return list(distinct)
+def _sources(rows: Iterator[Row], header: Header, path: str, text_key: str) -> Iterator[Source]:
+    """Short rows wait, since those that follow may complete them."""
+    width, format = len(header.keys), header.format
+    keeps_empty_rows = text_key in header.keys and format != "gap"
+    text_is_first = header.keys[0] == text_key
+    short: list[Row] = []
+
+    def released() -> Iterator[Source]:
+        for block, cells in short:
+            if cells and not _is_blank(cells):
+                yield block.source(format, path, TableRow(header, cells))
+        short.clear()
+
+    try:
+        for row in rows:
+            block, cells = row
+            if cells is None or block.is_overlong:
+                yield from released()
+                yield block.source(format, path, Refusal(_STRAY_QUOTE))
+                continue
+            if short:
+                joined = len(cells) + sum(len(part.cells or ()) - 1 for part in short)
+                if (
+                    joined > width
+                    or len(short) > _MAX_ROWS_AHEAD
+                    or not _may_continue(short[0], cells, text_is_first)
+                ):
+                    yield from released()
+                elif joined == width:
+                    whole = Block(short[0].block.first)
+                    for line in (line for part in (*short, row) for line in part.block.lines):
+                        whole.add(line)
+                    short.clear()
+                    yield whole.source(format, path, Refusal(_BROKEN_ROW))
+                    continue
+            if _is_blank(cells):
+                if short and len(cells) == 1:
+                    short.append(row)
+                elif keeps_empty_rows and len(cells) >= max(width, 2):
+                    yield block.source(format, path, TableRow(header, cells))
+            elif len(cells) < width:
+                short.append(row)
+            else:
+                yield block.source(format, path, TableRow(header, cells))
+    except InputError:
+        yield from released()
+        raise
+    yield from released()
+
+
+def _is_blank(cells: list[Cell]) -> bool:
+    return not any(cell.spelled.strip(" \x1a") for cell in cells)
+
+
+def _may_continue(short: Row, cells: list[Cell], text_is_first: bool) -> bool:
+    """Rows that only leave out their empty last cells begin alike, as with an id."""
+    if _is_blank(cells):
+        return len(cells) == 1
+    assert short.cells is not None
+    first, other = (
+        (" " in cell.value, any(map(str.isdigit, cell.value))) for cell in (short.cells[0], cells[0])
+    )
+    return len(short.cells) == 1 if text_is_first else first != other
 
 
 def parse(source: Source, options: Options) -> Document:
@@ -115,23 +171,45 @@ def parse(source: Source, options: Options) -> Document:
         )
         raise fault(source, 0, cause)
     cells = cells[:width] + [Cell("", "")] * (width - len(cells))  # some programs leave out empty last cells
-    record: Record = {
-        key: cell.value if key == text_key else _value(key, cell.value)
-        for key, cell in zip(header.keys, cells, strict=True)
-    }
-    return to_document(record, source, options, TableRow(header, cells))
+    row = TableRow(header, cells)
+    return to_document(values_of(row, text_key), source, options, row, blank_is_ours=header.blank_is_ours)
+
+
+def values_of(row: TableRow, text_key: str) -> Record:
+    cells = dict(zip(row.header.keys, row.cells, strict=True))
+    record = {key: _value(key, cell.value) for key, cell in cells.items() if key != text_key}
+    if text_key in cells:
+        cell = cells[text_key].value
+        record[text_key] = cell if row.header.format == "gap" else unguarded(cell)  # GAP has its own offsets
+        if record[text_key] != cell:
+            record |= moved_spans(record, -1, len(cell))
+    return {key: record[key] for key in cells}
+
+
+def _holds_json(key: str) -> bool:
+    return key.endswith(("clusters", "mentions")) or key.removeprefix(SPARE_PREFIX) in (
+        "sentences",
+        *HINT_KEYS,
+    )
+
+
+def becomes_text(key: str, value: object) -> bool:
+    """Whether a value that is no string would be read back from a table as one."""
+    if isinstance(value, list | dict):
+        return not _holds_json(key)
+    return not (value is None or isinstance(value, str) or (key == "part" and type(value) is int))
 
 
 def _value(key: str, cell: str) -> Any:
     """A string, except in the columns that have a meaning here."""
     if key == "part" and _PART.fullmatch(cell):
         return int(cell)
-    if key == "sentences" or key.endswith(("clusters", "mentions")) or key in HINT_KEYS:
-        if not cell.strip():
+    if _holds_json(key):
+        if not (cell.strip() if key in ("sentences", "clusters") else cell):
             return None
         if cell.lstrip().startswith(("[", "{")):
             try:
                 return _json.loads(cell)
             except ValueError:
                 pass  # whatever needs the value will say that it has the wrong shape
-    return cell
+    return unguarded(cell)

@@ -1,25 +1,19 @@
 """Writing CSV and TSV. A table's own cells come back as they were, and no other cell can be a formula."""
 
 import re
-from typing import IO, Any
+from typing import IO
 
 from fastcoref._document import Document
 from fastcoref.errors import InputError
 from fastcoref.formats import _json
 from fastcoref.formats._base import Options, encoded
-from fastcoref.formats._records import HINT_KEYS, Record, is_unchanged, layout_of, text_key_of, to_record
+from fastcoref.formats._formulas import guarded, moved_spans
+from fastcoref.formats._records import Record, is_same, layout_of, text_key_of, to_record
 from fastcoref.formats._spool import Spool
-from fastcoref.formats._table import Header, TableRow
+from fastcoref.formats._table import Header, TableRow, values_of
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 # The last case is a formula to a spreadsheet that expects another delimiter.
 _NEEDS_QUOTES = re.compile(r'["\r\n]|[,;\t]\s*[=+\-@]')
-_OFFSETS = ("start", "end", "head_start", "head_end")
-
-
-def _is_formula(value: object) -> bool:
-    return isinstance(value, str) and _FORMULA.match(value) is not None and not _NUMBER.fullmatch(value)
 
 
 def _as_text(value: object) -> str:
@@ -28,20 +22,14 @@ def _as_text(value: object) -> str:
         if not value.startswith('"') and value != "null":
             return value
         value = _json.loads(value)  # a date or the like
-    return f"'{value}" if _is_formula(value) else value or ""
+    return guarded(value or "")
 
 
-def _moved(value: Any) -> Any:
-    """Clusters, hints or rows of mentions, with every span one character later."""
-    if isinstance(value, dict):
-        return {
-            key: item + 1 if key in _OFFSETS and type(item) is int else item for key, item in value.items()
-        }
-    if not isinstance(value, list | tuple):
-        return value
-    if len(value) in (2, 3) and type(value[0]) is type(value[1]) is int:
-        return [value[0] + 1, value[1] + 1, *value[2:]]
-    return [_moved(item) for item in value]
+def _moved_with_guard(record: Record, text: str) -> Record:
+    moved = moved_spans(record, 1, len(text))
+    if mistaken := moved_spans(record | moved, -1, len(text) + 1).keys() - moved.keys():
+        raise ValueError(f"{min(mistaken)!r} would be read back as spans of the text")
+    return moved
 
 
 class CsvSink:
@@ -69,7 +57,7 @@ class CsvSink:
         if added and self._begun and self._spool is None:
             raise InputError(
                 f"{document._label()} has the field {next(iter(added))!r}, which the first row lacks; "
-                "write it to a file of its own, or write JSON Lines"
+                "add --output-prefix if it is a result, write it to a file of its own, or write JSON Lines"
             )
         self._columns |= added
         if not self._begun:
@@ -112,26 +100,27 @@ class CsvSink:
 
     def _cells(self, document: Document, row: TableRow | None) -> dict[str, str]:
         record, layout = to_record(document, self._options), layout_of(document)
+        text_key, text = text_key_of(document, self._options), document.text or ""
         cells: dict[str, str] = {}
+        is_guarded, was_guarded = guarded(text) != text, False
         if row is not None and layout is not None:
             same = row.header.delimiter == self.delimiter
+            read = values_of(row, layout.text_key)  # afresh, since a list may have been edited in place
             for key, cell in zip(row.header.keys, row.cells, strict=True):
-                if key in record and is_unchanged(key, record[key], layout):
+                if key == layout.text_key:
+                    was_guarded = cell.value != read[key]
+                if key in record and is_same(record[key], read[key]):
                     cells[key] = cell.spelled if same else self._quote(cell.value)
-        text_key = text_key_of(document, self._options)
+            is_guarded = was_guarded if text_key in cells and text_key == layout.text_key else is_guarded
         try:
-            if text_key not in cells and _is_formula(document.text):
-                # The text gains an apostrophe, and the spans must still index the cell.
-                moved = self._spans(record)
-                record, cells = record | moved, {key: cell for key, cell in cells.items() if key not in moved}
+            if is_guarded != was_guarded:
+                moving = moved_spans(record, 0, len(text))
+                cells = {key: cell for key, cell in cells.items() if key not in moving}
+            if is_guarded:
+                record |= _moved_with_guard(record, text)
             return {str(key): cells.get(key) or self._quote(_as_text(value)) for key, value in record.items()}
         except (TypeError, ValueError, RecursionError) as error:
             raise InputError(f"{document._label()} has a field that a table cannot hold: {error}") from None
-
-    @staticmethod
-    def _spans(record: Record) -> Record:
-        keys = (key for key in record if str(key).endswith(("clusters", "mentions")) or key in HINT_KEYS)
-        return {key: _moved(record[key]) for key in keys}
 
     def _quote(self, value: str) -> str:
         if self.delimiter in value or _NEEDS_QUOTES.search(value):

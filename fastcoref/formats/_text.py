@@ -31,6 +31,8 @@ def parse(source: Source, options: Options) -> Document:
 
 
 def render(document: Document, position: int, options: Options) -> str:
+    if document.clusters:
+        raise InputError(f"{document._label()} has clusters, which plain text cannot hold; write JSON Lines")
     if position:
         raise InputError("a plain text file holds one document; write JSON Lines for several")
     return document._written()[0] if document.text is None else document.text

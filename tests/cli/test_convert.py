@@ -67,6 +67,8 @@ def test_what_is_left_out_is_said(run, tmp_path):
     assert run("convert a.conllu") == (0, CONLLU, "")
     (tmp_path / "a.jsonl").write_text('{"sentences": [["a"]], "genre": "news"}')
     assert "no place for the field 'genre'" in run("convert a.jsonl --to conll")[2]
+    (tmp_path / "a.jsonl").write_text('{"text": "a", "year": 1987, "by": "Jo", "user_mentions": [4]}')
+    assert run("convert a.jsonl --to csv")[2].endswith("csv has no place for the type of 'year'\n")
 
 
 def udapi_clusters(path):

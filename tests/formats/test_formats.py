@@ -133,7 +133,7 @@ def test_output_is_compressed_by_its_name(tmp_path):
         ("a.jsonl", '{"body": "a"}', 'needs "text" or "sentences"'),
         ("a.jsonl", '{"text": null}', "must be a string"),
         ("a.jsonl", '{"sentences": ["a b"]}', "lists of tokens"),
-        ("a.jsonl", '{"sentences": [["a"]], "speakers": ["A", "B"]}', "a name for each"),
+        ("a.jsonl", '{"sentences": [["a"]], "speakers": [["A", "B"]]}', "a name for each"),
         ("a.jsonl", '{"text": "a", "clusters": [[0, 1]]}', "must have the shape"),
         ("a.jsonl", '{"sentences": [["a"]], "clusters": [[[0, 1]]]}', "the last token"),
         ("a.conll", CONLL.replace(" 3)", " -").replace("(3)", "-"), "line 4: a mention of 3 is never closed"),

@@ -7,6 +7,8 @@ import sys
 from dataclasses import replace
 from decimal import Decimal
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -125,3 +127,80 @@ def test_files_without_records_keep_their_columns(path):
     ]:
         path.with_suffix(ending).write_bytes(before)
         assert resolved(path.with_suffix(ending)).getvalue() == after
+
+
+def every_type():
+    """Three values of each type that Parquet can store, the second of them missing."""
+    words, label = ["a", None, "b"], pa.dictionary(pa.int32(), pa.string())
+    kinds = [pa.int8(), pa.uint64(), pa.float64(), pa.time64("ns"), pa.duration("ns"), pa.duration("s")]
+    kinds += [pa.timestamp("ns", "Asia/Tokyo"), pa.timestamp("ms"), pa.time32("ms"), pa.date32()]
+    yield from (pa.array([1, None, 127], kind) for kind in [*kinds, pa.decimal256(60, 20)])
+    kinds = [pa.string_view(), pa.binary_view(), pa.large_binary(), pa.binary(1), label]
+    yield from (pa.array(words, kind) for kind in kinds)
+    for inner in (pa.string(), label, pa.string_view()):
+        yield from (pa.array([words, None, []], kind(inner)) for kind in (pa.list_, pa.large_list))
+        yield pa.array([{"k": "a"}, None, {"k": "b"}], pa.struct({"k": inner}))
+        yield pa.array([[("k", "a")], None, []], pa.map_(pa.string(), inner))
+    yield pa.array([[1], [2], [3]], pa.list_(pa.int8(), 1))
+    yield pa.array([[1], None, []], pa.list_view(pa.int8()))
+    yield pa.array([True, None, False])
+    yield pa.array([1.5, None, float("inf")]).cast(pa.float16())
+    yield pa.array([2**62, None, -(2**62)], pa.timestamp("us"))
+    yield pa.array([2**30, None, -(2**30)], pa.date32())
+    yield pa.array([bytes(16), None, b"x" * 16], pa.uuid())
+    yield pa.array(["{}", None, "[1]"], pa.json_())
+    yield pa.DictionaryArray.from_arrays([2, None, 0], ["low", "mid", "high"], ordered=True)
+    yield pa.FixedShapeTensorArray.from_numpy_ndarray(np.ones((3, 2, 2)))
+
+
+@pytest.mark.parametrize("column", list(every_type()), ids=lambda column: str(column.type))
+def test_every_type_keeps_its_values(tmp_path, column):
+    pq.write_table(pa.table({"text": list("xyz"), "own": column}), tmp_path / "a.parquet")
+    for documents in (
+        read(tmp_path / "a.parquet"),
+        pickle.loads(pickle.dumps([*read(tmp_path / "a.parquet")])),
+    ):
+        write(documents, tmp_path / "b.parquet")
+        assert pq.read_table(tmp_path / "b.parquet").equals(pq.read_table(tmp_path / "a.parquet"))
+    write(read(tmp_path / "a.parquet"), tmp_path / "a.jsonl")
+    first, _, last = (document.fields["own"] for document in read(tmp_path / "a.jsonl"))
+    assert first != last or "tensor" in str(column.type)
+
+
+@pytest.mark.parametrize(
+    ("times", "unit"),
+    [([datetime.datetime(9999, 12, 31), datetime.datetime(1492, 8, 3)], "us"), ([1, 10**18 + 1], "ns")],
+)
+def test_sparks_times_keep_their_values_and_its_schema_goes(run, times, unit):
+    table = pa.table({"text": ["a", "b"], "until": pa.array(times, pa.timestamp(unit))})
+    table = table.append_column("log", pa.ListArray.from_arrays([0, 2, 2], table["until"].chunk(0)))
+    with pq.ParquetWriter(
+        "a.parquet", table.schema, use_deprecated_int96_timestamps=True, store_schema=False
+    ) as file:
+        file.write_table(table)
+        file.add_key_value_metadata({"org.apache.spark.sql.parquet.row.metadata": "{}", "by": "us"})
+    assert run("resolve", "a.parquet", "-o", "b.parquet").status == 0
+    assert pq.read_table("b.parquet").drop_columns("clusters").equals(table)
+    assert set(pq.read_metadata("b.parquet").metadata) == {b"ARROW:schema", b"by"}
+
+
+@pytest.mark.parametrize("nest", [lambda v: v, lambda v: pa.StructArray.from_arrays([v], ["k"])])
+@pytest.mark.parametrize("share", [pa.Array.dictionary_encode, lambda v: v.cast(pa.string_view())])
+@pytest.mark.parametrize("size", [3, 300])
+def test_a_row_takes_no_other_rows_values_along(tmp_path, nest, share, size):
+    names = share(pa.array([f"client number {n:020}" for n in range(size)]))
+    pq.write_table(pa.table({"text": ["a"] * size, "name": nest(names)}), tmp_path / "a.parquet")
+    first = next(read(tmp_path / "a.parquet"))
+    assert len(pickle.dumps(first)) < 3000
+    write(first, tmp_path / "b.parquet")
+    found = pq.read_table(tmp_path / "b.parquet")["name"].chunk(0)
+    assert names[0].as_py() in str(found) and names[2].as_py() not in str(found)
+
+
+def test_parquet_is_wrapped_only_if_its_input_was(run, tmp_path):
+    pd.DataFrame({"text": ["Hi"]}).to_parquet("a.parquet.gzip", compression="gzip")
+    assert run("resolve", "a.parquet.gzip", "-o", "b.parquet.gzip").status == 0
+    assert pd.read_parquet("b.parquet.gzip")["text"].tolist() == ["Hi"]
+    (tmp_path / "c.parquet.gz").write_bytes(gzip.compress((tmp_path / "a.parquet.gzip").read_bytes()))
+    assert run("resolve", "c.parquet.gz", "-o", "d.parquet.gz").status == 0
+    assert gzip.decompress((tmp_path / "d.parquet.gz").read_bytes()).startswith(b"PAR1")

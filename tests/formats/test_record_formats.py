@@ -14,6 +14,7 @@ from support.sample_files import outcomes
 
 from fastcoref import Document, InputError, read, write
 from fastcoref.formats import _files
+from fastcoref.formats._formulas import unguarded
 
 texts = st.text("a é\"',;\t\n\r\\[]{}", max_size=8)
 
@@ -95,6 +96,7 @@ def test_a_text_record_gives_its_turns_as_hints(tmp_path, name):
 def test_a_table_gains_a_column_and_keeps_its_bytes(folder, name, delimiter, items, quoting):
     # A cell whose lines each have a row's worth of tabs is taken for rows that were never quoted.
     assume(delimiter != "\t" or not any("\t" in text and {"\r", "\n"} & set(text) for text in items))
+    assume(all(unguarded(text) == text for text in items))
     rows, lines = [["n", "Text", "sum"], *(["007", text, "=1+1"] for text in ["", *items])], []
     for row in rows:
         csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=quoting).writerow(row)
@@ -111,7 +113,13 @@ def test_a_table_gains_a_column_and_keeps_its_bytes(folder, name, delimiter, ite
     "content",
     [
         'sep=;\nid;text\n1;"a, b"\n2;c',
-        'A title\n\nid,text,\n\n1,"a, b",\n,,\n2,c\n',
+        'A title\n\nid,text,\n\n1,"a, b",\n \n2,c\n',
+        'Ferry log, June 1987\nid,text\n1,"a, b"\n2,c',
+        'Text,\nid,text\n1,"a, b"\n2,c',
+        "Text\nid;text\n1;a, b\n2;c",
+        'Text, as typed\nid,text\n1,"a, b"\n2,c',
+        'Exported,1987-06-01,\nid,by,text\n1,x,"a, b"\n2,y,c',
+        'id,text,note\n1,"a, b"\n2,c',
         ' id , TEXT \r1, "a, b" \r2,c\r',
         '"first\nname"|text|x|x\n1|a, b|1|2\n2|c',
     ],
@@ -156,12 +164,12 @@ def test_an_unclear_header_is_explained(tmp_path, content, message):
 def test_no_added_cell_is_a_formula(tmp_path, start):
     text = f"{start}Jo"
     span = (len(start), len(text))
-    fields = {start + "x": -1, "resolved_text": text, "mentions": [{"start": span[0], "cluster": 0}]}
+    fields = {start + "x": -1, "resolved_text": text, "mentions": [{"head_start": span[0], "antecedent": 0}]}
     write(Document(text, clusters=[[span]], fields=fields), tmp_path / "a.csv")
     header, (cell, number, resolved, mentions, clusters) = rows_of(tmp_path / "a.csv")
     assert (header[1], cell, number, resolved) == (f"'{start}x", f"'{text}", "-1", f"'{text}")
     [[[first, end]]] = json.loads(clusters)
-    assert cell[first:end] == "Jo" and json.loads(mentions) == [{"start": first, "cluster": 0}]
+    assert cell[first:end] == "Jo" and json.loads(mentions) == [{"head_start": first, "antecedent": 0}]
 
 
 def test_records_with_different_keys_share_a_table(tmp_path):
@@ -186,3 +194,53 @@ def test_any_content_is_read_or_refused(folder, name, start, content):
     with suppress(InputError):
         found = outcomes(save(folder / name, start + content))
     assert all(isinstance(item, str) or f"{name}, line " in str(item) for item in found)
+
+
+def test_a_row_of_empty_cells_keeps_its_place(run, save):
+    outcome = run("resolve", save("a.csv", "id,text", "1,Hi", ",", "", "3,Ho"))
+    assert (outcome.status, outcome.out) == (0, "id,text,clusters\n1,Hi,[]\n,,[]\n3,Ho,[]\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,id\na,1\nJo rowed.\nShe tired.,2\nb,3",
+        "text,id\na,1\nJo rowed.\n\nOn and on.\nShe tired.,2\nb,3",
+        "id,text,by\n1,a,x\n2,Jo rowed.\nShe tired.,y\n3,b,z",
+    ],
+)
+def test_a_line_break_without_quotes_never_makes_two_records(tmp_path, content):
+    first, broken, last = outcomes(save(tmp_path / "a.csv", content))
+    assert (first, last) == ("a", "b") and "line 3: this row and the next may be one" in str(broken)
+
+
+def test_capitals_do_not_hide_what_a_column_means(tmp_path):
+    content = 'ID,Text,Speakers,Clusters\nk1,Hi,"[[0, 2, ""Jo""]]","[[[0, 2]]]"\n'
+    [document] = read(save(tmp_path / "a.csv", content))
+    assert (document.id, document.hints, document.clusters) == (
+        "k1",
+        {"speakers": [[0, 2, "Jo"]]},
+        [[(0, 2)]],
+    )
+    write(document, tmp_path / "b.csv")
+    assert (tmp_path / "b.csv").read_text() == content
+
+
+def test_the_guard_is_undone_and_moves_only_our_spans(tmp_path):
+    own = {"user_mentions": [31, 32], "geo_clusters": [[[500, 600]]], "tel": "+1 555", "quip": "'=so"}
+    document = Document("@Jo hi", id="-k", clusters=[[(1, 3)]], hints={"speakers": [[0, 6, "A"]]}, fields=own)
+    write(document, tmp_path / "a.csv")
+    assert dict(zip(*rows_of(tmp_path / "a.csv"), strict=True)) == {
+        "id": "'-k",
+        "text": "'@Jo hi",
+        "speakers": '[[1, 7, "A"]]',
+        "user_mentions": "[31, 32]",
+        "geo_clusters": "[[[500, 600]]]",
+        "tel": "'+1 555",
+        "quip": "''=so",
+        "clusters": "[[[2, 4]]]",
+    }
+    [back] = read(tmp_path / "a.csv")
+    assert back == replace(document, fields=own | document.hints)
+    write(replace(back, clusters=[[(4, 6)]]), tmp_path / "b.csv")
+    assert next(read(tmp_path / "b.csv")) == replace(back, clusters=[[(4, 6)]])

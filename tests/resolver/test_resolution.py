@@ -87,7 +87,10 @@ def test_the_main_mention_is_a_full_name_then_a_nominal_then_a_pronoun():
         ({"text": TEXT, "clusters": [[[0, 34]]]}, "outside"),
         ({"sentences": SENTENCES, "clusters": [[[6, 7]]]}, "outside"),
         ({"text": TEXT, "clusters": [[[4, 5]]]}, "white space"),
-        ({"text": TEXT, "clusters": [[[0, 11]]], "mentions": [[0, 11]]}, "do not describe"),
+        (
+            {"text": TEXT, "clusters": [[[0, 11]]], "mentions": [{"head_start": 0, "antecedent": 1}]},
+            "do not describe",
+        ),
     ],
 )
 def test_a_bad_record_is_refused(record, message):
