@@ -4,14 +4,12 @@ import hashlib
 import os
 
 _PIECE = 2**16
+_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def digest_of(descriptor: int) -> str:
-    digest = hashlib.sha256()
     os.lseek(descriptor, 0, os.SEEK_SET)
-    while piece := os.read(descriptor, _PIECE):
-        digest.update(piece)
-    return digest.hexdigest()[:32]
+    return _digest_of_rest(descriptor)
 
 
 def digest_of_file(path: str) -> str | None:
@@ -19,7 +17,17 @@ def digest_of_file(path: str) -> str | None:
     if not os.path.isfile(path):
         return None
     try:
-        with open(path, "rb", buffering=0) as stream:
-            return digest_of(stream.fileno())
+        descriptor = os.open(path, _READ)
+        try:
+            return _digest_of_rest(descriptor)
+        finally:
+            os.close(descriptor)
     except OSError:
         return None
+
+
+def _digest_of_rest(descriptor: int) -> str:
+    digest = hashlib.sha256()
+    while piece := os.read(descriptor, _PIECE):
+        digest.update(piece)
+    return digest.hexdigest()[:32]

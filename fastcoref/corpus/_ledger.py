@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +21,9 @@ from fastcoref.corpus._old_ledger import outputs_of_first_release
 from fastcoref.corpus._plan import Route, has_content
 from fastcoref.corpus._search import STATE_FOLDER
 from fastcoref.formats._companions import text_files
+
+# Seconds. A power cut makes outputs with unsynced lines look foreign, but syncing each slows small files.
+SYNCED_AFTER = 0.1
 
 
 class Counts(NamedTuple):
@@ -46,6 +50,7 @@ class Ledger:
         self._fingerprint = fingerprint
         self._stream: BinaryIO | None = None
         self._lock = threading.Lock()
+        self._sync_due = 0.0
         self._seen_from_folder: dict[str, str] = {}
         self._entries: dict[str, list[_Entry]] = {}
         for path in self._state.glob("run-*.done"):
@@ -106,11 +111,14 @@ class Ledger:
         with self._lock:
             while line:  # a disk that fills up first takes a part
                 line = line[self._stream.write(line) :]
-        os.fsync(self._stream.fileno())  # or a power cut could leave an output that looks foreign
+        if (now := time.monotonic()) >= self._sync_due:
+            self._sync_due = now + SYNCED_AFTER
+            os.fsync(self._stream.fileno())
 
     def close(self) -> None:
         if self._stream is not None:
-            self._stream.close()
+            with self._stream, suppress(OSError):  # the outputs are whole all the same
+                os.fsync(self._stream.fileno())
 
     def _own_entries(self, route: Route) -> list[_Entry]:
         """Those that describe the output as it stands, and name this input."""
