@@ -123,6 +123,8 @@ def _frame(source: Source) -> tuple[str, range]:
     end = next((offset for offset, line in marked if offset >= first and END.match(line)), None)
     if first and end is None:
         raise fault(source, first - 1, "this document has no '#end document'; is the file cut short?")
+    if not first and end is not None and not any(map(_has_content, source.lines[:end])):
+        raise fault(source, end, "this '#end document' ends nothing; is its '#begin document' missing?")
     return header.strip(), range(first, len(source.lines) if end is None else end)
 
 

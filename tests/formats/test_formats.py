@@ -140,6 +140,7 @@ def test_output_is_compressed_by_its_name(tmp_path):
         ("a.conll", CONLL.replace("(3|", ""), "line 5: a mention of 3 is closed but"),
         ("a.conll", CONLL.replace("  (7)", ""), "line 2: the last column"),
         ("a.conll", CONLL.replace("#end document", ""), "cut short"),
+        ("a.conll", "#end document\nJo\t(1)\n", "line 1: this '#end document' ends nothing"),
         ("a.conllu", CONLLU.replace("|Entity=e3)", ""), "line 7: a mention of e3 is never closed"),
         ("a.conllu", CONLLU.replace("\tfeed", ""), "line 6: CoNLL-U has 10 columns"),
         ("a.conllu", CONLLU.replace("4\tnmod", "9\tnmod"), "line 7: the head '9'"),
