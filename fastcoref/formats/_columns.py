@@ -50,15 +50,15 @@ def speaker_hints(names: list[str], sentences: list[list[str]]) -> dict[str, lis
 
 def token_speakers(document: Document) -> list[str]:
     """Each token's speaker, or "" where none is known."""
-    sentences = document.sentences or []
-    speakers = document.hints.get("speakers") or []
-    size = sum(map(len, sentences))
-    if speakers and all(name is None or isinstance(name, str) for name in speakers):
-        if len(speakers) == len(sentences):
-            return [name or "" for name, words in zip(speakers, sentences, strict=True) for _ in words]
-        if len(speakers) == size:
-            return [name or "" for name in speakers]
-    return [""] * size
+    lengths, hint = list(map(len, document.sentences or ())), document.hints.get("speakers")
+    if hint is None or (isinstance(hint, list | tuple) and not hint):
+        return [""] * sum(lengths)
+    from fastcoref._reading.speakers import speaker_names  # NumPy would slow `--help`
+
+    try:
+        return ["" if name is None else str(name) for name in speaker_names(hint, lengths)]
+    except InputError as error:
+        raise InputError(f"{document._label()}: {error}") from None
 
 
 def crossing_mentions(cluster: list[Span]) -> list[Span]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support.sample_files import CLUSTERS, CONLL, CONLLU
 
@@ -214,6 +215,13 @@ def test_numbers_as_ids_and_speakers_who_interrupt(tmp_path, name):
     write(Document(sentences=[WORDS], id=0, hints={"speakers": speakers}), tmp_path / name)
     [back] = read(tmp_path / name)
     assert (back.id, back.hints) == ("0", {"speakers": speakers})
+
+
+@pytest.mark.parametrize("name", ["a.conll", "a.conllu"])
+@pytest.mark.parametrize("speakers", [[(0, 2, 7), (2, 5, 8)], [[7, 7, 8, 8, 8]], np.array([7, 7, 8, 8, 8])])
+def test_every_form_of_speakers_is_written(tmp_path, name, speakers):
+    write(Document(sentences=[WORDS], hints={"speakers": speakers}), tmp_path / name)
+    assert next(read(tmp_path / name)).hints == {"speakers": [*"77888"]}
 
 
 def test_the_turns_of_a_text_reach_its_tokens(run, save, tmp_path):

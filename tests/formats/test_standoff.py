@@ -58,6 +58,18 @@ def test_reads_brat_however_it_counts(save, tmp_path, text, after, by):
     assert document.entity_types[0, 4] == "Person"
 
 
+def test_a_folder_of_brat_is_its_annotated_documents(run, save, tmp_path):
+    save("in/k.txt", TEXT)
+    save("in/k.ann", *ANNOTATIONS)
+    save("in/plain.txt", "Rex ran.")
+    assert run("resolve", "in", "-o", "out").status == 0
+    assert sorted(path.name for path in (tmp_path / "out").glob("*.jsonl")) == ["k.jsonl", "plain.jsonl"]
+    outcome = run("evaluate", "in", "--json")
+    assert outcome.records[0]["settings"]["key_mentions"] == 7
+    assert "the relations 'Owns'" in outcome.err
+    assert run("resolve", "in/k.ann", "--rewrite", "-o", "in/k.txt").status == 2
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
