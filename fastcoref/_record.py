@@ -24,13 +24,11 @@ from fastcoref.formats._base import DEFAULTS
 
 def resolved(document: Document, layout: Layout, rows: Array, error: FastcorefError | None) -> Document:
     """A copy with the result's clusters, and without what an earlier run derived."""
-    if not isinstance(document.fields or {}, Mapping):
-        raise InputError(f"{document._label()}: its fields must be a dictionary")
     copy = replace(
         document,
         clusters=by_cluster(rows, spans_in(rows, "token_" if layout.counts_tokens else "")),
         hints=dict(document.hints) if isinstance(document.hints, Mapping) else {},
-        fields=dict(document.fields or {}),
+        fields=_records.fields_of(document),
     )
     if not layout.counts_tokens:
         copy.text = layout.text

@@ -30,6 +30,8 @@ def parse(source: Source, options: Options) -> Document:
         cause = f"broken JSON at column {error.colno} ({error.msg}); each line must hold one whole record"
         if not in_lines:
             cause = f"broken JSON ({error.msg}) before {error.doc[error.pos : error.pos + 20]!r}"
+        if error.doc.lstrip().startswith(("```", "#", "//")):
+            cause = "broken JSON: it has neither comments nor Markdown fences; remove this line"
         raise fault(source, error.lineno - 1, cause) from None
     except ValueError as error:
         raise fault(source, 0, str(error)) from None

@@ -63,7 +63,8 @@ def to_document(
             raise fault(source, 0, '"sentences" must be a list of lists of tokens, as in [["Hello", "."]]')
         document.sentences = list(map(list, record[unit]))  # a copy, so that edits show
     try:
-        document.hints = _hints_as_read(record, document.sentences)
+        if not record.keys().isdisjoint(HINT_KEYS):
+            document.hints = _hints_as_read(record, document.sentences)
     except InputError as error:
         raise fault(source, 0, f'"speakers" do not fit the sentences. {error}') from None
     clusters_key = key_for("clusters", record, blank_is_ours=blank_is_ours)
@@ -103,6 +104,8 @@ def _choose_unit(record: Record, text_key: str, source: Source, options: Options
         return "sentences"
     if options.unit is not None:
         return text_key if options.unit == "text" else "sentences"
+    if record[text_key] and not are_sentences(record["sentences"]):  # such as their number
+        return text_key
     if record[text_key] and record["sentences"]:
         cause = 'the record has both "text" and "sentences"; choose with --unit (in Python, unit=)'
         raise fault(source, 0, cause)
@@ -112,7 +115,7 @@ def _choose_unit(record: Record, text_key: str, source: Source, options: Options
 
 def record_id(record: Mapping[str, Any]) -> str | None:
     for key in ID_KEYS:
-        if type(value := record.get(key)) in (str, int) and value != "":
+        if key in record and type(value := record[key]) in (str, int) and value != "":
             return str(value)
     return None
 
@@ -186,6 +189,8 @@ def renew(
     Those of an earlier run are made anew if `makers` can, and else removed.
     """
     for name in DERIVED:
+        if not asked.get(name) and prefix + name not in document.fields:
+            continue
         key = own_key(name, document, prefix)
         if asked.get(name) or document.fields.get(key):  # an empty list may well be the user's
             if name in makers:
@@ -202,39 +207,50 @@ def note_error(document: Document, error: object) -> None:
 
 def to_record(document: Document, options: Options) -> Record:
     """The document as it now stands. The keys that it was read with keep their order, and new ones follow."""
-    if not isinstance(document.fields or {}, Mapping):
-        raise InputError(f"{document._label()}: its fields must be a dictionary")
     layout = layout_of(document)
     original = layout.record if layout else {}
-    fields = dict(document.fields or {})
+    fields = fields_of(document)
     record = _identity(document, fields, layout)
-    unit = text_key_of(document, options) if document.sentences is None else "sentences"
-    record[unit] = document.text if document.sentences is None else document.sentences
-    if fields.get(unit) is not None and fields[unit] != record[unit]:
+    if document.sentences is None:
+        unit = options.text_field or (layout.text_key if layout else "text")
+        record[unit], read = document.text, layout and original.get(layout.text_key)
+    else:
+        unit = "sentences"
+        record[unit], read = document.sentences, original.get(unit)
+    if unit in fields and fields[unit] is not None and fields[unit] != record[unit]:
         raise InputError(f"{document._label()}: its text would replace its field {unit!r}; rename the field")
-    hints, has_new_speakers = _changed_hints(document, fields, layout)
-    record |= hints
-    record |= {name: value for name, value in fields.items() if name not in record}
+    is_edited = layout is not None and record[unit] != read
+    if document.hints or not fields.keys().isdisjoint(HINT_KEYS):
+        is_edited |= _put_hints(document, fields, layout, record)
+    record = {**record, **fields, **record}
 
-    key = own_key("clusters", document, options.output_prefix)
-    if layout and (own := own_key("clusters", document)) in original:
-        record.setdefault(own, original[own] if options.output_prefix else None)
-        if record[own] is None and original[own] is not None:
-            del record[own]
+    own = own_key("clusters", document)
+    if own in original and (options.output_prefix or original[own] is None):
+        record.setdefault(own, original[own])
     if document.clusters is not None:
+        key = own_key("clusters", document, options.output_prefix) if options.output_prefix else own
         shift = int(document.sentences is not None)
         record[key] = [[[int(start), int(end) - shift] for start, end in c] for c in document.clusters]
-    if layout and not fields.keys().isdisjoint(DERIVED):
-        read_unit = layout.text_key if document.sentences is None else unit
-        if (
-            has_new_speakers
-            or record[unit] != original.get(read_unit)
-            or record.get(own) != original.get(own)
-        ):
-            for stale in (own_key(name, document) for name in DERIVED):
-                if record.get(stale) and record[stale] is original.get(stale):
-                    del record[stale]
+    if is_edited:  # that outdates the runs of every prefix
+        prefixes = {key.removesuffix(name) for name in DERIVED for key in original if key.endswith(name)}
+        _drop_derived(document, record, original, prefixes | {""})
+    elif not original.keys().isdisjoint(DERIVED) and record.get(own) != original.get(own):
+        _drop_derived(document, record, original, {""})
     return {name: record[name] for name in original if name in record} | record
+
+
+def fields_of(document: Document) -> Record:
+    """A copy."""
+    try:
+        return {**(document.fields or {})}
+    except TypeError:
+        raise InputError(f"{document._label()}: its fields must be a dictionary") from None
+
+
+def _drop_derived(document: Document, record: Record, original: Record, prefixes: set[str]) -> None:
+    for key in {own_key(name, document, prefix) for name in DERIVED for prefix in prefixes}:
+        if record.get(key) and record[key] is original.get(key):
+            del record[key]
 
 
 def _identity(document: Document, fields: Record, layout: Layout | None) -> Record:
@@ -248,10 +264,10 @@ def _identity(document: Document, fields: Record, layout: Layout | None) -> Reco
                 del fields[key]
             else:
                 fields[key] = id
-    said = record_id(fields)
-    is_kept_apart = layout is not None and old_id is not None and layout.record.get("id") == old_id
-    if id is not None and (is_kept_apart or said is None or (id != old_id and str(id) != said)):
-        record["id"] = id
+    if id is not None:
+        is_kept_apart = layout and old_id is not None and layout.record.get("id") == old_id  # not a field
+        if is_kept_apart or (said := record_id(fields)) is None or (id != old_id and str(id) != said):
+            record["id"] = id
     if document.part is not None:
         record["part"] = document.part
     elif layout and type(layout.record.get("part")) is int and fields.get("part") == layout.record["part"]:
@@ -259,17 +275,14 @@ def _identity(document: Document, fields: Record, layout: Layout | None) -> Reco
     return record
 
 
-def _changed_hints(document: Document, fields: Record, layout: Layout | None) -> tuple[Record, bool]:
-    """The speakers and the record's own hints, where they are not as they were read, and whether any is.
+def _put_hints(document: Document, fields: Record, layout: Layout | None, record: Record) -> bool:
+    """Add the speakers and the record's own hints, where they are not as they were read. Tell if any is.
 
     The fields that say the old ones are removed.
     """
     hints, sentences = document.hints or {}, document.sentences
-    if not hints and fields.keys().isdisjoint(HINT_KEYS):
-        return {}, False
     read_sentences = layout.record.get("sentences") if layout and sentences is not None else None
     read = _hints_as_read(layout.record, read_sentences) if layout else {}
-    written: Record = {}
     changed = False
     for name in dict.fromkeys(["speakers", *read]):
         value, key = hints.get(name), own_key(name, document)
@@ -281,8 +294,8 @@ def _changed_hints(document: Document, fields: Record, layout: Layout | None) ->
         if value is not None and name == "speakers" and sentences is not None:
             value = _by_sentence(value, document)
         if value is not None:
-            written[key] = value
-    return written, changed
+            record[key] = value
+    return changed
 
 
 def _by_sentence(hint: Any, document: Document) -> list[list[str | int]] | None:

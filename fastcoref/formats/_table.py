@@ -16,7 +16,7 @@ from fastcoref.formats._formulas import moved_spans, unguarded
 from fastcoref.formats._header import find_header
 from fastcoref.formats._records import Record, to_document
 
-_MAX_ROWS_AHEAD = 1000  # in which a column's first value is looked for, or the rest of a broken row
+_MAX_ROWS_AHEAD = 1000  # to find a column's first value, the rest of a broken row, or the end of empty rows
 _MAX_LINES_TO_HEADER = 20
 _PART = re.compile(r"0|[1-9][0-9]{0,8}")
 _STRAY_QUOTE = 'a quoted cell does not end at its closing quote; inside quotes, write each " as ""'
@@ -96,68 +96,68 @@ def _with_meanings(keys: list[str], rows: Iterator[Row]) -> tuple[list[str], boo
 
 
 def _sources(rows: Iterator[Row], header: Header, path: str, text_key: str) -> Iterator[Source]:
+    """A row of empty cells is a record, except at the end, where spreadsheets pad a table with them."""
+    keeps_empty_rows = text_key in header.keys and header.format != "gap"
+    empty: list[Source] = []
+    for block, cells in _with_broken_rows_joined(rows, header, text_key):
+        source = block.source(
+            header.format, path, cells if isinstance(cells, Refusal) else TableRow(header, cells)
+        )
+        if isinstance(cells, Refusal) or not _is_blank(cells):
+            yield from empty
+            empty.clear()
+            yield source
+        elif keeps_empty_rows and len(cells) >= max(len(header.keys), 2):
+            empty.append(source)
+            if len(empty) > _MAX_ROWS_AHEAD:
+                yield empty.pop(0)
+
+
+def _with_broken_rows_joined(
+    rows: Iterator[Row], header: Header, text_key: str
+) -> Iterator[tuple[Block, list[Cell] | Refusal]]:
     """Short rows wait, since those that follow may complete them."""
-    width, format = len(header.keys), header.format
-    keeps_empty_rows = text_key in header.keys and format != "gap"
-    text_is_first = header.keys[0] == text_key
-    short: list[Row] = []
-
-    def released() -> Iterator[Source]:
-        for block, cells in short:
-            if cells and not _is_blank(cells):
-                yield block.source(format, path, TableRow(header, cells))
-        short.clear()
-
+    width, text_is_first = len(header.keys), header.keys[0] == text_key
+    short: list[tuple[Block, list[Cell]]] = []
     try:
-        for row in rows:
-            block, cells = row
-            if cells is None or block.is_overlong:
-                yield from released()
-                yield block.source(format, path, Refusal(_STRAY_QUOTE))
-                continue
+        for block, cells in rows:
             if short:
-                joined = len(cells) + sum(len(part.cells or ()) - 1 for part in short)
-                if (
-                    joined > width
-                    or len(short) > _MAX_ROWS_AHEAD
-                    or not _may_continue(short[0], cells, text_is_first)
-                ):
-                    yield from released()
+                joined = len(cells or ()) + sum(len(part) - 1 for _, part in short)
+                fits = cells and joined <= width and _may_continue(short[0][1], cells, text_is_first)
+                if not fits or len(short) > _MAX_ROWS_AHEAD:
+                    yield from short
+                    short.clear()
                 elif joined == width:
-                    whole = Block(short[0].block.first)
-                    for line in (line for part in (*short, row) for line in part.block.lines):
+                    whole = Block(short[0][0].first)
+                    for line in (*(line for part, _ in short for line in part.lines), *block.lines):
                         whole.add(line)
                     short.clear()
-                    yield whole.source(format, path, Refusal(_BROKEN_ROW))
+                    yield whole, Refusal(_BROKEN_ROW)
                     continue
-            if _is_blank(cells):
-                if short and len(cells) == 1:
-                    short.append(row)
-                elif keeps_empty_rows and len(cells) >= max(width, 2):
-                    yield block.source(format, path, TableRow(header, cells))
-            elif len(cells) < width:
-                short.append(row)
+            if cells is None or block.is_overlong:
+                yield from short
+                short.clear()
+                yield block, Refusal(_STRAY_QUOTE)
+            elif short or (len(cells) < width and not _is_blank(cells)):
+                short.append((block, cells))
             else:
-                yield block.source(format, path, TableRow(header, cells))
+                yield block, cells
     except InputError:
-        yield from released()
+        yield from short
         raise
-    yield from released()
+    yield from short
 
 
 def _is_blank(cells: list[Cell]) -> bool:
     return not any(cell.spelled.strip(" \x1a") for cell in cells)
 
 
-def _may_continue(short: Row, cells: list[Cell], text_is_first: bool) -> bool:
+def _may_continue(short: list[Cell], cells: list[Cell], text_is_first: bool) -> bool:
     """Rows that only leave out their empty last cells begin alike, as with an id."""
     if _is_blank(cells):
         return len(cells) == 1
-    assert short.cells is not None
-    first, other = (
-        (" " in cell.value, any(map(str.isdigit, cell.value))) for cell in (short.cells[0], cells[0])
-    )
-    return len(short.cells) == 1 if text_is_first else first != other
+    first, other = ((" " in cell.value, any(map(str.isdigit, cell.value))) for cell in (short[0], cells[0]))
+    return len(short) == 1 if text_is_first else first != other
 
 
 def parse(source: Source, options: Options) -> Document:

@@ -70,7 +70,8 @@ def test_a_dictionary_keeps_the_texts_key(run, save, resolver):
 
 
 @pytest.mark.parametrize(
-    "own", [{"speakers": ["Jo"]}, {"speakers": 2}, {"genders": {"f": 3}}, {"must_link": ["a.html"]}]
+    "own",
+    [{"speakers": ["Jo"]}, {"speakers": 2, "sentences": 1}, {"genders": {"f": 3}}, {"must_link": ["a.html"]}],
 )
 def test_a_field_without_a_hints_shape_passes_through(run, save, own):
     [record] = run("resolve", save("a.jsonl", {"text": TEXT} | own), "--details").records
@@ -93,6 +94,17 @@ def test_a_blind_copy_holds_nothing_of_the_old(run, save, ending, name):
     document.id, document.hints = None, {}
     write(document, f"c.{ending}")
     assert not any(next(read(f"c.{ending}")).fields.values())
+
+
+def test_an_edit_outdates_the_runs_of_every_prefix(run, save):
+    record = {"text": TEXT, "user_mentions": [4]}
+    run(
+        "resolve", save("a.jsonl", record), "--details", "--rewrite", "--output-prefix", "s_", "-o", "b.jsonl"
+    )
+    [document] = read("b.jsonl")
+    document.text = TEXT.replace("Greta", "Xxxxx")
+    write(document, "c.jsonl")
+    assert next(read("c.jsonl")).fields == {"user_mentions": [4], "s_clusters": CLUSTERS}
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -68,6 +68,12 @@ def test_the_content_tells_which_json_a_file_is(tmp_path, name, content):
     assert outcomes(save(tmp_path / name, content)) == ["a", "b"]
 
 
+@pytest.mark.parametrize("line", ["```json", "// exported"])
+def test_what_surrounds_pasted_json_is_named(tmp_path, line):
+    error, text = outcomes(save(tmp_path / "a.jsonl", line + '\n{"text": "a"}'))
+    assert text == "a" and "neither comments nor Markdown fences" in str(error)
+
+
 def test_numbers_keep_their_value(tmp_path):
     line = '{"text": "a", "n": [0.12345678901234567890123, 1E+400, 12345678901234567890123, 0.1, '
     line += "9007199254740995.0, 3E-500, NaN, -Infinity]}\n"
@@ -197,7 +203,7 @@ def test_any_content_is_read_or_refused(folder, name, start, content):
 
 
 def test_a_row_of_empty_cells_keeps_its_place(run, save):
-    outcome = run("resolve", save("a.csv", "id,text", "1,Hi", ",", "", "3,Ho"))
+    outcome = run("resolve", save("a.csv", "id,text", "1,Hi", ",", "", "3,Ho", ",", ","))
     assert (outcome.status, outcome.out) == (0, "id,text,clusters\n1,Hi,[]\n,,[]\n3,Ho,[]\n")
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import lzma
 
 import numpy as np
 import pytest
@@ -61,7 +62,7 @@ def test_the_table_is_addressed_by_djb2():
     assert slots[mixed * len(slots) >> 32, 0] == quay
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_wikipedias_dump_is_read(tmp_path, pack, line_end):
     long = "A_Very_Long_Account_of_" + "_".join(["Boats"] * 20)
