@@ -6,15 +6,12 @@ A format reads in two steps: `split` cuts a file into one `Source` per document 
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
+from typing import IO, Any, NamedTuple, Protocol
 
 from fastcoref._document import Document, Source, Span
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _limits
 from fastcoref.formats._encodings import require_known
-
-if TYPE_CHECKING:
-    from fastcoref.formats._files import InputFile
 
 UNITS = ("text", "sentences")
 
@@ -69,7 +66,7 @@ class Format:
 
     name: str
     endings: tuple[str, ...]
-    split: Callable[["InputFile", Options], Iterator[Source]]
+    split: Callable[[Any, Options], Iterator[Source]]  # given an `InputFile`
     parse: Callable[[Source, Options], Document]
     render: Callable[[Document, int, Options], str] | None = None  # also given the position in the output
     holds_records: bool = False  # whether it writes a document's `fields`, and honours `output_prefix`

@@ -68,7 +68,7 @@ def test_highlighting_shows_markup_and_control_characters_as_text(capsys):
 
 def test_resolve_keeps_fields_and_conventions(run, save):
     records = [
-        {"id": 1, "text": TEXT, "clusters": "unread", "x": [1]},
+        {"id": 1, "text": TEXT, "clusters": [[[0, 999]]], "x": [1]},
         {"doc_key": "k", "sentences": [WORDS]},
     ]
     assert run("resolve", save("in.jsonl", *records)).records == [
