@@ -1,12 +1,15 @@
 """The calibration of link confidences, and what `link_threshold` trades, on OntoGUM from raw text."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from tables import print_table
 
 import fastcoref
-from fastcoref.evaluation._calibration import calibration, judged_links
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.calibration import calibration, judged_links
 
 THRESHOLDS = (0.0, 0.2, 0.4, 0.6, 0.8, 0.9)
 

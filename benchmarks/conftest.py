@@ -1,5 +1,4 @@
 import os
-import sys
 from itertools import islice
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import fastcoref
 from fastcoref.evaluation._examples import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
-sys.path.append(str(ROOT / "tests"))  # for its generators of problems
 
 
 @pytest.fixture(scope="session")

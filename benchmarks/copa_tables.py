@@ -15,16 +15,18 @@ import numpy as np
 from experiments import Corpus, gum_files, shipped_front_ends
 from tables import conll, gain, interval, print_table
 
-import fastcoref
 from fastcoref._core.copa.relations import RELATIONS
-from fastcoref._engine.copa import ALL_RELATIONS, COPA_METHODS, Copa
+from fastcoref._engine.copa import ALL_RELATIONS, BY_RULE, Copa
+from fastcoref._engine.decoding import DECODERS
 from fastcoref._explanation import Edges
-from fastcoref._store.settings import CopaSettings
+from fastcoref._store.model_file import read_model
+from fastcoref._store.settings import CopaSettings, Decoding, SparseSettings
 from fastcoref._util.arrays import Array
 from fastcoref.evaluation._metrics import Counts
-from fastcoref.training._sparse.copa import ALPHAS, BETAS, Labelled, count, labelled, tune
+from fastcoref.training._sparse.copa import ALPHAS, BETAS, tune, vertices_for
 from fastcoref.training._sparse.fit import Corpora, Fitted, fit
 from fastcoref.training._sparse.objectives import OBJECTIVES
+from fastcoref.training._sparse.tuning import HeldOut
 
 METRICS = {"MUC": "muc", "B3": "bcub", "CEAF-m": "ceafm", "CEAF-e": "ceafe", "BLANC": "blanc"}
 N_NEGATIVE = 6  # the first relations, which forbid edges and have no weight
@@ -52,29 +54,29 @@ class BestLink(Copa):
 @dataclass
 class System:
     copa: Copa
-    dev: list[Labelled]
-    report: list[Labelled]
+    dev: HeldOut
+    report: HeldOut
 
     @classmethod
     def of(cls, method: str, fitted: Fitted, corpus: Corpus) -> "System":
         dev, report = fitted.held_out(corpus.dev), fitted.held_out(corpus.report)
-        copa = Copa.read(method, fitted.arrays, fitted.settings(), dev.boundaries, fitted.design.singletons)
-        return cls(copa, labelled(method, dev), labelled(method, report))
+        copa = Copa.read(method, fitted.arrays, fitted.settings(), fitted.sparse.singletons)
+        return cls(copa, vertices_for(method, dev), vertices_for(method, report))
 
     def counts(self, **changes: object) -> list[Counts]:
-        return count(replace(self.copa, **changes), self.report)
+        return self.report.counts(replace(self.copa, **changes))
 
     def with_settings(self, **changes: float) -> list[Counts]:
         return self.counts(settings=replace(self.copa.settings, **changes))
 
     def best_link(self) -> list[Counts]:
         greedy = tune(BestLink(**vars(self.copa)), {"beta": (*BETAS, 0.5, 0.7)}, self.dev)
-        return count(greedy, self.report)
+        return self.report.counts(greedy)
 
 
 def metric_rows(systems: dict[str, System]) -> Iterator[list[object]]:
     for method, system in systems.items():
-        counts = count(system.copa, system.report, conll_only=False)
+        counts = system.report.counts(system.copa, conll_only=False)
         total = sum(counts, Counts()).to_dict()
         cells = (
             " / ".join(f"{100 * value:.1f}" for value in total[key].values()) for key in METRICS.values()
@@ -108,7 +110,7 @@ def comparison_rows(systems: dict[str, System], corpus: Corpus, shipped: Fitted)
     origins = sorted({example.origin for example in corpus.train})
     chosen = set(random.Random(0).sample(origins, round(SMALL_SHARE * len(origins))))
     few = [example for example in corpus.train if example.origin in chosen]
-    small = fit(Corpora(few, corpus.dev), shipped.design, OBJECTIVES["ranking"], seed=0)
+    small = fit(Corpora(few, corpus.dev), shipped.sparse, OBJECTIVES["ranking"], seed=0)
     for method, system in systems.items():
         whole, less = system.counts(), System.of(method, small, corpus).counts()
         yield [method, conll(sum(whole, Counts())), gain(whole, system.best_link()), gain(whole, less)]
@@ -118,7 +120,7 @@ def comparison_rows(systems: dict[str, System], corpus: Corpus, shipped: Fitted)
 
 def joint_counts(fitted: Fitted, corpus: Corpus) -> list[Counts]:
     report = fitted.held_out(corpus.report)
-    return report.counts(report.rows(report.link("joint", fitted.decodings["joint"])))
+    return report.counts(report.decoder("joint", fitted.decodings["joint"]))
 
 
 def main() -> None:
@@ -129,11 +131,11 @@ def main() -> None:
     arguments = parser.parse_args()
     front_ends = shipped_front_ends(arguments.data, arguments.cache)
     corpus = Corpus.read(partial(gum_files, arguments.data, layer="ontogum"), front_ends, arguments.split)
-    model = fastcoref.load()._model
-    settings = {method: copa.settings for method, copa in model.copas.items()}
-    decodings = {method: decoder.decoding for method, decoder in model.decoders.items()}
-    shipped = Fitted(dict(model.arrays), model.design, decodings, 0.0, settings)
-    systems = {method: System.of(method, shipped, corpus) for method in COPA_METHODS}
+    arrays, metadata = read_model("ontogum")
+    decodings = {name: Decoding(**metadata[name]) for name in DECODERS}
+    settings = {method: CopaSettings(**metadata[method]) for method in BY_RULE}
+    shipped = Fitted(arrays, SparseSettings(**metadata["design"]), decodings, 0.0, settings)
+    systems = {method: System.of(method, shipped, corpus) for method in BY_RULE}
     names = " | ".join(systems)
 
     print_table(

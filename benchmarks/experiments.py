@@ -10,13 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 import fastcoref
+from fastcoref._core.clusters.confidence import Calibrator
 from fastcoref._core.clusters.joining import form_clusters
-from fastcoref._core.clusters.output import mention_rows
 from fastcoref._core.mentions.heads import Heads
-from fastcoref._engine.candidates import Candidates
-from fastcoref._engine.decoding import Linked, coefficients
+from fastcoref._engine.decoding import coefficients
+from fastcoref._engine.head_sources import HeadSources
+from fastcoref._engine.linking import Decoder, Demands, Linked
+from fastcoref._engine.scoring import Scored
+from fastcoref._engine.stages import Outcome
 from fastcoref._store.gazetteer import build_gazetteer
-from fastcoref._store.settings import Decoding, Design
+from fastcoref._store.settings import Decoding, SparseSettings
 from fastcoref._util.arrays import Array
 from fastcoref.evaluation._examples import Example
 from fastcoref.evaluation._metrics import Counts, count_document
@@ -104,7 +107,7 @@ class Variant:
     """One way to train. The defaults of the later fields are those of `fastcoref train`."""
 
     corpus: Corpus
-    design: Design
+    sparse: SparseSettings
     objective: Objective = field(default=OBJECTIVES["ranking"])
     adapt: Callable[[Example, Heads], Heads] = lambda example, heads: heads
     n_nearest: int = 0
@@ -114,11 +117,11 @@ class Variant:
 
     def but(self, **changes: object) -> "Variant":
         """Each change is to the design, the learning or the variant itself, whichever has that field."""
-        design = {name: changes.pop(name) for name in list(changes) if hasattr(self.design, name)}
+        sparse = {name: changes.pop(name) for name in list(changes) if hasattr(self.sparse, name)}
         objective = changes.pop("objective", self.objective)
         learning = {name: changes.pop(name) for name in list(changes) if hasattr(objective.learning, name)}
         objective = objective._replace(learning=objective.learning._replace(**learning))
-        return replace(self, design=replace(self.design, **design), objective=objective, **changes)
+        return replace(self, sparse=replace(self.sparse, **sparse), objective=objective, **changes)
 
     def prepared(self, examples: Sequence[Example], candidates: Sequence[Heads]) -> list[Prepared]:
         return [
@@ -129,66 +132,70 @@ class Variant:
     @cached_property
     def held_out(self) -> tuple[HeldOut, HeldOut]:
         """The dev documents and those to report on, scored by the trained weights."""
-        train, design = self.corpus.train, self.design
-        sources = Candidates(train_sources(train, design, 0), design)
+        train, sparse = self.corpus.train, self.sparse
+        sources = HeadSources(train_sources(train, sparse, 0), sparse)
         if self.held_out_sources:
-            candidates = held_out_candidates(train, design, 0)
+            candidates = held_out_candidates(train, sparse, 0)
         else:
-            candidates = [sources.propose(example.text) for example in train]
+            candidates = [sources.propose(example.analysis) for example in train]
         if self.negative_heads:
             add_negative_heads(train, candidates, 0)
         documents = self.prepared(train, candidates)
         arrays = train_scorers(
-            collect_links(documents, design.groups), np.arange(len(train)), self.objective, 0
+            collect_links(documents, sparse.groups), np.arange(len(train)), self.objective, 0
         )
-        arrays["boundaries"] = train_boundaries(documents, design, 0)
+        arrays["boundaries"] = train_boundaries(documents, sparse, 0)
         dev, report = (
             self.scored(
-                self.prepared(examples, [sources.propose(example.text) for example in examples]), arrays
+                self.prepared(examples, [sources.propose(example.analysis) for example in examples]), arrays
             )
             for examples in (self.corpus.dev, self.corpus.report)
         )
         return dev, report
 
     def scored(self, documents: list[Prepared], arrays: dict[str, Array]) -> HeldOut:
-        return (HeldOut if self.learned_boundaries else TreeExtents)(documents, arrays, self.design)
+        return (HeldOut if self.learned_boundaries else TreeExtents)(documents, arrays, self.sparse)
 
     def tune(
         self, decoder: str, start: Decoding | None = None, fields: Sequence[str] | None = None
     ) -> Decoding:
         return self.held_out[0].tune(decoder, start or self.objective.start, fields)
 
-    def scores(self, decoder: str, decoding: Decoding | None = None) -> Scores:
-        report, decoding = self.held_out[1], decoding or self.tune(decoder)
-        rows = report.rows(
-            as_printed(report, decoding) if decoder == "printed" else report.link(decoder, decoding)
-        )
-        return Scores(report.counts(rows), list(map(count_by_head, report.documents, rows)))
+    def scores(self, name: str, decoding: Decoding | None = None) -> Scores:
+        report, decoding = self.held_out[1], decoding or self.tune(name)
+        decoder = AsPrinted(decoding, self.sparse) if name == "printed" else report.decoder(name, decoding)
+        rows = [outcome.rows for outcome in report.resolve(decoder)]
+        return Scores(report.counts(decoder), list(map(count_by_head, report.documents, rows)))
 
 
 class TreeExtents(HeldOut):
     """Mentions keep the extents that the trees give them."""
 
-    def rows(self, links: Sequence[Linked]) -> list[Array]:
-        rows = []
-        for scored, linked in zip(self.scored, links, strict=True):
-            found = scored.shortlists.found
-            extents = self.boundaries.extents(found, np.full_like(linked.clusters, -1))[:2]
-            rows.append(mention_rows(found, linked.clusters, linked.antecedents, *extents, linked.singletons))
-        return rows
+    def resolve(self, decoder: Decoder, calibrator: Calibrator | None = None) -> list[Outcome]:
+        return super().resolve(Unwidened(decoder), calibrator)
 
 
-def as_printed(held_out: HeldOut, decoding: Decoding) -> list[Linked]:
+class Unwidened(NamedTuple):
+    decoder: Decoder
+
+    def link(self, scored: Scored, demands: Demands) -> Linked:
+        return self.decoder.link(scored, demands)._replace(widened=False)
+
+
+class AsPrinted(NamedTuple):
     """The program without y_uv <= y_u: each candidate decides alone, and may link to a rejected one."""
-    design, links = held_out.design, []
-    for scored in held_out.scored:
-        heads, scores = coefficients(scored, decoding)
-        anaphors = np.repeat(np.arange(len(heads)), np.diff(scored.shortlists.arrays()[0]))
-        best = np.zeros_like(heads)
-        np.maximum.at(best, anaphors, scores)
-        kept = heads + best > 0
+
+    decoding: Decoding
+    sparse: SparseSettings
+
+    def link(self, scored: Scored, demands: Demands) -> Linked:
+        program = coefficients(scored, self.decoding)
+        anaphors = np.repeat(np.arange(len(program.head_scores)), np.diff(program.bounds))
+        best = np.zeros_like(program.head_scores)
+        np.maximum.at(best, anaphors, program.link_scores)
+        kept = program.head_scores + best > 0
+        program = program._replace(link_scores=program.link_scores * kept[anaphors])
         clusters, *others = form_clusters(
-            scored.shortlists, scores * kept[anaphors], np.ones(len(kept), np.uint8), design.constrained, True
+            program, np.ones(len(kept), np.uint8), self.sparse.constrained, True
         )
-        links.append(Linked(np.where(kept, clusters, np.int32(-1)), *others, design.singletons))
-    return links
+        return Linked(np.where(kept, clusters, np.int32(-1)), *others, self.sparse.singletons)

@@ -12,9 +12,12 @@ from experiments import Corpus, Scores, Variant, gum_files, litbank_files, shipp
 from tables import conll, gain, interval, print_table
 
 import fastcoref
+from fastcoref._core.base.symbols import Label
 from fastcoref._core.linear.features import FeatureGroup
-from fastcoref._core.mentions.heads import Source
-from fastcoref._store.settings import Decoding
+from fastcoref._core.mentions.candidates import Source
+from fastcoref._core.mentions.heads import Heads
+from fastcoref._store.settings import Decoding, SparseSettings
+from fastcoref.evaluation._examples import Example
 from fastcoref.evaluation._metrics import Counts
 from fastcoref.training._front_end.recipe import FrontEnds
 from fastcoref.training._sparse.objectives import OBJECTIVES
@@ -27,7 +30,7 @@ def shipped_variant(name: str, corpus: Corpus) -> Variant:
     """The shipped design without the entity ranker and the related corpora, which the paper lacks."""
     model = fastcoref.load(name)._model
     recipe = model.metadata["training"]
-    variant = Variant(corpus, model.design, OBJECTIVES[recipe["objective"]])
+    variant = Variant(corpus, SparseSettings(**model.metadata["design"]), OBJECTIVES[recipe["objective"]])
     return variant.but(decay=recipe["lambda"], ranked_entities=False)
 
 
@@ -116,25 +119,32 @@ def print_paper_tables(corpora: dict[str, dict[str, Scores]]) -> None:
         )
 
 
+def without_conjunctions(example: Example, heads: Heads) -> Heads:
+    labels = example.analysis.doc.token_array()["label"]
+    return heads.without(
+        (start, end) for start, end, anchor in heads.spans() if labels[anchor] == Label.DEP_CC
+    )
+
+
 def ablations(shipped: Variant, clean_trees: Corpus) -> dict[str, Variant]:
-    design = shipped.design
+    sparse = shipped.sparse
     four_sources = shipped.but(sources=sum(Source) - Source.FROM_TREES, tagger_offset=3.0)
     rows = {"The paper's four sources alone": four_sources}
     for source, name in zip(
         Source, ("BILOU tagger", "named entities", "titles", "known heads"), strict=False
     ):
-        rows[f"... without the {name}"] = four_sources.but(sources=four_sources.design.sources & ~source)
+        rows[f"... without the {name}"] = four_sources.but(sources=four_sources.sparse.sources & ~source)
     rows["... without sub-sampled negative heads"] = four_sources.but(negative_heads=False)
     for source in Source:
-        name, present = source.name.removeprefix("FROM_").lower().replace("_", " "), design.sources & source
-        if design.sources ^ source:
+        name, present = source.name.removeprefix("FROM_").lower().replace("_", " "), sparse.sources & source
+        if sparse.sources ^ source:
             rows[f"{'Without' if present else 'With'} the source: {name}"] = shipped.but(
-                sources=design.sources ^ source
+                sources=sparse.sources ^ source
             )
     for group in FeatureGroup:
-        name, present = group.name.lower().replace("_", " "), design.groups & group
+        name, present = group.name.lower().replace("_", " "), sparse.groups & group
         rows[f"{'Without' if present else 'With'} the features: {name}"] = shipped.but(
-            groups=design.groups ^ group
+            groups=sparse.groups ^ group
         )
     for name, objective in OBJECTIVES.items():
         if objective.steps is not shipped.objective.steps:
@@ -145,7 +155,7 @@ def ablations(shipped: Variant, clean_trees: Corpus) -> dict[str, Variant]:
         "Objective: paper, with its lambda of 0.2": paper.but(decay=0.2),
         "Candidates for training not held out": shipped.but(held_out_sources=False),
         "Trees and names for training not held out": shipped.but(corpus=clean_trees),
-        "No heads for coordinations": shipped.but(adapt=lambda example, heads: heads.without_conjunctions()),
+        "No heads for coordinations": shipped.but(adapt=without_conjunctions),
         "The 40 nearest mentions added to each shortlist": shipped.but(n_nearest=40),
         "No constraints on clusters": shipped.but(constrained=False),
         "Boundaries grown token by token": shipped.but(ranked_boundaries=False),

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import fastcoref
+from fastcoref._engine.stages import run_stages
 
 
 def main() -> None:
@@ -14,10 +15,11 @@ def main() -> None:
     for path in sorted((parser.parse_args().data / "wikipedia" / "articles").glob("*.jsonl.gz")):
         for article in fastcoref.read(path):
             n_articles += 1
-            doc = models["ontogum"].read_text(article.text or "")  # the models share their front end
-            models["ontogum"].parse(doc)
+            doc = models["ontogum"].front_end.read_text(
+                article.text or ""
+            )  # the models share their front end
             for name, model in models.items():
-                found = model.resolve(doc, method="joint", solver="auto").linked
+                found = run_stages(model.scorer.read(doc), model.decoder).linked
                 n_cbc[name] += found.used_cbc
                 n_unproven[name] += not found.optimal
     for name in models:

@@ -7,14 +7,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from typing import Any
 from unittest.mock import patch
 
 from tables import print_table
 
 import fastcoref
-from fastcoref import _model
+from fastcoref._engine import sparse, stages
 
 STAGES = (
     *("Tokens", "Sentences", "Parser", "Analysis and marks", "Candidates", "Antecedents", "Scores"),
@@ -53,26 +52,27 @@ class StandIn:
         return getattr(self._kernel, name)
 
 
-def calls_of(model: Any, method: str) -> list[tuple[str, object, str]]:
-    """Each stage's calls, as (stage, owner, attribute). This changes the model."""
+def calls_of(resolver: Any) -> list[tuple[str, object, str]]:
+    """Each stage's calls, as (stage, owner, attribute). This changes the resolver."""
+    model = resolver._model
     front_end = model.front_end
     front_end.splitter = StandIn(front_end.splitter)
-    model.linker, model.boundaries = StandIn(model.linker), StandIn(model.boundaries)
-    model.calibrators[method] = StandIn(model.calibrators[method])
-    model.copas = {name: replace(copa, boundaries=model.boundaries) for name, copa in model.copas.items()}
+    decoder, calibrator = StandIn(model.decoder), StandIn(model.calibrator)
+    resolver._model = model._replace(decoder=decoder, calibrator=calibrator)
+    front_end.parser = StandIn(front_end.parser)
     return [
-        ("Tokens", model, "read_text"),
+        ("Tokens", front_end, "read_text"),
         ("Sentences", front_end.splitter, "split"),
-        ("Parser", model, "parse"),
+        ("Parser", front_end.parser, "parse"),
         ("Analysis and marks", front_end, "analyse"),
-        ("Candidates", model.candidates, "propose"),
-        ("Candidates", _model, "Mentions"),
-        ("Antecedents", _model, "Antecedents"),
-        ("Scores", model.linker, "scores"),
-        ("ILP and clusters", model, "_link"),
-        ("Boundaries", model.boundaries, "extents"),
-        ("Confidences", model.calibrators[method], "confidences"),
-        ("Output", _model, "mention_rows"),
+        ("Candidates", sparse.SparseReading, "heads"),
+        ("Candidates", sparse.SparseReading, "score"),
+        ("Antecedents", sparse, "Antecedents"),
+        ("Scores", sparse.Tables, "score"),
+        ("ILP and clusters", decoder, "link"),
+        ("Boundaries", sparse.SparseReading, "describe"),
+        ("Confidences", calibrator, "confidences"),
+        ("Output", stages, "mention_rows"),
         ("Output", fastcoref.Resolution, "spans"),
     ]
 
@@ -85,7 +85,7 @@ def stage_shares(texts: Sequence[str], model: str, method: str) -> dict[str, flo
 
     expected = resolve_all()
     with ExitStack() as patches:
-        for stage, owner, name in calls_of(resolver._model, method):
+        for stage, owner, name in calls_of(resolver):
             patches.enter_context(patch.object(owner, name, stopwatch.timed(stage, getattr(owner, name))))
         found = stopwatch.timed(STAGES[-1], resolve_all)()
     if found != expected or not any(found):

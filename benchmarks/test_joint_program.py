@@ -6,10 +6,8 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 from support.ilp_problems import banded
 
-from fastcoref._core.mentions.antecedents import Antecedents
-from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._engine import ilp
-from fastcoref._engine.decoding import Scored, coefficients
+from fastcoref._engine.decoding import coefficients
 
 
 def scipy_objective(head_scores, link_bounds, antecedents, link_scores):
@@ -50,10 +48,9 @@ SOLVERS = {
 def problem(request, model, examples):
     """Its name, the program, and its optimum."""
     if request.param == "a document":
-        shortlists = Antecedents(Mentions(model.candidates.propose(examples[0].text)))
-        scored = Scored(shortlists, *model.linker.scores(shortlists))
-        head_scores, link_scores = coefficients(scored, model.decoders["joint"].decoding)
-        program = head_scores, *shortlists.arrays(), link_scores
+        reading = model.scorer.read(examples[0].analysis.doc)
+        scored = coefficients(reading.score(reading.heads()), model.decoder.decoding)
+        program = scored.head_scores, scored.bounds, scored.antecedents, scored.link_scores
     else:
         program = banded(0, 40, scale=2**10)
     SOLVERS["cbc"](banded(0, 5))  # imports CyLP before any timing

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from fastcoref._core.linear.features import FeatureRows
+from fastcoref._engine.head_sources import HeadSources
+from fastcoref._store.settings import SparseSettings
 from fastcoref.training._linear.chunks import MARGIN, STEP, perceptron
 from fastcoref.training._linear.kernels import Rows
 
@@ -28,7 +30,7 @@ def numpy_perceptron(rows, labels, order, n_slots, n_labels):
 
 @pytest.fixture(scope="module")
 def tagger(model):
-    return model.candidates.tagger
+    return HeadSources(model.arrays, SparseSettings(**model.metadata["design"])).tagger
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +110,7 @@ def numpy_tagger(tagger, document):
 
 @pytest.mark.parametrize("method", ["fastcoref", "numpy, features given"])
 def test_tagging(benchmark, tagger, examples, method):
-    texts = [example.text for example in examples]
+    texts = [example.analysis for example in examples]
     documents = [hashed(tagger, text) for text in texts]
     first, second = zip(*(numpy_tagger(tagger, document) for document in documents), strict=True)
     benchmark.group = f"two-layer tagger, {sum(text.doc.n_tokens for text in texts):,} tokens"

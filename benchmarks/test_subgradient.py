@@ -116,7 +116,9 @@ def shares(values):
 @pytest.fixture(scope="module")
 def links(model, examples):
     example = examples[0]
-    return collect_links([Prepared.of(example, model.candidates.propose(example.text))], model.design.groups)
+    return collect_links(
+        [Prepared.of(example, model.scorer.propose(example.analysis))], model.metadata["design"]["groups"]
+    )
 
 
 @pytest.mark.parametrize("method", ["fastcoref", "python"])

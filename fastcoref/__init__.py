@@ -54,30 +54,7 @@ else:
         "write": "formats",
     }
 
-    _FCOREF_NAMES = (
-        "CorefResult",
-        "CorefTrainer",
-        "FCoref",
-        "LingMessCoref",
-        "TrainingArgs",
-        "spacy_component",
-    )
-
-    def _explain_two_packages(name: str) -> Exception:
-        import sys
-
-        # `from ... import` drops an AttributeError's message, and an ImportError breaks `hasattr`.
-        is_import = sys._getframe(2).f_code.co_name == "_handle_fromlist"
-        return (ImportError if is_import else AttributeError)(
-            f"{name} belongs to F-COREF, the neural package that `pip install fastcoref` gives. This is "
-            "fastcoref-native, an unrelated package with the same import name. To use this one, write "
-            '`from fastcoref.integrations.fcoref import FCoref`, or in spaCy `nlp.add_pipe("fastcoref")` '
-            "with no import. To use F-COREF, install it in another environment."
-        )
-
     def __getattr__(name: str) -> object:
-        if name in _FCOREF_NAMES:
-            raise _explain_two_packages(name)
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         globals()[name] = getattr(_import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -7,15 +7,17 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from fastcoref._document import Document, Span
-from fastcoref._engine.heads import find_heads
 from fastcoref._engine.ilp import SOLVERS
-from fastcoref._engine.model import METHODS, Model
+from fastcoref._engine.model import METHODS, Model, build_model
+from fastcoref._engine.stages import run_stages
 from fastcoref._reading.documents import read_document, take_given_syntax
 from fastcoref._reading.given import GivenMentions
+from fastcoref._reading.heads import heads_by_tree
 from fastcoref._reading.hints import apply_hints
 from fastcoref._reading.spans import checked_span
 from fastcoref._resolution import Resolution
-from fastcoref._store.model_file import FORMAT_VERSION, SHIPPED_MODELS, model_path, read_model
+from fastcoref._store.migrations import FORMAT_VERSION, migrated
+from fastcoref._store.model_file import SHIPPED_MODELS, model_path, read_model
 from fastcoref._util.arguments import (
     checked_probability,
     checked_sentences,
@@ -46,7 +48,7 @@ def load(
     if gazetteer is not None and not isinstance(gazetteer, str | os.PathLike):
         raise UsageError(f"A gazetteer is the path of a file, not {type(gazetteer).__name__}.")
     titles = None if gazetteer is None else os.path.abspath(gazetteer)
-    return _restore(arrays, metadata, name, _Options(method, solver, titles, threshold))
+    return _resolver_of(arrays, metadata, name, _Options(method, solver, titles, threshold))
 
 
 class _Options(NamedTuple):
@@ -131,24 +133,19 @@ class Resolver:
             return Resolution._failed(document, error.with_traceback(None))
 
     def _resolve(self, document: Document, syntax: str, gold: bool = False) -> Resolution:
+        model = self._model
         try:
-            doc, layout = read_document(self._model.front_end, document)
+            doc, layout = read_document(model.front_end, document)
             hints = apply_hints(document.hints, doc, layout)
             if syntax == "given":
                 take_given_syntax(doc, document)
-            else:
-                self._model.parse(doc)
-            layout.syntax = doc.syntax_array()
             if gold:
                 hints = hints._replace(mentions=GivenMentions.of_clusters(document, layout))
-            rows, linked = self._model.resolve(
-                doc,
-                method=self._options.method,
-                solver=self._options.solver,
-                hints=hints,
-                gold=gold,
-                link_threshold=self._options.link_threshold,
+            decoder, threshold = model.gold_decoder if gold else model.decoder, self._options.link_threshold
+            _, linked, _, rows = run_stages(
+                model.scorer.read(doc), decoder, model.calibrator, hints, threshold
             )
+            layout.syntax = doc.syntax_array()
         except (InputError, UsageError) as error:
             if document.id is not None or document.source is not None:
                 error.args = (f"{document._label()}: {error}",)
@@ -159,40 +156,47 @@ class Resolver:
             rows,
             optimal=linked.optimal,
             edges=linked.edges,
-            replacement_weights=self._model.replacement_weights,
+            replacement_weights=model.replacement_weights,
         )
 
     def _find_heads(self, document: Document, spans: Iterable[Span]) -> dict[Span, Span]:
         """The head of each span by our own parse, in the document's own unit."""
         doc, layout = read_document(self._model.front_end, document)
-        self._model.parse(doc)
-        return find_heads(self._model, doc, layout, [checked_span(span, layout) for span in spans])
+        checked = [checked_span(span, layout) for span in spans]
+        return heads_by_tree(self._model.front_end.analyse(doc), layout, checked)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Every installation has the shipped models, but a user's file may be gone or on another machine.
         if self._name in SHIPPED_MODELS:
             return partial(load, **self._options._asdict()), (self._name,)
         content = dict(self._model.arrays), self._model.metadata
-        return _restore, (*content, self._name, self._options)
+        return _restore, (*content, self._name, tuple(self._options), FORMAT_VERSION)
 
     def __repr__(self) -> str:
         method, solver = self._options.method, self._options.solver
         return f"Resolver(model={self._name!r}, method={method!r}, solver={solver!r})"
 
 
-def _restore(arrays: Any, metadata: Any, name: str | None, options: _Options) -> Resolver:
+def _restore(
+    arrays: Any, metadata: Any, name: str | None, options: Sequence[Any], version: int = 1
+) -> Resolver:
+    """Pickles name this function and `_Options`. Those of format 1 give no version."""
+    return _resolver_of(*migrated(arrays, metadata, version, "The pickled model"), name, _Options(*options))
+
+
+def _resolver_of(arrays: Any, metadata: Any, name: str | None, options: _Options) -> Resolver:
     gazetteer = None
     if options.gazetteer is not None:
         from fastcoref._store.gazetteer import open_gazetteer  # most runs start sooner without it
 
         gazetteer = open_gazetteer(options.gazetteer)
-    return Resolver(Model(arrays, metadata, gazetteer), name, options)
+    return Resolver(build_model(arrays, metadata, options.method, options.solver, gazetteer), name, options)
 
 
 def _as_document(item: object) -> Document:
     return item if isinstance(item, Document) else Document(checked_text(item))
 
 
-def _require_choice(option: str, value: object, choices: Sequence[str]) -> None:
-    if value not in choices:
+def _require_choice(option: str, value: object, choices: Iterable[str]) -> None:
+    if value not in tuple(choices):
         raise UsageError(f"There is no {option} {value!r}. Choose from: {', '.join(choices)}.")

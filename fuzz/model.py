@@ -11,6 +11,7 @@ import numpy as np
 import fastcoref
 from fastcoref._engine.model import METHODS
 from fastcoref._resolver import _Options, _restore
+from fastcoref._store.migrations import FORMAT_VERSION
 from fastcoref._store.model_file import read_model, write_model
 from fastcoref._util.arrays import Array
 from fuzz._common import STORY, Choices, check_result, scratch_folder
@@ -103,7 +104,7 @@ def _change_setting(metadata: dict[str, Any], choices: Choices) -> None:
 def check(data: bytes) -> None:
     choices, (arrays, metadata) = Choices(data), _shipped()
     arrays, metadata = dict(arrays), copy.deepcopy(metadata)
-    method, through_file = choices.pick(METHODS), choices.below(8) == 0
+    method, through_file = choices.pick(list(METHODS)), choices.below(8) == 0
     changes = [_fill, _fill, _fill, _scramble, _scramble, _resize, _resize, _retype, _remove, None, None]
     for _ in range(MAX_CHANGES):
         if not choices.rest:
@@ -119,7 +120,7 @@ def check(data: bytes) -> None:
                 resolver = fastcoref.load(folder / "model", method=method)
         else:
             # As unpickling does. A file's arrays share one block, in which the sanitizer sees no borders.
-            resolver = _restore(arrays, metadata, None, _Options(method))
+            resolver = _restore(arrays, metadata, None, _Options(method), FORMAT_VERSION)
     except fastcoref.ModelError:
         assert len(data) > 2, "the unchanged model was refused"
         return

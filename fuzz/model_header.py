@@ -7,7 +7,8 @@ from contextlib import suppress
 import numpy as np
 
 import fastcoref
-from fastcoref._store.model_file import FORMAT_VERSION, _checksum, _write_file
+from fastcoref._store.migrations import FORMAT_VERSION
+from fastcoref._store.model_file import _checksum, _write_file
 from fuzz._common import Choices, edited, scratch_folder
 
 ARRAYS = {"pairs": np.arange(6, dtype="<i2").reshape(3, 2)}

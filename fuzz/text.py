@@ -31,7 +31,7 @@ def _text(data: bytes, reading: str) -> str:
 
 def check(data: bytes) -> None:
     choices = Choices(data)
-    resolver = loaded(choices.pick(SHIPPED_MODELS), choices.pick(METHODS))
+    resolver = loaded(choices.pick(SHIPPED_MODELS), choices.pick(list(METHODS)))
     reading, repeats, n_speakers = choices.pick(READINGS), choices.pick(REPEATS), choices.below(4)
     text = (_text(choices.rest, reading) * repeats)[:MAX_CHARACTERS]
 

@@ -7,8 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fastcoref._store.model_file import SHIPPED_COMMON, SHIPPED_MODELS, model_path, read_model, write_model
+from fastcoref._store.model_file import SHIPPED_FOLDER, SHIPPED_MODELS, model_path, read_model, write_model
 
+SHIPPED_COMMON = SHIPPED_FOLDER / "common.safetensors"
 LAYERS = {"ontogum": "coref/ontogum/conllu", "gum": "dep"}
 
 

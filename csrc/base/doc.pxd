@@ -15,6 +15,7 @@ cdef extern from "Python.h" nogil:
 cdef enum:
     PADDING = 4  # blank tokens before and after the document, so that neighbours are always readable
     NO_SPEAKER = -1
+    NONE = -1  # no such token, quotation or mention. As a token index it reads the blank padding.
 
 cpdef enum TokenFlag:
     CAPITALISED = 1
@@ -68,6 +69,7 @@ cdef class Doc:
     cdef readonly int32_t n_characters
     cdef readonly int32_t n_tokens
     cdef readonly int32_t n_sentences
+    cdef readonly bint is_parsed
     cdef int text_kind
     cdef const void* text_data
     cdef vector[Token] padded_tokens

@@ -172,15 +172,25 @@ cdef class Doc:
     @staticmethod
     def from_sentences(sentences):
         """A document of non-empty sentences of non-empty tokens. Its text is the tokens joined by spaces."""
-        words, spans, sentence_starts = [], [], []
-        cdef Py_ssize_t position = 0
+        cdef vector[Span] spans
+        cdef vector[int32_t] sentence_starts
+        cdef Py_ssize_t position = 0, start
+        sentences = list(sentences)
+        cdef Doc doc = Doc(" ".join([" ".join(sentence) for sentence in sentences]))
         for sentence in sentences:
-            sentence_starts.append(len(words))
+            sentence_starts.push_back(spans.size())
             for word in sentence:
-                words.append(word)
-                spans.append((position, position + len(word)))
+                if not 0 < len(word) <= doc.n_characters - position:
+                    raise InputError(f"Token {spans.size()} is empty. Remove or replace it.")
+                spans.push_back(Span(start=position, end=position + len(word)))
                 position += len(word) + 1
-        return Doc.from_spans(" ".join(words), spans, sentence_starts)
+            if spans.size() == <size_t>sentence_starts.back():
+                raise InputError(f"Sentence {sentence_starts.size() - 1} is empty. Remove it.")
+        doc.set_tokens(spans)
+        for start in sentence_starts:
+            doc.tokens[start].flags |= SENTENCE_START
+        doc.index_sentences()
+        return doc
 
     def set_syntax(self, tags, heads, labels):
         """Take a tag, head and label for every token. Heads must form trees within sentences."""
@@ -199,13 +209,14 @@ cdef class Doc:
             self.tokens[index].tag = tag_ids[index]
             self.tokens[index].head = governors[index]
             self.tokens[index].label = label_ids[index]
+        self.is_parsed = True
 
     def set_speakers(self, speakers):
         """Take a speaker's number, or -1, for every token."""
-        cdef vector[int32_t] numbers = speakers
+        cdef const int32_t[::1] numbers = np.ascontiguousarray(speakers, np.int32)
         cdef int32_t index
-        if numbers.size() != <size_t>self.n_tokens:
-            raise InputError(f"There are {numbers.size()} speakers for {self.n_tokens} tokens.")
+        if numbers.shape[0] != self.n_tokens:
+            raise InputError(f"There are {numbers.shape[0]} speakers for {self.n_tokens} tokens.")
         for index in range(self.n_tokens):
             self.tokens[index].speaker = max(numbers[index], NO_SPEAKER)
 

@@ -1,4 +1,4 @@
-# The hash functions. They are part of the model format: tests/test_hashing.py pins their values.
+# The hash functions. They are part of the model format: tests/text/test_hashing.py pins their values.
 from libc.stdint cimport uint32_t, uint64_t
 
 

@@ -1,10 +1,9 @@
 # What a growing cluster says of its entity, and whether a mention may join it: CL3M's constraints.
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from ..mentions.comparisons cimport OPPOSED, qualifier_contrast
 from ..base.doc cimport NO_SPEAKER
+from ..mentions.candidates cimport FORM_I, KIND_NAME, NARRATOR, Traits, WordSet, are_antonyms, holds, n_shared, remember
 from ..text.lexicon cimport CLASS_PERSON, GENDER_UNKNOWN
-from ..mentions.mentions cimport FORM_I, KIND_NAME, NARRATOR, Mention, WordSet, holds, remember, n_shared
 
 
 cdef struct Entity:
@@ -17,30 +16,30 @@ cdef struct Entity:
     uint8_t gender  # only where some mention is sure of it
 
 
-cdef inline bint names_person(const Mention* mention) noexcept nogil:
+cdef inline bint names_person(const Traits* mention) noexcept nogil:
     return mention.kind == KIND_NAME and mention.noun_class == CLASS_PERSON and mention.name_words.count > 0
 
 
-cdef inline int32_t voice_of(const Mention* mention) noexcept nogil:
+cdef inline int32_t voice_of(const Traits* mention) noexcept nogil:
     """For the "I" of a named speaker or of a story's narrator, a number for that person. Otherwise 0."""
     return mention.speaker - NO_SPEAKER if mention.form == FORM_I and mention.speaker <= NARRATOR else 0
 
 
-cdef inline bint voices_clash(const Entity* entity, const Mention* mention) noexcept nogil:
+cdef inline bint voices_clash(const Entity* entity, const Traits* mention) noexcept nogil:
     if entity.voice == 0 or mention.form != FORM_I:
         return False
     return mention.speaker != NO_SPEAKER and entity.voice != voice_of(mention)
 
 
-cdef inline bint genders_clash(const Entity* entity, const Mention* mention) noexcept nogil:
+cdef inline bint genders_clash(const Entity* entity, const Traits* mention) noexcept nogil:
     return mention.sure_of_gender and entity.gender != GENDER_UNKNOWN and entity.gender != mention.gender
 
 
-cdef inline bint titles_clash(const Entity* entity, const Mention* mention) noexcept nogil:
+cdef inline bint titles_clash(const Entity* entity, const Traits* mention) noexcept nogil:
     return mention.courtesy and entity.title and entity.title != mention.courtesy
 
 
-cdef inline bint names_clash(const Entity* entity, const Mention* mention) noexcept nogil:
+cdef inline bint names_clash(const Entity* entity, const Traits* mention) noexcept nogil:
     """Two people with no name in common, or whose full names differ in the first name or the surname."""
     if not (entity.name_words.count and names_person(mention)):
         return False
@@ -48,21 +47,21 @@ cdef inline bint names_clash(const Entity* entity, const Mention* mention) noexc
         return not holds(&mention.name_words, entity.first_name)
     if entity.surname and mention.first_name and not holds(&entity.name_words, mention.lemma):
         return not holds(&mention.name_words, entity.surname)
-    if holds(&entity.name_words, mention.lexeme.full_name):
+    if holds(&entity.name_words, mention.full_name):
         return False
     return not n_shared(&entity.name_words, &mention.name_words)
 
 
-cdef inline bint clashes(const Entity* entity, const Mention* mention) noexcept nogil:
+cdef inline bint clashes(const Entity* entity, const Traits* mention) noexcept nogil:
     return (
         genders_clash(entity, mention) or titles_clash(entity, mention) or names_clash(entity, mention)
         or voices_clash(entity, mention)
     )
 
 
-cdef inline bint are_opposed(const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline bint are_opposed(const Traits* earlier, const Traits* later) noexcept nogil:
     """Two things of one kind, which their modifiers tell apart."""
-    return earlier.lemma == later.lemma and qualifier_contrast(earlier, later) == OPPOSED
+    return earlier.lemma == later.lemma and are_antonyms(&earlier.contrast, &later.contrast)
 
 
 cdef inline bint is_only_voice(const Entity* entity) noexcept nogil:
@@ -70,7 +69,7 @@ cdef inline bint is_only_voice(const Entity* entity) noexcept nogil:
     return entity.gender == GENDER_UNKNOWN and entity.name_words.count == 0 and entity.voice == 0
 
 
-cdef inline void absorb(Entity* entity, const Mention* mention) noexcept nogil:
+cdef inline void absorb(Entity* entity, const Traits* mention) noexcept nogil:
     cdef int position
     entity.size += 1
     entity.voice = entity.voice or voice_of(mention)

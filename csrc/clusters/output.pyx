@@ -3,12 +3,10 @@ from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort, stable_sort
 from libcpp.vector cimport vector
 
-from ..text.analysis cimport NONE
-from ..base.doc cimport Token
-from ..text.lexicon cimport CLASS_ABSTRACT, CLASS_UNKNOWN, COMMON_WORD
-from ..mentions.mentions cimport FORM_COORDINATION, KIND_NAME, KIND_PRONOUN, Mention, Mentions
+from ..base.doc cimport NONE, Span, Token
+from ..mentions.candidates cimport KIND_NAME, KIND_PRONOUN, Appearance, Candidates, Described, Traits, checked
+from ..text.lexicon cimport CLASS_ABSTRACT, CLASS_UNKNOWN
 from .reasons cimport BY_SCORE, CERTAINTY, NO_CONFIDENCE
-from ..base.symbols cimport TAG_JJ, is_noun, is_proper_noun
 
 import numpy as np
 
@@ -36,8 +34,8 @@ cdef struct Row:
     int32_t confidence  # of that link, out of reasons.CERTAINTY; or NO_CONFIDENCE
     int32_t reason  # reasons.Reason
     int32_t candidate  # its number among the mentions that were scored
-    int32_t root  # the token that it hangs from in the tree
-    int32_t form  # these five are as in mentions.Mention
+    int32_t root  # the token that it hangs from
+    int32_t form  # these five are as in candidates.Traits
     int32_t role
     int32_t number
     int32_t gender
@@ -76,7 +74,7 @@ cdef bint in_text_order(const Row& one, const Row& other) noexcept nogil:
     return one.token_end < other.token_end
 
 
-cdef int drop_conflicts(Mentions found, vector[Row]& rows) except -1 nogil:
+cdef int drop_conflicts(Candidates found, vector[Row]& rows) except -1 nogil:
     """Of two rows that are equal or cross, keep the first, unless the caller gave the second."""
     cdef vector[Row] around
     cdef Row row
@@ -88,9 +86,9 @@ cdef int drop_conflicts(Mentions found, vector[Row]& rows) except -1 nogil:
             around.pop_back()
         if not around.empty():
             conflicts = around.back().token_start == row.token_start and around.back().token_end == row.token_end
-            if not found.mentions[row.candidate].head.extent.end:
+            if not found.traits[row.candidate].head.extent.end:
                 conflicts |= around.back().token_end < row.token_end
-            elif conflicts and not found.mentions[around.back().candidate].head.extent.end:
+            elif conflicts and not found.traits[around.back().candidate].head.extent.end:
                 rows[n_kept - 1] = row
             if conflicts:
                 continue
@@ -101,7 +99,7 @@ cdef int drop_conflicts(Mentions found, vector[Row]& rows) except -1 nogil:
     return 0
 
 
-cdef int number_clusters(Mentions found, vector[Row]& rows, bint singletons) except -1 nogil:
+cdef int number_clusters(Candidates found, vector[Row]& rows, bint singletons) except -1 nogil:
     """Number by first mention, and drop what has become a singleton."""
     cdef vector[int32_t] sizes = vector[int32_t](found.count, 0), numbers = vector[int32_t](found.count, NONE)
     cdef Row row
@@ -123,17 +121,17 @@ cdef int number_clusters(Mentions found, vector[Row]& rows, bint singletons) exc
     return 0
 
 
-cdef void vote_on_types(Mentions found, vector[Row]& rows) noexcept nogil:
+cdef void vote_on_types(Candidates found, vector[Row]& rows) noexcept nogil:
     cdef int32_t votes[N_CLASSES]
     cdef size_t first = 0, end, index
     cdef int noun_class, best
-    cdef const Mention* mention
+    cdef const Traits* mention
     while first < rows.size():
         for noun_class in range(N_CLASSES):
             votes[noun_class] = 0
         end = first
         while end < rows.size() and rows[end].cluster == rows[first].cluster:
-            mention = &found.mentions[rows[end].candidate]
+            mention = &found.traits[rows[end].candidate]
             if mention.noun_class != CLASS_UNKNOWN:
                 votes[mention.noun_class] += NAME_VOTES if mention.kind == KIND_NAME else 1
             end += 1
@@ -146,7 +144,7 @@ cdef void vote_on_types(Mentions found, vector[Row]& rows) noexcept nogil:
         first = end
 
 
-cdef int point_at_rows(Mentions found, vector[Row]& rows, const int32_t* antecedents) except -1 nogil:
+cdef int point_at_rows(Candidates found, vector[Row]& rows, const int32_t* antecedents) except -1 nogil:
     """A link to a mention that was dropped passes on to that mention's antecedent."""
     cdef vector[int32_t] row_of = vector[int32_t](found.count, NONE)
     cdef int32_t index
@@ -162,86 +160,83 @@ cdef int point_at_rows(Mentions found, vector[Row]& rows, const int32_t* anteced
     return 0
 
 
-cdef int name_speakers(Mentions found, vector[Row]& rows) except -1 nogil:
+cdef int name_speakers(Described described, vector[Row]& rows) except -1 nogil:
     """A quotation's speaker is the subject that reports it, or for a pronoun the first name in its cluster."""
-    cdef vector[int32_t] row_at = vector[int32_t](found.text.n_tokens, NONE)
+    cdef const Token* tokens = described.candidates.doc.tokens
+    cdef vector[int32_t] row_at = vector[int32_t](described.candidates.doc.n_tokens, NONE)
     cdef vector[int32_t] first_names = vector[int32_t](rows.size(), NONE)
-    cdef int32_t index, quotation, subject, first, last, name
+    cdef int32_t index, subject, name
+    cdef Span speaker
     for index in range(<int32_t>rows.size() - 1, -1, -1):
         row_at[rows[index].root] = index
         if rows[index].kind == KIND_NAME:
             first_names[rows[index].cluster] = index
     for index in range(<int32_t>rows.size()):
-        quotation = found.mentions[rows[index].candidate].quotation
-        subject = NONE if quotation == NONE else found.text.quotations[quotation].speaker
+        subject = described.appearances[rows[index].candidate].quoted_by
         if subject == NONE:
             continue
-        first, last = found.text.nodes[subject].name_start, found.text.nodes[subject].name_end - 1
-        if NONE < found.text.nodes[subject].determiner < first:
-            first = found.text.nodes[found.text.nodes[subject].determiner].first
+        speaker = described.appearances[rows[index].candidate].speaker
         if row_at[subject] != NONE and rows[row_at[subject]].kind == KIND_PRONOUN:
             name = first_names[rows[row_at[subject]].cluster]
             if name != NONE:
-                first, last = rows[name].head_token_start, rows[name].head_token_end - 1
-        rows[index].speaker_start, rows[index].speaker_end = found.text.tokens[first].start, found.text.tokens[last].end
+                speaker = Span(rows[name].head_token_start, rows[name].head_token_end)
+        rows[index].speaker_start, rows[index].speaker_end = tokens[speaker.start].start, tokens[speaker.end - 1].end
     return 0
 
 
-cdef bint is_common_word(Mentions found, int32_t index) noexcept nogil:
-    cdef int tag = found.text.tokens[index].tag
-    if is_proper_noun(tag):
-        return False
-    return not (is_noun(tag) or tag == TAG_JJ) or found.text.nodes[index].lexeme.flags & COMMON_WORD
-
-
-cdef Row row_for(Mentions found, int32_t index, int32_t cluster, int32_t start, int32_t end) noexcept nogil:
-    cdef const Mention* mention = &found.mentions[index]
-    cdef const Token* tokens = found.text.tokens
-    cdef int32_t head_start = mention.head.start, head_end = mention.head.end
-    # The conjunction keeps heads apart inside the resolver, but users and scorers expect the first conjunct.
-    if mention.form == FORM_COORDINATION and start <= mention.root < end:
-        head_start = max(start, found.text.nodes[mention.root].name_start)
-        head_end = min(end, found.text.nodes[mention.root].name_end)
+cdef Row row_for(Described described, int32_t index, int32_t cluster) noexcept nogil:
+    cdef const Traits* mention = &described.candidates.traits[index]
+    cdef const Token* tokens = described.candidates.doc.tokens
+    cdef Span extent = described.appearances[index].extent, head = described.appearances[index].head
     return Row(
-        cluster=cluster, start=tokens[start].start, end=tokens[end - 1].end, token_start=start, token_end=end,
-        head_start=tokens[head_start].start, head_end=tokens[head_end - 1].end, head_token_start=head_start,
-        head_token_end=head_end, sentence=mention.sentence, kind=mention.kind, entity_type=CLASS_UNKNOWN,
-        antecedent=NONE, confidence=NO_CONFIDENCE, reason=BY_SCORE, candidate=index, root=mention.root,
-        form=mention.form, role=mention.role, number=mention.number, gender=mention.gender,
-        sure_of_gender=mention.sure_of_gender, opens_commonly=is_common_word(found, start), speaker_start=0,
-        speaker_end=0,
+        cluster=cluster, start=tokens[extent.start].start, end=tokens[extent.end - 1].end, token_start=extent.start,
+        token_end=extent.end, head_start=tokens[head.start].start, head_end=tokens[head.end - 1].end,
+        head_token_start=head.start, head_token_end=head.end, sentence=mention.sentence, kind=mention.kind,
+        entity_type=CLASS_UNKNOWN, antecedent=NONE, confidence=NO_CONFIDENCE, reason=BY_SCORE, candidate=index,
+        root=mention.root, form=mention.form, role=mention.role, number=mention.number, gender=mention.gender,
+        sure_of_gender=mention.sure_of_gender, opens_commonly=described.appearances[index].opens_commonly,
+        speaker_start=0, speaker_end=0,
     )
 
 
-def mention_rows(
-    Mentions found not None, const int32_t[::1] clusters not None, const int32_t[::1] antecedents not None,
-    const int32_t[::1] starts not None, const int32_t[::1] ends not None, bint singletons,
-    const int32_t[::1] confidences=None, const int32_t[::1] reasons=None,
-):
-    """A MENTION_DTYPE row for each mention that is in a cluster, by cluster and then in text order."""
+cdef inline bint lies_within(Span span, int32_t n_tokens) noexcept nogil:
+    return 0 <= span.start < span.end <= n_tokens
+
+
+cdef bint is_in_range(const Appearance* appearance, int32_t n_tokens) noexcept nogil:
+    if appearance.quoted_by != NONE:
+        if not (0 <= appearance.quoted_by < n_tokens and lies_within(appearance.speaker, n_tokens)):
+            return False
+    return lies_within(appearance.extent, n_tokens) and lies_within(appearance.head, n_tokens)
+
+
+def mention_rows(Described described not None, linked, confidences=None):
+    """A MENTION_DTYPE row for each mention that a `Linked` has in a cluster, by cluster and then in text order."""
+    cdef Candidates found = described.candidates
+    cdef const int32_t* clusters = checked(linked.clusters, found.count)
+    cdef const int32_t* antecedents = checked(linked.antecedents, found.count)
+    cdef const int32_t* reasons = checked(linked.reasons, found.count)
+    cdef const int32_t* chances = NULL
+    cdef bint singletons = linked.singletons, any_quoted = False
     cdef vector[Row] rows
     cdef int32_t index
-    if not found.count == clusters.shape[0] == antecedents.shape[0] == starts.shape[0] == ends.shape[0]:
-        raise ValueError("Each array must have one entry for each mention.")
-    cdef bint judged = confidences is not None
-    if judged and (reasons is None or not found.count == confidences.shape[0] == reasons.shape[0]):
-        raise ValueError("There must be one confidence and one reason for each mention.")
-    if not found.count:
-        return np.empty(0, MENTION_DTYPE)
+    if confidences is not None:
+        chances = checked(confidences, found.count)
     for index in range(found.count):
         if not (NONE <= clusters[index] < found.count and NONE <= antecedents[index] < found.count
-                and 0 <= starts[index] < ends[index] <= found.text.n_tokens):
+                and is_in_range(&described.appearances[index], found.doc.n_tokens)):
             raise ValueError(f"Mention {index} has a cluster, antecedent or extent that is out of range.")
     with nogil:
         for index in range(found.count):
             if clusters[index] != NONE:
-                rows.push_back(row_for(found, index, clusters[index], starts[index], ends[index]))
-                if judged:
-                    rows.back().confidence, rows.back().reason = confidences[index], reasons[index]
+                rows.push_back(row_for(described, index, clusters[index]))
+                any_quoted |= described.appearances[index].quoted_by != NONE
+                if chances != NULL:
+                    rows.back().confidence, rows.back().reason = chances[index], reasons[index]
         drop_conflicts(found, rows)
         number_clusters(found, rows, singletons)
         vote_on_types(found, rows)
-        point_at_rows(found, rows, &antecedents[0])
-        if not found.text.quotations.empty():
-            name_speakers(found, rows)
+        point_at_rows(found, rows, antecedents)
+        if any_quoted:
+            name_speakers(described, rows)
     return np.frombuffer((<char*>rows.data())[:rows.size() * sizeof(Row)], dtype=MENTION_DTYPE)

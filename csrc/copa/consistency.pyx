@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint8_t
 from libcpp.algorithm cimport stable_sort
 from libcpp.vector cimport vector
 
-from ..text.analysis cimport NONE
+from ..base.doc cimport NONE
 from ..linear.features cimport int32_array
 from ..mentions.mentions cimport Mention, Mentions
 

@@ -3,16 +3,17 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from ..text.analysis cimport NONE
-from ..mentions.comparisons cimport AGREE, agreement
-from ..linear.features cimport int32_array
+from ..base.doc cimport NONE
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, reserve, see
-from ..text.lexicon cimport N_SENSES
-from ..mentions.mentions cimport (
+from ..linear.features cimport int32_array
+from ..mentions.candidates cimport (
     FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_INDEFINITE, FORM_OTHER, FORM_QUANTIFIED, FORM_THEY, KIND_NAME,
-    KIND_NOMINAL, KIND_PRONOUN, ROLE_OBJECT, ROLE_SUBJECT, Mention, Mentions, is_participant,
+    KIND_NOMINAL, KIND_PRONOUN, ROLE_OBJECT, ROLE_SUBJECT, is_participant,
 )
+from ..mentions.comparisons cimport AGREE, agreement
+from ..mentions.mentions cimport Mention, Mentions
+from ..text.lexicon cimport N_SENSES
 from .relations cimport (
     ALIAS, DS_PRN, GPE_IS_A, HEAD_MATCH, NPRN_PRN, ORG_IS_A, POSS_PRN, PRONOUN_REACH, REFLEXIVE_PRN, RELATION_COUNT,
     SPEAKER_12_PRN, STR_MATCH_NPRON, STR_MATCH_PRON, W_SPEAK, W_SUBJECT, W_SYNONYM, bit, is_alias,
@@ -86,10 +87,10 @@ cdef class Builder:
     cdef inline bint holds(self, int relation, int32_t earlier, int32_t later) noexcept nogil:
         if not self.rules.relations & bit(relation):
             return False
-        return supports(relation, self.found.text, self.mention(earlier), self.mention(later))
+        return supports(relation, self.found.analysis, self.mention(earlier), self.mention(later))
 
     cdef bint forbids(self, int32_t earlier, int32_t later) noexcept nogil:
-        if negative_relations(self.found.text, self.mention(earlier), self.mention(later)) & self.rules.relations:
+        if negative_relations(self.found.analysis, self.mention(earlier), self.mention(later)) & self.rules.relations:
             return True
         return are_nested(self.mention(earlier), self.mention(later))
 
@@ -149,11 +150,11 @@ cdef class Builder:
             keys[0], keys[1] = mention.lemma, mention.name_words.lemmas[0]
             keys[2], keys[3] = mention.acronym, mention.lexeme.full_name
             return MAX_KEYS
-        elif relation == DS_PRN and reporter_of(self.found.text, mention) != NONE:
-            keys[0] = 1 + reporter_of(self.found.text, mention)
+        elif relation == DS_PRN and reporter_of(self.found.analysis, mention) != NONE:
+            keys[0] = 1 + reporter_of(self.found.analysis, mention)
         elif relation == DS_PRN and mention.role in (ROLE_SUBJECT, ROLE_OBJECT):  # "said Anna" may parse as an object
             keys[0] = 1 + mention.root
-        elif relation == W_SPEAK and is_beside_speech_verb(self.found.text, mention):
+        elif relation == W_SPEAK and is_beside_speech_verb(self.found.analysis, mention):
             keys[0] = 1
             return not self.picks_one_antecedent(index)
         elif relation == W_SYNONYM and mention.kind == KIND_NOMINAL:
@@ -183,7 +184,7 @@ cdef class Builder:
             if self.forbids(member, index):
                 return False
             if relation == ALIAS and self.mention(member).extent_key != newcomer.extent_key:
-                if not is_alias(self.found.text, self.mention(member), newcomer):
+                if not is_alias(self.found.analysis, self.mention(member), newcomer):
                     return False
         # Within a sentence the tree matters too, so a variant cannot stand for the others.
         for place in range(size - 1, -1, -1):

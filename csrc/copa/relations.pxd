@@ -1,21 +1,22 @@
 # COPA's 20 relations (Cai, Mujdricza-Maydt and Strube 2011, section 4). `earlier` is the would-be antecedent.
 from libc.stdint cimport int32_t, uint32_t
 
-from ..text.analysis cimport NONE, Analysis
+from ..base.doc cimport NONE, NO_SPEAKER
+from ..base.symbols cimport is_verb
+from ..mentions.candidates cimport (
+    FORM_DEFINITE, FORM_HE, FORM_I, FORM_IT, FORM_THEY, FORM_WE, FORM_YOU, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN,
+    ROLE_OBJECT, ROLE_POSSESSOR, ROLE_SUBJECT, holds, n_shared,
+)
 from ..mentions.comparisons cimport (
     ACRONYM, DISAGREE, HIGHER_SUBJECT, NICKNAME, OWN_SUBJECT, SYNONYM, agreement, alias, configuration, kinship,
     same_speaker,
 )
-from ..base.doc cimport NO_SPEAKER
+from ..mentions.mentions cimport Mention
+from ..text.analysis cimport Analysis
 from ..text.lexicon cimport (
     CLASS_ANIMAL, CLASS_DATE, CLASS_GROUP, CLASS_OBJECT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE, CLASS_UNKNOWN,
     SPEECH_VERB,
 )
-from ..mentions.mentions cimport (
-    FORM_DEFINITE, FORM_HE, FORM_I, FORM_IT, FORM_THEY, FORM_WE, FORM_YOU, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN,
-    ROLE_OBJECT, ROLE_POSSESSOR, ROLE_SUBJECT, Mention, holds, n_shared,
-)
-from ..base.symbols cimport is_verb
 
 
 cpdef enum Relation:
@@ -46,21 +47,21 @@ cdef inline int top_class(const Mention* mention) noexcept nogil:
     return CLASS_UNKNOWN if mention.noun_class in (CLASS_GROUP, CLASS_ANIMAL) else CLASS_OBJECT
 
 
-cdef inline int32_t reporter_of(Analysis text, const Mention* mention) noexcept nogil:
+cdef inline int32_t reporter_of(Analysis analysis, const Mention* mention) noexcept nogil:
     """For an "I" in direct speech, the subject of the verb that reports it."""
     if mention.form != FORM_I or mention.quotation == NONE:
         return NONE
-    return text.quotations[mention.quotation].speaker
+    return analysis.quotations[mention.quotation].speaker
 
 
-cdef inline bint is_beside_speech_verb(Analysis text, const Mention* mention) noexcept nogil:
+cdef inline bint is_beside_speech_verb(Analysis analysis, const Mention* mention) noexcept nogil:
     """Unlike `Mention.near_speech_verb`, this does not look across a sentence break."""
     cdef int32_t token
     if not mention.near_speech_verb:
         return False
     for token in range(mention.root - SPEAK_REACH, mention.root + SPEAK_REACH + 1):
-        if text.tokens[token].sentence == mention.sentence and is_verb(text.tokens[token].tag):
-            if text.nodes[token].lexeme.flags & SPEECH_VERB:
+        if analysis.tokens[token].sentence == mention.sentence and is_verb(analysis.tokens[token].tag):
+            if analysis.nodes[token].lexeme.flags & SPEECH_VERB:
                 return True
     return False
 
@@ -80,13 +81,15 @@ cdef inline bint n_semantic_class(const Mention* earlier, const Mention* later) 
     return earlier.name_key != later.name_key and agreement(top_class(earlier), top_class(later)) == DISAGREE
 
 
-cdef inline bint n_mod(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline bint n_mod(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     """The same head, and the anaphor has a modifier before it that the antecedent lacks."""
     cdef int32_t token
+    cdef uint32_t lemma
     if earlier.lemma != later.lemma or later.core_key in (later.name_key, earlier.core_key):
         return False
     for token in range(later.start, min(later.head.start, later.start + MODIFIER_REACH)):
-        if holds(&later.modifiers, text.nodes[token].lemma) and not holds(&earlier.modifiers, text.nodes[token].lemma):
+        lemma = analysis.nodes[token].lemma
+        if holds(&later.modifiers, lemma) and not holds(&earlier.modifiers, lemma):
             return True
     return later.contrastive
 
@@ -95,10 +98,10 @@ cdef inline bint n_ds_prn(const Mention* earlier, const Mention* later) noexcept
     return is_first_person(earlier) and is_first_person(later) and same_speaker(earlier, later) == DISAGREE
 
 
-cdef inline bint n_contra_subj_obj(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline bint n_contra_subj_obj(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     return (
         earlier.role == ROLE_SUBJECT and later.role == ROLE_OBJECT and earlier.governor == later.governor
-        and later.kind == KIND_PRONOUN and not text.nodes[later.root].reflexive
+        and later.kind == KIND_PRONOUN and not analysis.nodes[later.root].reflexive
     )
 
 
@@ -111,10 +114,10 @@ cdef inline bint str_match_pron(const Mention* earlier, const Mention* later) no
     return later.form <= FORM_THEY and earlier.form == later.form
 
 
-cdef inline bint is_alias(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline bint is_alias(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     if earlier.kind != KIND_NAME or later.kind != KIND_NAME or earlier.extent_key == later.extent_key:
         return False
-    if alias(text, earlier, later) in (ACRONYM, NICKNAME):
+    if alias(analysis, earlier, later) in (ACRONYM, NICKNAME):
         return True
     cdef int shared = n_shared(&earlier.name_words, &later.name_words)
     if not shared or shared < min(earlier.name_words.count, later.name_words.count):
@@ -146,8 +149,8 @@ cdef inline bint speaker_12_prn(const Mention* earlier, const Mention* later) no
     return earlier.quotation != NONE and later.quotation == earlier.quotation + 1
 
 
-cdef inline bint ds_prn(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
-    return reporter_of(text, later) == earlier.root or reporter_of(text, earlier) == later.root
+cdef inline bint ds_prn(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
+    return reporter_of(analysis, later) == earlier.root or reporter_of(analysis, earlier) == later.root
 
 
 cdef inline bint may_bind(const Mention* earlier, const Mention* later) noexcept nogil:
@@ -156,18 +159,18 @@ cdef inline bint may_bind(const Mention* earlier, const Mention* later) noexcept
     return is_third_person(later)
 
 
-cdef inline bint reflexive_prn(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline bint reflexive_prn(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     return (
-        text.nodes[later.root].reflexive and may_bind(earlier, later) and earlier.role == ROLE_SUBJECT
+        analysis.nodes[later.root].reflexive and may_bind(earlier, later) and earlier.role == ROLE_SUBJECT
         and earlier.sentence == later.sentence
-        and (earlier.governor == later.governor or configuration(text, earlier, later) == OWN_SUBJECT)
+        and (earlier.governor == later.governor or configuration(analysis, earlier, later) == OWN_SUBJECT)
     )
 
 
-cdef inline bint poss_prn(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline bint poss_prn(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     return (
         later.kind == KIND_PRONOUN and later.role == ROLE_POSSESSOR and may_bind(earlier, later)
-        and configuration(text, earlier, later) in (OWN_SUBJECT, HIGHER_SUBJECT)
+        and configuration(analysis, earlier, later) in (OWN_SUBJECT, HIGHER_SUBJECT)
     )
 
 
@@ -186,8 +189,8 @@ cdef inline bint org_is_a(const Mention* earlier, const Mention* later) noexcept
     return is_a(earlier, later, CLASS_ORGANISATION)
 
 
-cdef inline bint w_speak(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
-    return is_beside_speech_verb(text, earlier) and is_beside_speech_verb(text, later)
+cdef inline bint w_speak(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
+    return is_beside_speech_verb(analysis, earlier) and is_beside_speech_verb(analysis, later)
 
 
 cdef inline bint w_subject(const Mention* earlier, const Mention* later) noexcept nogil:
@@ -206,25 +209,25 @@ cdef inline uint32_t bit(int relation) noexcept nogil:
     return <uint32_t>1 << relation
 
 
-cdef inline uint32_t negative_relations(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline uint32_t negative_relations(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     return (
         bit(N_GENDER) * n_gender(earlier, later)
         | bit(N_NUMBER) * n_number(earlier, later)
         | bit(N_SEMANTIC_CLASS) * n_semantic_class(earlier, later)
-        | bit(N_MOD) * n_mod(text, earlier, later)
+        | bit(N_MOD) * n_mod(analysis, earlier, later)
         | bit(N_DS_PRN) * n_ds_prn(earlier, later)
-        | bit(N_CONTRA_SUBJ_OBJ) * n_contra_subj_obj(text, earlier, later)
+        | bit(N_CONTRA_SUBJ_OBJ) * n_contra_subj_obj(analysis, earlier, later)
     )
 
 
-cdef inline bint supports(int relation, Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline bint supports(int relation, Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     """Whether this positive or weak relation holds."""
     if relation == STR_MATCH_NPRON:
         return str_match_npron(earlier, later)
     elif relation == STR_MATCH_PRON:
         return str_match_pron(earlier, later)
     elif relation == ALIAS:
-        return is_alias(text, earlier, later)
+        return is_alias(analysis, earlier, later)
     elif relation == HEAD_MATCH:
         return head_match(earlier, later)
     elif relation == NPRN_PRN:
@@ -232,17 +235,17 @@ cdef inline bint supports(int relation, Analysis text, const Mention* earlier, c
     elif relation == SPEAKER_12_PRN:
         return speaker_12_prn(earlier, later)
     elif relation == DS_PRN:
-        return ds_prn(text, earlier, later)
+        return ds_prn(analysis, earlier, later)
     elif relation == REFLEXIVE_PRN:
-        return reflexive_prn(text, earlier, later)
+        return reflexive_prn(analysis, earlier, later)
     elif relation == POSS_PRN:
-        return poss_prn(text, earlier, later)
+        return poss_prn(analysis, earlier, later)
     elif relation == GPE_IS_A:
         return gpe_is_a(earlier, later)
     elif relation == ORG_IS_A:
         return org_is_a(earlier, later)
     elif relation == W_SPEAK:
-        return w_speak(text, earlier, later)
+        return w_speak(analysis, earlier, later)
     elif relation == W_SUBJECT:
         return w_subject(earlier, later)
     return relation == W_SYNONYM and w_synonym(earlier, later)

@@ -1,6 +1,7 @@
 """The names of COPA's relations, and its mention detection."""
-from ..mentions.mentions cimport FORM_OTHER, FORM_OTHER_PRONOUN, FORM_VERB, ROLE_APPOSITION, ROLE_MODIFIER, Mentions
 from ..base.symbols cimport DEP_CSUBJ, DEP_EXPL
+from ..mentions.candidates cimport FORM_OTHER, FORM_OTHER_PRONOUN, FORM_VERB, ROLE_APPOSITION, ROLE_MODIFIER
+from ..mentions.mentions cimport Mentions
 
 import numpy as np
 
@@ -10,11 +11,11 @@ RELATIONS = tuple(  # as the paper spells them, by Relation
 )
 
 
-cdef bint is_pleonastic(Analysis text, const Mention* mention) noexcept nogil:
+cdef bint is_pleonastic(Analysis analysis, const Mention* mention) noexcept nogil:
     """An "it" or "there" that the tree calls expletive, or an "it" that stands in for a clause."""
-    if text.tokens[mention.root].label == DEP_EXPL:
+    if analysis.tokens[mention.root].label == DEP_EXPL:
         return True
-    return mention.form == FORM_IT and mention.role == ROLE_SUBJECT and text.has_child(mention.governor, DEP_CSUBJ)
+    return mention.form == FORM_IT and mention.role == ROLE_SUBJECT and analysis.has_child(mention.governor, DEP_CSUBJ)
 
 
 cdef bint is_largest_noun_phrase(const Mention* mention) noexcept nogil:
@@ -31,7 +32,8 @@ def detect_mentions(Mentions found not None):
     with nogil:
         for index in range(found.count):
             flags[index] = (
-                is_largest_noun_phrase(&found.mentions[index]) and not is_pleonastic(found.text, &found.mentions[index])
+                is_largest_noun_phrase(&found.mentions[index])
+                and not is_pleonastic(found.analysis, &found.mentions[index])
             )
     return detected.view(np.bool_)
 
@@ -42,7 +44,7 @@ def relations_between(Mentions found not None, int32_t earlier, int32_t later):
         raise ValueError("Give the numbers of two mentions, the earlier first.")
     cdef const Mention* one = &found.mentions[earlier]
     cdef const Mention* other = &found.mentions[later]
-    cdef uint32_t holding = negative_relations(found.text, one, other)
+    cdef uint32_t holding = negative_relations(found.analysis, one, other)
     for relation in range(RELATION_COUNT):
-        holding |= bit(relation) * supports(relation, found.text, one, other)
+        holding |= bit(relation) * supports(relation, found.analysis, one, other)
     return {name for relation, name in enumerate(RELATIONS) if holding >> relation & 1}

@@ -8,9 +8,7 @@ block, inside which links are exact again. Once no slack is left, the solution i
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
-from .program cimport (
-    Candidate, Group, Link, add_candidate, best_link, copy_to_parent, find_root, objective, unite,
-)
+from .program cimport Candidate, Group, Link, add_candidate, best_link, copy_to_parent, find_root, objective, unite
 from .reduce cimport reduce_to_groups, tidy
 from .sweep cimport sweep
 

@@ -1,8 +1,8 @@
 from libc.stdint cimport int32_t, uint8_t
 from libcpp.vector cimport vector
 
-from ..text.analysis cimport Analysis
 from ..linear.features cimport Features, Weights
+from ..text.analysis cimport Analysis
 
 
 # Label 0 is OUTSIDE, and a chunk of type t has the labels 1 + N_POSITIONS * t + its Position.
@@ -27,9 +27,9 @@ cdef class Chunker:
     cdef readonly int n_labels
     cdef public int32_t offset  # added to every label but OUTSIDE in the second layer, to trade for recall
 
-    cdef bint considers(self, Analysis text, int32_t index) noexcept nogil
-    cdef void token_features(self, Analysis text, int32_t index, Features* features) noexcept nogil
-    cdef int find(self, Analysis text, vector[Chunk]& chunks) except -1 nogil
+    cdef bint considers(self, Analysis analysis, int32_t index) noexcept nogil
+    cdef void token_features(self, Analysis analysis, int32_t index, Features* features) noexcept nogil
+    cdef int find(self, Analysis analysis, vector[Chunk]& chunks) except -1 nogil
     cdef int label_tokens(
-        self, Analysis text, vector[uint8_t]& first, vector[uint8_t]& second, vector[int32_t]& margins
+        self, Analysis analysis, vector[uint8_t]& first, vector[uint8_t]& second, vector[int32_t]& margins
     ) except -1 nogil

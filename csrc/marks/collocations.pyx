@@ -2,9 +2,9 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
-from ..text.analysis cimport Analysis
 from ..base.doc cimport SENTENCE_START
 from ..base.hashing cimport combine
+from ..text.analysis cimport Analysis
 from .title_keys cimport prefetch
 
 import numpy as np
@@ -57,10 +57,10 @@ def pack_levels(const uint64_t[::1] firsts, const uint64_t[::1] seconds, const u
     return table
 
 
-def marked_cohesion(Analysis text not None):
+def marked_cohesion(Analysis analysis not None):
     """The level that each token is marked with."""
     cdef int32_t index
-    return [text.nodes[index].cohesion for index in range(text.n_tokens)]
+    return [analysis.nodes[index].cohesion for index in range(analysis.n_tokens)]
 
 
 @cython.final
@@ -73,20 +73,22 @@ cdef class Collocations:
             raise damaged(f"the table of collocations has {len(table)} buckets")
         self.table = table
 
-    def mark(self, Analysis text not None):
+    def mark(self, Analysis analysis not None):
         """Set every token's cohesion with the token before it in its sentence."""
         cdef const uint16_t* slots = &self.table[0, 0]
         cdef uint64_t n_buckets = self.table.shape[0]
         cdef Place[BATCH] places
         cdef int32_t index, first = 0, end
         with nogil:
-            while first < text.n_tokens:
-                end = min(first + <int>BATCH, text.n_tokens)
+            while first < analysis.n_tokens:
+                end = min(first + <int>BATCH, analysis.n_tokens)
                 for index in range(first, end):
-                    places[index - first] = place_of(text.tokens[index - 1].norm, text.tokens[index].norm, n_buckets)
+                    places[index - first] = place_of(
+                        analysis.tokens[index - 1].norm, analysis.tokens[index].norm, n_buckets
+                    )
                     prefetch(slots + places[index - first].bucket)
                 for index in range(first, end):
-                    text.nodes[index].cohesion = (
-                        0 if text.tokens[index].flags & SENTENCE_START else level_at(slots, places[index - first])
+                    analysis.nodes[index].cohesion = (
+                        0 if analysis.tokens[index].flags & SENTENCE_START else level_at(slots, places[index - first])
                     )
                 first = end

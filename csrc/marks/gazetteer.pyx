@@ -3,10 +3,10 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from ..text.analysis cimport Analysis, Node
 from ..base.doc cimport CAPITALISED, SENTENCE_START, SPACE_BEFORE, Token, fold
 from ..base.hashing cimport empty_hash, hash_character
 from ..base.symbols cimport N_TAGS, TAG_NNPS, TAG_NNS, is_proper_noun, is_punctuation, is_verb
+from ..text.analysis cimport Analysis, Node
 from .title_keys cimport (
     BUCKET_SLOTS, IS_PREFIX, IS_TITLE, MAX_PROBES, SLOT_FLAGS, Characters, TitleKey, add_character, add_characters,
     bucket_start, character_at, characters_of, empty_key, end_without_qualifier, fingerprint_of, is_word_character,
@@ -82,13 +82,13 @@ cdef inline int flags_of(Gazetteer titles, const TitleKey* key) noexcept nogil:
     return <int>flags
 
 
-cdef inline Characters characters(Analysis text) noexcept nogil:
-    return Characters(text.doc.text_kind, text.doc.text_data)
+cdef inline Characters characters(Analysis analysis) noexcept nogil:
+    return Characters(analysis.doc.text_kind, analysis.doc.text_data)
 
 
-cdef const Respelling* singular_of(Analysis text, int32_t index) noexcept nogil:
+cdef const Respelling* singular_of(Analysis analysis, int32_t index) noexcept nogil:
     """A lemma is only a hash, and DJB2 needs letters: find the spelling that has that hash."""
-    cdef const Token* token = &text.tokens[index]
+    cdef const Token* token = &analysis.tokens[index]
     cdef const char* letter
     cdef uint64_t state
     cdef int32_t position, rule
@@ -97,34 +97,36 @@ cdef const Respelling* singular_of(Analysis text, int32_t index) noexcept nogil:
             continue
         state, letter = empty_hash(), RESPELLINGS[rule].ending
         for position in range(token.start, token.end - RESPELLINGS[rule].n_dropped):
-            state = hash_character(state, fold(text.doc.character(position)))
+            state = hash_character(state, fold(analysis.doc.character(position)))
         while letter[0]:
             state = hash_character(state, letter[0])
             letter += 1
-        if <uint32_t>state == text.nodes[index].lemma:
+        if <uint32_t>state == analysis.nodes[index].lemma:
             return &RESPELLINGS[rule]
     return NULL
 
 
-cdef const Respelling* singular_title(Gazetteer titles, Analysis text, TitleKey key, int32_t last) noexcept nogil:
+cdef const Respelling* singular_title(Gazetteer titles, Analysis analysis, TitleKey key, int32_t last) noexcept nogil:
     """The respelling of the last token that completes `key` to a title, if there is one."""
-    cdef const Respelling* singular = singular_of(text, last)
+    cdef const Respelling* singular = singular_of(analysis, last)
     if singular == NULL:
         return NULL
     cdef const char* letter = singular.ending
-    add_characters(&key, characters(text), text.tokens[last].start, text.tokens[last].end - singular.n_dropped)
+    add_characters(
+        &key, characters(analysis), analysis.tokens[last].start, analysis.tokens[last].end - singular.n_dropped
+    )
     while letter[0]:
         add_character(&key, letter[0])
         letter += 1
     return singular if flags_of(titles, &key) & IS_TITLE else NULL
 
 
-cdef inline bint is_plural(Analysis text, int32_t index) noexcept nogil:
-    cdef const Token* token = &text.tokens[index]
-    return (token.tag == TAG_NNS or token.tag == TAG_NNPS) and text.nodes[index].lemma != <uint32_t>token.norm
+cdef inline bint is_plural(Analysis analysis, int32_t index) noexcept nogil:
+    cdef const Token* token = &analysis.tokens[index]
+    return (token.tag == TAG_NNS or token.tag == TAG_NNPS) and analysis.nodes[index].lemma != <uint32_t>token.norm
 
 
-cdef inline Match longest_match(Gazetteer titles, Analysis text, int32_t start, TitleKey key) noexcept nogil:
+cdef inline Match longest_match(Gazetteer titles, Analysis analysis, int32_t start, TitleKey key) noexcept nogil:
     """`key` is that of the first token. The match is empty if no title starts there."""
     cdef Match match = Match(start, start, NULL)
     cdef TitleKey before = empty_key()
@@ -136,60 +138,62 @@ cdef inline Match longest_match(Gazetteer titles, Analysis text, int32_t start, 
         flags = flags_of(titles, &key)
         if flags & IS_TITLE:
             match = Match(start, end, NULL)
-        elif is_plural(text, end - 1):
-            singular = singular_title(titles, text, before, end - 1)
+        elif is_plural(analysis, end - 1):
+            singular = singular_title(titles, analysis, before, end - 1)
             if singular != NULL:
                 match = Match(start, end, singular)
-        following = &text.tokens[end]
-        if following.sentence != text.tokens[start].sentence:
+        following = &analysis.tokens[end]
+        if following.sentence != analysis.tokens[start].sentence:
             break
         # Prefixes are stored for whole words only: not for "St." or for the "do" of "don't".
         if key.in_word and not flags & IS_PREFIX:
-            if following.flags & SPACE_BEFORE or not is_word_character(character_at(characters(text), following.start)):
+            if (following.flags & SPACE_BEFORE
+                    or not is_word_character(character_at(characters(analysis), following.start))):
                 break
         key.after_space |= following.flags & SPACE_BEFORE != 0
         before = key
-        add_characters(&key, characters(text), following.start, following.end)
+        add_characters(&key, characters(analysis), following.start, following.end)
     return match
 
 
-cdef int scan(Gazetteer titles, Analysis text, vector[Match]& matches) except -1 nogil:
+cdef int scan(Gazetteer titles, Analysis analysis, vector[Match]& matches) except -1 nogil:
     cdef TitleKey[BATCH] keys
     cdef int32_t[BATCH] starts
     cdef int32_t number, n_starts, index = 0, matched_to = 0
     cdef Match match
-    while index < text.n_tokens:
+    while index < analysis.n_tokens:
         n_starts = 0
-        while n_starts < BATCH and index < text.n_tokens:
+        while n_starts < BATCH and index < analysis.n_tokens:
             starts[n_starts] = index
-            n_starts += STARTS_TITLE[text.tokens[index].tag]
+            n_starts += STARTS_TITLE[analysis.tokens[index].tag]
             index += 1
         for number in range(n_starts):
             keys[number] = empty_key()
             add_characters(
-                &keys[number], characters(text), text.tokens[starts[number]].start, text.tokens[starts[number]].end
+                &keys[number], characters(analysis),
+                analysis.tokens[starts[number]].start, analysis.tokens[starts[number]].end
             )
             expect(titles, &keys[number])
         for number in range(n_starts):
             if starts[number] >= matched_to:
-                match = longest_match(titles, text, starts[number], keys[number])
+                match = longest_match(titles, analysis, starts[number], keys[number])
                 matched_to = match.end
                 if match.end > match.start:
                     matches.push_back(match)
     return 0
 
 
-cdef inline bint is_distinctive(Analysis text, Match match) noexcept nogil:
-    cdef const Token* first = &text.tokens[match.start]
+cdef inline bint is_distinctive(Analysis analysis, Match match) noexcept nogil:
+    cdef const Token* first = &analysis.tokens[match.start]
     if match.end - match.start > 1:
         return True
     return first.flags & CAPITALISED and (is_proper_noun(first.tag) or not first.flags & SENTENCE_START)
 
 
-def marked_titles(Analysis text not None):
+def marked_titles(Analysis analysis not None):
     """For each token, the span of the title that it is marked with, or `(0, 0)`."""
     cdef int32_t index
-    return [(text.nodes[index].title_start, text.nodes[index].title_end) for index in range(text.n_tokens)]
+    return [(analysis.nodes[index].title_start, analysis.nodes[index].title_end) for index in range(analysis.n_tokens)]
 
 
 @cython.final
@@ -231,30 +235,30 @@ cdef class Gazetteer:
             first += size
         return found
 
-    def mark(self, Analysis text not None):
+    def mark(self, Analysis analysis not None):
         """Mark the tokens of each longest match, from left to right. A token keeps a longer mark that it has."""
         cdef vector[Match] matches
         cdef Match match
         cdef Node* node
         cdef int32_t index
         with nogil:
-            scan(self, text, matches)
+            scan(self, analysis, matches)
             for match in matches:
                 for index in range(match.start, match.end):
-                    node = &text.nodes[index]
+                    node = &analysis.nodes[index]
                     if node.title_end - node.title_start < match.end - match.start:
                         node.title_start, node.title_end = match.start, match.end
 
-    def distinctive_titles(self, Analysis text not None):
+    def distinctive_titles(self, Analysis analysis not None):
         """The titles behind the matches that have several tokens or a telling capital."""
         cdef vector[Match] matches
         cdef Match match
         with nogil:
-            scan(self, text, matches)
+            scan(self, analysis, matches)
         titles = []
         for match in matches:
-            if is_distinctive(text, match):
-                title = text.doc.text[text.tokens[match.start].start:text.tokens[match.end - 1].end]
+            if is_distinctive(analysis, match):
+                title = analysis.doc.text[analysis.tokens[match.start].start:analysis.tokens[match.end - 1].end]
                 if match.singular != NULL:
                     title = title[:len(title) - match.singular.n_dropped] + match.singular.ending.decode("ascii")
                 titles.append(title)

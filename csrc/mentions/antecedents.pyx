@@ -3,19 +3,19 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libcpp.algorithm cimport reverse, sort
 
-from ..text.analysis cimport NONE
-from ..linear.features cimport int32_array
+from ..base.doc cimport NONE
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
+from ..linear.features cimport int32_array
 from ..text.lexicon cimport (
-    CLASS_ANIMAL, CLASS_GROUP, CLASS_ORGANISATION, CLASS_PERSON, CLASS_UNKNOWN, GENDER_FEMALE,
-    GENDER_MALE,
+    CLASS_ANIMAL, CLASS_GROUP, CLASS_ORGANISATION, CLASS_PERSON, CLASS_UNKNOWN, GENDER_FEMALE, GENDER_MALE,
 )
-from .mentions cimport (
-    FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_HE, FORM_I, FORM_IT, FORM_OTHER_PRONOUN, FORM_POSSESSED,
-    FORM_SHE, FORM_THESE, FORM_THEY, FORM_THIS, FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_PRONOUN,
-    NUMBER_PLURAL, NUMBER_SINGULAR, ROLE_APPOSITION, ROLE_PREDICATE, ROLE_SUBJECT, Mention, is_participant,
+from .candidates cimport (
+    FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_HE, FORM_I, FORM_IT, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_SHE,
+    FORM_THESE, FORM_THEY, FORM_THIS, FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_PRONOUN, NUMBER_PLURAL,
+    NUMBER_SINGULAR, ROLE_APPOSITION, ROLE_PREDICATE, ROLE_SUBJECT, is_participant,
 )
+from .mentions cimport Mention
 
 
 cdef enum:
@@ -195,10 +195,10 @@ cdef int add_reporter(Index* index, Mentions found) except -1 nogil:
     for earlier in range(index.anaphor - 1, max(0, index.anaphor - MAX_SCANNED) - 1, -1):
         other = &found.mentions[earlier]
         if quoted:
-            if found.text.quotations[mention.quotation].speaker == other.root:
+            if found.analysis.quotations[mention.quotation].speaker == other.root:
                 return shortlist(index, earlier)
         elif other.form == FORM_I and other.quotation != NONE:
-            if found.text.quotations[other.quotation].speaker == mention.root:
+            if found.analysis.quotations[other.quotation].speaker == mention.root:
                 return shortlist(index, earlier)
     return 0
 

@@ -1,13 +1,14 @@
 # How two mentions relate. `earlier` is the would-be antecedent of `later`.
 from libc.stdint cimport int32_t, uint32_t
 
-from ..text.analysis cimport NONE, Analysis
-from ..base.doc cimport ALL_CAPS, NO_SPEAKER
-from ..text.lexicon cimport N_HYPERNYMS, N_SENSES, Lexeme
-from .mentions cimport (
-    KIND_NAME, ROLE_APPOSITION, ROLE_POSSESSOR, ROLE_PREDICATE, ROLE_SUBJECT, Mention, WordSet, holds, n_shared,
-)
+from ..base.doc cimport ALL_CAPS, NONE, NO_SPEAKER
 from ..base.symbols cimport DEP_CONJ
+from ..text.analysis cimport Analysis
+from ..text.lexicon cimport N_HYPERNYMS, N_SENSES, Lexeme
+from .candidates cimport (
+    KIND_NAME, ROLE_APPOSITION, ROLE_POSSESSOR, ROLE_PREDICATE, ROLE_SUBJECT, WordSet, are_antonyms, holds, n_shared,
+)
+from .mentions cimport Mention
 
 
 cdef enum:
@@ -15,9 +16,6 @@ cdef enum:
 
 cdef enum Agreement:
     NEITHER_KNOWN, EARLIER_KNOWN, LATER_KNOWN, AGREE, DISAGREE
-
-cdef enum Match:
-    NO_MATCH, SHARED_NAME_WORD, SAME_LEMMA, SAME_HEAD, SAME_CORE, SAME_EXTENT
 
 cdef enum Overlap:
     BOTH_EMPTY, EARLIER_EMPTY, LATER_EMPTY, EQUAL, LATER_WITHIN, EARLIER_WITHIN, OVERLAPPING, DISJOINT
@@ -50,16 +48,6 @@ cdef inline Agreement same_speaker(const Mention* earlier, const Mention* later)
     return agreement(earlier.speaker - NO_SPEAKER, later.speaker - NO_SPEAKER)
 
 
-cdef inline Match string_match(const Mention* earlier, const Mention* later) noexcept nogil:
-    if earlier.extent_key == later.extent_key:
-        return SAME_EXTENT
-    if earlier.name_key == later.name_key:
-        return SAME_CORE if earlier.core_key == later.core_key else SAME_HEAD
-    if earlier.lemma == later.lemma:
-        return SAME_LEMMA
-    return SHARED_NAME_WORD if n_shared(&earlier.name_words, &later.name_words) else NO_MATCH
-
-
 cdef inline Overlap overlap(const WordSet* earlier, const WordSet* later) noexcept nogil:
     if not earlier.count:
         return EARLIER_EMPTY if later.count else BOTH_EMPTY
@@ -73,9 +61,9 @@ cdef inline Overlap overlap(const WordSet* earlier, const WordSet* later) noexce
     return OVERLAPPING if shared else DISJOINT
 
 
-cdef inline Alias alias(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline Alias alias(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     if earlier.acronym and earlier.acronym == later.acronym:
-        if (text.tokens[earlier.word].flags | text.tokens[later.word].flags) & ALL_CAPS:
+        if (analysis.tokens[earlier.word].flags | analysis.tokens[later.word].flags) & ALL_CAPS:
             return ACRONYM
     if later.kind == KIND_NAME and holds(&earlier.name_words, later.lexeme.full_name):
         return NICKNAME
@@ -123,14 +111,14 @@ cdef inline Contrast qualifier_contrast(const Mention* earlier, const Mention* l
         return UNQUALIFIED
     if one == other:
         return SAME_QUALIFIER
-    if one.antonym and one.antonym in (other.senses[0], other.adjective_sense):
+    if are_antonyms(&earlier.contrast, &later.contrast):
         return OPPOSED
     if one.cluster and one.cluster == other.cluster or one.hypernyms[0] and one.hypernyms[0] == other.hypernyms[0]:
         return ALTERNATIVES
     return OTHER_QUALIFIER
 
 
-cdef inline Configuration configuration(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline Configuration configuration(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     """Where the two stand in the tree, in the terms of binding theory."""
     cdef int32_t node = later.governor
     cdef int n_subjects = 0, _step
@@ -142,9 +130,9 @@ cdef inline Configuration configuration(Analysis text, const Mention* earlier, c
         return CONTAINS
     if later.start <= earlier.root < later.end:
         return INSIDE
-    if later.role == ROLE_PREDICATE and text.nodes[later.root].subject == earlier.root:
+    if later.role == ROLE_PREDICATE and analysis.nodes[later.root].subject == earlier.root:
         return PREDICATION
-    if text.tokens[later.root].label == DEP_CONJ and text.tokens[later.root].head == earlier.root:
+    if analysis.tokens[later.root].label == DEP_CONJ and analysis.tokens[later.root].head == earlier.root:
         return CONJUNCTS
     if earlier.governor == later.governor and later.role != ROLE_POSSESSOR:
         return CO_ARGUMENTS
@@ -155,16 +143,16 @@ cdef inline Configuration configuration(Analysis text, const Mention* earlier, c
             if earlier.role != ROLE_SUBJECT:
                 return COMMANDS
             return HIGHER_SUBJECT if n_subjects else OWN_SUBJECT
-        n_subjects += text.nodes[node].subject != NONE
-        node = text.governor(node)
+        n_subjects += analysis.nodes[node].subject != NONE
+        node = analysis.governor(node)
     return SAME_SENTENCE
 
 
-cdef inline Quoting quoting(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline Quoting quoting(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     if earlier.quotation == NONE:
         if later.quotation == NONE:
             return BOTH_UNQUOTED
-        return EARLIER_REPORTS if text.quotations[later.quotation].speaker == earlier.root else LATER_QUOTED
+        return EARLIER_REPORTS if analysis.quotations[later.quotation].speaker == earlier.root else LATER_QUOTED
     if later.quotation == NONE:
-        return LATER_REPORTS if text.quotations[earlier.quotation].speaker == later.root else EARLIER_QUOTED
+        return LATER_REPORTS if analysis.quotations[earlier.quotation].speaker == later.root else EARLIER_QUOTED
     return SAME_QUOTATION if earlier.quotation == later.quotation else OTHER_QUOTATION

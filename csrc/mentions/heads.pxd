@@ -3,28 +3,12 @@ from libcpp.vector cimport vector
 cimport cython
 
 from ..text.analysis cimport Analysis
-from ..base.doc cimport Span
-
-
-cpdef enum Source:
-    FROM_TAGGER = 1
-    FROM_NAMES = 2
-    FROM_TITLES = 4
-    FROM_KNOWN_HEADS = 8
-    FROM_TREES = 16
-
-cdef struct Head:
-    int32_t start
-    int32_t end
-    int32_t anchor  # its highest token in the tree
-    int32_t margin  # the head tagger's confidence
-    Span extent  # the whole mention where that is given, and otherwise empty
-    uint8_t sources  # Source
+from .candidates cimport Head, Source
 
 
 @cython.final
 cdef class Heads:
-    cdef readonly Analysis text
+    cdef readonly Analysis analysis
     cdef vector[Head] heads
     cdef vector[int32_t] owners  # the head that each token is in, or NONE
 

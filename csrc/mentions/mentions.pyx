@@ -2,17 +2,19 @@
 cimport cython
 from libc.string cimport memset
 
-from .agreement cimport classify
-from ..text.analysis cimport NONE
-from ..base.doc cimport NO_SPEAKER
-from .heads cimport Heads
+from ..base.doc cimport NONE, NO_SPEAKER, Span, Token
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
-from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, SPEECH_VERB
-from .phrases cimport (
-    acronym_of, form_of, phrase_root, read_extent, read_modifiers, read_name, role_of, words_key,
-)
-from ..base.symbols cimport DEP_CONJ, is_verb
+from ..base.symbols cimport DEP_CONJ, TAG_JJ, is_noun, is_proper_noun, is_verb
+from ..text.analysis cimport Node
+from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, COMMON_WORD, SPEECH_VERB
 from ..text.words cimport WORD_I, WORD_YOU
+from .agreement cimport classify
+from .candidates cimport (
+    FIRST_QUOTED_SPEAKER, FORM_COORDINATION, FORM_I, FORM_NAME, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN, NARRATOR,
+    NUMBER_SINGULAR, Appearance, Described, Head, checked,
+)
+from .heads cimport Heads
+from .phrases cimport acronym_of, form_of, phrase_root, read_extent, read_modifiers, read_name, role_of, words_key
 
 
 cdef enum:
@@ -21,70 +23,73 @@ cdef enum:
     STORY_SHARE = 12
 
 
-cdef bint near_speech_verb(Analysis text, int32_t token) noexcept nogil:
+cdef bint near_speech_verb(Analysis analysis, int32_t token) noexcept nogil:
     cdef int32_t index
     for index in range(token - SPEECH_VERB_REACH, token + SPEECH_VERB_REACH + 1):
-        if is_verb(text.tokens[index].tag) and text.nodes[index].lexeme.flags & SPEECH_VERB:
+        if is_verb(analysis.tokens[index].tag) and analysis.nodes[index].lexeme.flags & SPEECH_VERB:
             return True
     return False
 
 
-cdef bint is_story(Analysis text) noexcept nogil:
+cdef bint is_story(Analysis analysis) noexcept nogil:
     """Where the dialogue is in quotation marks, all the rest has one voice."""
     cdef int32_t n_quoted = 0
     cdef size_t number
-    for number in range(text.quotations.size()):
-        n_quoted += text.quotations[number].end - text.quotations[number].start
-    return text.quotations.size() >= STORY_QUOTATIONS and n_quoted >= text.n_tokens // STORY_SHARE
+    for number in range(analysis.quotations.size()):
+        n_quoted += analysis.quotations[number].end - analysis.quotations[number].start
+    return analysis.quotations.size() >= STORY_QUOTATIONS and n_quoted >= analysis.n_tokens // STORY_SHARE
 
 
-cdef int32_t speaker_of(Analysis text, const Mention* mention, int32_t narrator) noexcept nogil:
-    cdef int32_t reporter, named = text.tokens[mention.root].speaker
+cdef int32_t speaker_of(Analysis analysis, const Mention* mention, int32_t narrator) noexcept nogil:
+    cdef int32_t reporter, named = analysis.tokens[mention.root].speaker
     if mention.quotation == NONE:
         return narrator if named == NO_SPEAKER else named
-    reporter = text.quotations[mention.quotation].speaker
+    reporter = analysis.quotations[mention.quotation].speaker
     if reporter == NONE:
         return NO_SPEAKER
-    if text.nodes[reporter].word == WORD_I and (named != NO_SPEAKER or narrator != NO_SPEAKER):
+    if analysis.nodes[reporter].word == WORD_I and (named != NO_SPEAKER or narrator != NO_SPEAKER):
         return narrator if named == NO_SPEAKER else named
-    return FIRST_QUOTED_SPEAKER | text.nodes[text.nodes[reporter].name_end - 1].lemma % FIRST_QUOTED_SPEAKER
+    return FIRST_QUOTED_SPEAKER | analysis.nodes[analysis.nodes[reporter].name_end - 1].lemma % FIRST_QUOTED_SPEAKER
 
 
-cdef void describe(Analysis text, const Head* head, int32_t narrator, Mention* mention) noexcept nogil:
+cdef void describe(Analysis analysis, const Head* head, int32_t narrator, Mention* mention) noexcept nogil:
     memset(mention, 0, sizeof(Mention))
     mention.head = head[0]
-    mention.word = mention.root = phrase_root(text, head.anchor)
-    mention.sentence, mention.quotation = text.tokens[head.anchor].sentence, text.nodes[head.anchor].quotation
-    mention.form = form_of(text, mention)
+    mention.word = mention.root = phrase_root(analysis, head.anchor)
+    mention.sentence, mention.quotation = analysis.tokens[head.anchor].sentence, analysis.nodes[head.anchor].quotation
+    mention.form = form_of(analysis, mention)
     if mention.form < FORM_NAME:
         mention.kind = KIND_PRONOUN
     else:
         mention.kind = KIND_NAME if mention.form == FORM_NAME else KIND_NOMINAL
     # A later conjunct plays the role of the first.
-    cdef int32_t top = text.tokens[mention.root].head if text.tokens[mention.root].label == DEP_CONJ else mention.root
-    mention.role, mention.governor = role_of(text, top), text.governor(top)
+    cdef const Token* root = &analysis.tokens[mention.root]
+    cdef int32_t top = root.head if root.label == DEP_CONJ else mention.root
+    mention.role, mention.governor = role_of(analysis, top), analysis.governor(top)
     if head.extent.end:
         mention.start, mention.end = head.extent.start, head.extent.end
     else:
-        read_extent(text, mention)
+        read_extent(analysis, mention)
     if mention.kind == KIND_NAME:
-        read_name(text, mention)
+        read_name(analysis, mention)
     if mention.end - mention.start > head.end - head.start:
-        read_modifiers(text, mention)
-    mention.lexeme, mention.lemma = text.nodes[mention.word].lexeme, text.nodes[mention.word].lemma
-    mention.name_key = words_key(text, head.start, head.end)
-    mention.core_key = words_key(text, mention.start, head.end)
-    mention.extent_key = words_key(text, mention.start, mention.end)
+        read_modifiers(analysis, mention)
+    mention.lexeme, mention.lemma = analysis.nodes[mention.word].lexeme, analysis.nodes[mention.word].lemma
+    mention.full_name = mention.lexeme.full_name
+    mention.name_key = words_key(analysis, head.start, head.end)
+    mention.core_key = words_key(analysis, mention.start, head.end)
+    mention.extent_key = words_key(analysis, mention.start, mention.end)
     if mention.form == FORM_COORDINATION:
         mention.lemma = mention.name_key = mention.core_key = words_key(
-            text, text.nodes[mention.root].name_start, text.nodes[text.tokens[head.anchor].head].name_end
+            analysis, analysis.nodes[mention.root].name_start,
+            analysis.nodes[analysis.tokens[head.anchor].head].name_end,
         )
-    mention.acronym = acronym_of(text, mention)
-    mention.speaker = speaker_of(text, mention, narrator)
-    mention.near_speech_verb = near_speech_verb(text, mention.root)
+    mention.acronym = acronym_of(analysis, mention)
+    mention.speaker = speaker_of(analysis, mention, narrator)
+    mention.near_speech_verb = near_speech_verb(analysis, mention.root)
     mention.previous_same_core = mention.next_same_core = mention.reporter = NONE
-    mention.tagged_class = text.nodes[mention.word].name_class
-    classify(text, mention)
+    mention.tagged_class = analysis.nodes[mention.word].name_class
+    classify(analysis, mention)
 
 
 cdef int share_what_names_say(Mentions found) except -1 nogil:
@@ -125,7 +130,7 @@ cdef void find_reporters(Mentions found, const int32_t* owners) noexcept nogil:
     for index in range(found.count):
         mention = &found.mentions[index]
         if mention.form == FORM_I and mention.quotation != NONE:
-            subject = found.text.quotations[mention.quotation].speaker
+            subject = found.analysis.quotations[mention.quotation].speaker
             if subject != NONE and owners[subject] != NONE and can_speak(&found.mentions[owners[subject]]):
                 mention.reporter = owners[subject]
 
@@ -141,43 +146,70 @@ cdef inline int share_level(int32_t count, int32_t n_tokens) noexcept nogil:
     return (count > n_tokens // 333) + (count > n_tokens // 50)
 
 
-cdef int style_of(Analysis text) noexcept nogil:
+cdef int style_of(Analysis analysis) noexcept nogil:
     cdef int32_t index, n_first = 0, n_second = 0
-    for index in range(text.n_tokens):
-        if text.nodes[index].quotation == NONE:
-            n_first += text.nodes[index].word == WORD_I
-            n_second += text.nodes[index].word == WORD_YOU
-    return 3 * share_level(n_first, text.n_tokens) + share_level(n_second, text.n_tokens)
+    for index in range(analysis.n_tokens):
+        if analysis.nodes[index].quotation == NONE:
+            n_first += analysis.nodes[index].word == WORD_I
+            n_second += analysis.nodes[index].word == WORD_YOU
+    return 3 * share_level(n_first, analysis.n_tokens) + share_level(n_second, analysis.n_tokens)
+
+
+cdef bint is_common_word(Analysis analysis, int32_t index) noexcept nogil:
+    cdef int tag = analysis.tokens[index].tag
+    if is_proper_noun(tag):
+        return False
+    return not (is_noun(tag) or tag == TAG_JJ) or analysis.nodes[index].lexeme.flags & COMMON_WORD
+
+
+cdef Appearance appearance_of(Analysis analysis, const Mention* mention, Span extent, int32_t margin) noexcept nogil:
+    cdef Span head = Span(mention.head.start, mention.head.end), speaker = Span(0, 0)
+    cdef const Node* node = &analysis.nodes[mention.root]
+    cdef int32_t subject = NONE if mention.quotation == NONE else analysis.quotations[mention.quotation].speaker
+    # The conjunction keeps heads apart inside the resolver, but users and scorers expect the first conjunct.
+    if mention.form == FORM_COORDINATION and extent.start <= mention.root < extent.end:
+        head = Span(max(extent.start, node.name_start), min(extent.end, node.name_end))
+    if subject != NONE:
+        node = &analysis.nodes[subject]
+        speaker = Span(node.name_start, node.name_end)
+        if NONE < node.determiner < speaker.start:
+            speaker.start = analysis.nodes[node.determiner].first
+    return Appearance(extent, head, margin, is_common_word(analysis, extent.start), subject, speaker)
 
 
 @cython.final
-cdef class Mentions:
+cdef class Mentions(Candidates):
     def __cinit__(self, Heads heads not None):
         cdef int32_t index, narrator
-        self.text = heads.text
+        self.analysis, self.doc = heads.analysis, heads.analysis.doc
         with nogil:
-            narrator = <int32_t>NARRATOR if is_story(self.text) else <int32_t>NO_SPEAKER
+            narrator = <int32_t>NARRATOR if is_story(self.analysis) else <int32_t>NO_SPEAKER
             heads.put_in_order()
             self.count = heads.heads.size()
             self.mentions.resize(self.count)
             for index in range(self.count):
-                describe(self.text, &heads.heads[index], narrator, &self.mentions[index])
+                describe(self.analysis, &heads.heads[index], narrator, &self.mentions[index])
             share_what_names_say(self)
             chain_cores(self)
             find_reporters(self, heads.owners.data())
-            self.style = style_of(self.text)
+            self.style = style_of(self.analysis)
+            self.traits.resize(self.count)
+            for index in range(self.count):
+                self.traits[index] = (<Traits*>&self.mentions[index])[0]
 
-    def __len__(self):
-        return self.count
-
-    def records(self):
-        """A dictionary for each mention, for tests and error analysis."""
-        return [
-            {
-                "head": (mention.head.start, mention.head.end), "anchor": mention.head.anchor,
-                "extent": (mention.start, mention.end), "kind": Kind(mention.kind), "form": Form(mention.form),
-                "role": Role(mention.role), "number": Number(mention.number), "gender": mention.gender,
-                "noun_class": mention.noun_class, "speaker": mention.speaker, "sources": mention.head.sources,
-            }
-            for mention in self.mentions
-        ]
+    def described(self, starts, ends, margins):
+        """How the mentions appear with these extents."""
+        cdef const int32_t* first = checked(starts, self.count)
+        cdef const int32_t* end = checked(ends, self.count)
+        cdef const int32_t* margin = checked(margins, self.count)
+        cdef Described described = Described(self)
+        cdef int32_t index
+        for index in range(self.count):
+            if not 0 <= first[index] < end[index] <= self.doc.n_tokens:
+                raise ValueError(f"The extent of mention {index} is out of range.")
+        with nogil:
+            for index in range(self.count):
+                described.appearances[index] = appearance_of(
+                    self.analysis, &self.mentions[index], Span(first[index], end[index]), margin[index]
+                )
+        return described

@@ -3,17 +3,18 @@ cimport cython
 from libc.stdint cimport int32_t, uint64_t
 from libcpp.vector cimport vector
 
-from ..text.analysis cimport NONE, Analysis, Node
-from ..base.doc cimport CAPITALISED, SPACE_BEFORE, Token
-from ..linear.features cimport GAZETTEER, NPMI, TREE, FeatureRows, Features, Weights, add, bucket, int32_array
+from ..base.doc cimport CAPITALISED, NONE, SPACE_BEFORE, Token
 from ..base.log_odds cimport IMPOSSIBLE
-from ..mentions.mentions cimport FORM_VERB, KIND_PRONOUN, Mention, Mentions
-from ..mentions.phrases cimport bracket_step
 from ..base.symbols cimport (
     DEP_AMOD, DEP_AUX, DEP_AUX_PASS, DEP_COP, DEP_DET, DEP_NMOD_POSS, DEP_PUNCT, TAG_CC, TAG_CLOSE_BRACKET,
     TAG_CLOSE_QUOTE, TAG_COLON, TAG_COMMA, TAG_HYPHEN, TAG_IN, TAG_MD, TAG_OPEN_BRACKET, TAG_OPEN_QUOTE, TAG_POS,
     TAG_TO, TAG_VB, TAG_VBD, TAG_VBP, TAG_VBZ, TAG_WDT, TAG_WP, is_punctuation, is_verb,
 )
+from ..linear.features cimport GAZETTEER, NPMI, TREE, FeatureRows, Features, Weights, add, bucket, int32_array
+from ..mentions.candidates cimport FORM_VERB, KIND_PRONOUN
+from ..mentions.mentions cimport Mention, Mentions
+from ..mentions.phrases cimport bracket_step
+from ..text.analysis cimport Analysis, Node
 
 
 cdef enum:
@@ -42,18 +43,18 @@ cdef struct Edge:
     int32_t furthest_governor  # of the tokens taken, in the direction of growth
 
 
-cdef int32_t echo_length(Analysis text, int32_t word, int32_t other, int32_t inside, int step) noexcept nogil:
+cdef int32_t echo_length(Analysis analysis, int32_t word, int32_t other, int32_t inside, int step) noexcept nogil:
     cdef int32_t length = 0, here = inside + step, there = other + here - word
     if other == NONE:
         return -1
-    while length < MAX_ECHO and 0 <= there < text.n_tokens and 0 <= here < text.n_tokens:
-        if text.tokens[here].norm != text.tokens[there].norm:
+    while length < MAX_ECHO and 0 <= there < analysis.n_tokens and 0 <= here < analysis.n_tokens:
+        if analysis.tokens[here].norm != analysis.tokens[there].norm:
             break
         length, here, there = length + 1, here + step, there + step
     return length
 
 
-cdef Edge edge_of(Analysis text, const Mention* mention, int step) noexcept nogil:
+cdef Edge edge_of(Analysis analysis, const Mention* mention, int step) noexcept nogil:
     cdef Edge edge
     cdef int reach = LEFT_REACH if step == LEFT else RIGHT_REACH
     if mention.kind == KIND_PRONOUN or mention.form == FORM_VERB:
@@ -61,25 +62,27 @@ cdef Edge edge_of(Analysis text, const Mention* mention, int step) noexcept nogi
     edge.step = step
     if step == LEFT:
         edge.inside, edge.provisional = mention.head.start, mention.start
-        edge.limit = max(mention.start - reach, edge.inside - MAX_REACH, text.doc.sentence_bounds[mention.sentence])
+        edge.limit = max(mention.start - reach, edge.inside - MAX_REACH, analysis.doc.sentence_bounds[mention.sentence])
         edge.limit = min(edge.limit, edge.inside)
     else:
         edge.inside, edge.provisional = mention.head.end - 1, mention.end - 1
-        edge.limit = min(mention.end + reach, edge.inside + MAX_REACH, text.doc.sentence_bounds[mention.sentence + 1])
+        edge.limit = min(
+            mention.end + reach, edge.inside + MAX_REACH, analysis.doc.sentence_bounds[mention.sentence + 1]
+        )
         edge.limit = max(edge.limit - 1, edge.inside)
     edge.length = edge.brackets = edge.n_commas = edge.n_verbs = edge.n_strays = 0
     edge.first_stray, edge.furthest_governor = NONE, edge.inside
     edge.echo = max(
-        echo_length(text, mention.word, text.nodes[mention.word].previous_same, edge.inside, step),
-        echo_length(text, mention.word, text.nodes[mention.word].next_same, edge.inside, step),
+        echo_length(analysis, mention.word, analysis.nodes[mention.word].previous_same, edge.inside, step),
+        echo_length(analysis, mention.word, analysis.nodes[mention.word].next_same, edge.inside, step),
     )
     return edge
 
 
-cdef void grow(Analysis text, const Mention* mention, Edge* edge) noexcept nogil:
+cdef void grow(Analysis analysis, const Mention* mention, Edge* edge) noexcept nogil:
     edge.inside += edge.step
     edge.length += 1
-    cdef const Token* token = &text.tokens[edge.inside]
+    cdef const Token* token = &analysis.tokens[edge.inside]
     edge.brackets += edge.step * bracket_step(token.tag)
     edge.n_commas += token.tag == TAG_COMMA
     edge.n_verbs += is_verb(token.tag)
@@ -93,9 +96,9 @@ cdef void grow(Analysis text, const Mention* mention, Edge* edge) noexcept nogil
             edge.first_stray = edge.inside
 
 
-cdef bint may_stop(Analysis text, const Edge* edge) noexcept nogil:
+cdef bint may_stop(Analysis analysis, const Edge* edge) noexcept nogil:
     """No mention begins or ends with some words, unless the tree says so."""
-    cdef const Token* last = &text.tokens[edge.inside]
+    cdef const Token* last = &analysis.tokens[edge.inside]
     if edge.length == 0 or edge.inside == edge.provisional:
         return True
     if last.tag in (TAG_IN, TAG_TO, TAG_CC, TAG_MD, TAG_COMMA, TAG_COLON, TAG_HYPHEN, TAG_WDT, TAG_WP):
@@ -107,48 +110,48 @@ cdef bint may_stop(Analysis text, const Edge* edge) noexcept nogil:
     return last.tag != TAG_OPEN_BRACKET and last.tag != TAG_OPEN_QUOTE
 
 
-cdef bint advance(Analysis text, const Mention* mention, Edge* edge) noexcept nogil:
+cdef bint advance(Analysis analysis, const Mention* mention, Edge* edge) noexcept nogil:
     """Move on to the next place to stop, if there is one."""
     while edge.inside != edge.limit:
-        grow(text, mention, edge)
-        if may_stop(text, edge):
+        grow(analysis, mention, edge)
+        if may_stop(analysis, edge):
             return True
     return False
 
 
-cdef int32_t branch_of(Analysis text, const Mention* mention, int32_t token) noexcept nogil:
+cdef int32_t branch_of(Analysis analysis, const Mention* mention, int32_t token) noexcept nogil:
     """The top of the largest subtree that holds the token but not the head."""
     cdef int _step
     for _step in range(MAX_CLIMB):
-        if text.governor(token) == NONE or text.dominates(text.tokens[token].head, mention.root):
+        if analysis.governor(token) == NONE or analysis.dominates(analysis.tokens[token].head, mention.root):
             break
-        token = text.tokens[token].head
+        token = analysis.tokens[token].head
     return token
 
 
 cdef void attachment_features(
-    Analysis text, const Mention* mention, const Edge* edge, int32_t opener, Features* features
+    Analysis analysis, const Mention* mention, const Edge* edge, int32_t opener, Features* features
 ) noexcept nogil:
     """A second opinion on the phrase that a preposition, comma or bracket opens."""
-    cdef int32_t phrase = text.tokens[opener].head
-    cdef uint64_t word = text.tokens[opener].norm
+    cdef int32_t phrase = analysis.tokens[opener].head
+    cdef uint64_t word = analysis.tokens[opener].norm
     cdef bint at_head = edge.length == 0
-    add(features, "attach: governor", word, text.nodes[mention.governor].lemma, at_head)
+    add(features, "attach: governor", word, analysis.nodes[mention.governor].lemma, at_head)
     add(features, "attach: role, form", word, mention.role, mention.form, at_head)
-    add(features, "attach: classes", word, mention.noun_class, mention.kind, text.nodes[phrase].name_class, at_head)
-    add(features, "attach: senses", word, mention.lexeme.noun_supersense, text.nodes[phrase].lexeme.noun_supersense)
-    add(features, "attach: phrase", word, text.tokens[phrase].label, text.tokens[phrase].tag, mention.kind)
+    add(features, "attach: classes", word, mention.noun_class, mention.kind, analysis.nodes[phrase].name_class, at_head)
+    add(features, "attach: senses", word, mention.lexeme.noun_supersense, analysis.nodes[phrase].lexeme.noun_supersense)
+    add(features, "attach: phrase", word, analysis.tokens[phrase].label, analysis.tokens[phrase].tag, mention.kind)
     add(features, "attach: repeats", word, mention.previous_same_core != NONE, mention.kind, at_head)
 
 
-cdef void stop_features(Analysis text, const Mention* mention, const Edge* edge, Features* features) noexcept nogil:
+cdef void stop_features(Analysis analysis, const Mention* mention, const Edge* edge, Features* features) noexcept nogil:
     cdef int step = edge.step, form = mention.form, kind = mention.kind
     cdef int32_t outside = edge.inside + step
-    if text.tokens[outside].sentence != mention.sentence:
+    if analysis.tokens[outside].sentence != mention.sentence:
         outside = NONE
-    cdef const Token* last = &text.tokens[edge.inside]
-    cdef const Token* beyond = &text.tokens[outside]
-    cdef const Token* further = &text.tokens[NONE if outside == NONE else outside + step]
+    cdef const Token* last = &analysis.tokens[edge.inside]
+    cdef const Token* beyond = &analysis.tokens[outside]
+    cdef const Token* further = &analysis.tokens[NONE if outside == NONE else outside + step]
     cdef int32_t excess = (edge.inside - edge.provisional) * step
     cdef int place = (excess > 0) - (excess < 0)
     cdef bint at_head = edge.length == 0
@@ -164,37 +167,37 @@ cdef void stop_features(Analysis text, const Mention* mention, const Edge* edge,
     add(features, "stop: brackets", step, edge.brackets, beyond.tag if edge.brackets else 0)
     add(features, "stop: commas, verbs", step, min(edge.n_commas, 2), min(edge.n_verbs, 2), is_punctuation(beyond.tag))
     add(features, "stop: echo", step, kind, edge.echo < 0, max(-2, min(edge.length - edge.echo, 2)), at_head)
-    cdef const Node* after_gap = &text.nodes[outside if step == RIGHT else edge.inside]
+    cdef const Node* after_gap = &analysis.nodes[outside if step == RIGHT else edge.inside]
     if features.groups & NPMI:
         add(features, "stop: cohesion", step, after_gap.cohesion, kind, at_head)
     if features.groups & GAZETTEER and outside != NONE:
         add(features, "stop: inside a title or name", step, kind,
             after_gap.title_start < max(outside, edge.inside) < after_gap.title_end,
-            text.nodes[outside].name_class != 0, text.nodes[edge.inside].name_class != 0)
+            analysis.nodes[outside].name_class != 0, analysis.nodes[edge.inside].name_class != 0)
     if at_head:
         add(features, "stop: lemma, next word", step, mention.lemma, beyond.norm)
     if step == RIGHT and (beyond.tag == TAG_IN or beyond.tag == TAG_COMMA or beyond.tag == TAG_OPEN_BRACKET):
-        attachment_features(text, mention, edge, outside, features)
+        attachment_features(analysis, mention, edge, outside, features)
     if not features.groups & TREE:
         return
-    cdef int32_t branch = NONE if outside == NONE else branch_of(text, mention, outside)
-    cdef int32_t taken = NONE if at_head else branch_of(text, mention, edge.inside)
-    cdef bint next_is_own = text.tokens[branch].head == mention.root and branch != NONE
-    cdef bint last_is_own = text.tokens[taken].head == mention.root and taken != NONE
+    cdef int32_t branch = NONE if outside == NONE else branch_of(analysis, mention, outside)
+    cdef int32_t taken = NONE if at_head else branch_of(analysis, mention, edge.inside)
+    cdef bint next_is_own = analysis.tokens[branch].head == mention.root and branch != NONE
+    cdef bint last_is_own = analysis.tokens[taken].head == mention.root and taken != NONE
     cdef bint dangling = (edge.furthest_governor - edge.inside) * step > 0
     add(features, "stop: excess", step, place, bucket(excess * place), kind)
     add(features, "stop: place, form", step, place, form, at_head)
     add(features, "stop: place, next word", step, place, beyond.norm)
     add(features, "stop: place, role", step, place, mention.role, beyond.tag)
-    add(features, "stop: next branch", step, text.tokens[branch].label, next_is_own, branch == taken, kind)
-    add(features, "stop: next branch, word", step, text.tokens[branch].label, next_is_own, beyond.norm)
-    add(features, "stop: last branch", step, text.tokens[taken].label, last_is_own, branch == taken, form)
+    add(features, "stop: next branch", step, analysis.tokens[branch].label, next_is_own, branch == taken, kind)
+    add(features, "stop: next branch, word", step, analysis.tokens[branch].label, next_is_own, beyond.norm)
+    add(features, "stop: last branch", step, analysis.tokens[taken].label, last_is_own, branch == taken, form)
     add(features, "stop: labels", step, last.label, beyond.label, place)
     add(features, "stop: dangling", step, dangling, place, last.tag)
-    add(features, "stop: strays", step, min(edge.n_strays, 2), text.tokens[edge.first_stray].label,
-        text.tokens[text.nodes[edge.first_stray].marker].norm)
-    add(features, "stop: first taken", step, 0 if at_head else text.tokens[edge.inside - step * (edge.length - 1)].norm,
-        place, mention.role)
+    add(features, "stop: strays", step, min(edge.n_strays, 2), analysis.tokens[edge.first_stray].label,
+        analysis.tokens[analysis.nodes[edge.first_stray].marker].norm)
+    add(features, "stop: first taken", step,
+        0 if at_head else analysis.tokens[edge.inside - step * (edge.length - 1)].norm, place, mention.role)
 
 
 @cython.final
@@ -208,19 +211,19 @@ cdef class Boundaries:
         self.weights = Weights(arrays, "boundaries", 1, groups)
         self.ranked = ranked
 
-    cdef int32_t outermost(self, Analysis text, const Mention* mention, int step, int32_t* margin) noexcept nogil:
+    cdef int32_t outermost(self, Analysis analysis, const Mention* mention, int step, int32_t* margin) noexcept nogil:
         """Lowers `margin` to the best place's lead over the next best."""
-        cdef Edge edge = edge_of(text, mention, step)
+        cdef Edge edge = edge_of(analysis, mention, step)
         cdef Features features
         cdef int32_t score, best_score = IMPOSSIBLE, runner_up = IMPOSSIBLE, best = edge.inside
         while True:
             self.weights.begin(&features)
-            stop_features(text, mention, &edge, &features)
+            stop_features(analysis, mention, &edge, &features)
             score = self.weights.total(&features)
             runner_up = max(runner_up, min(score, best_score))
             if score > best_score or not self.ranked:
                 best_score, best = score, edge.inside
-            if (score > 0 and not self.ranked) or not advance(text, mention, &edge):
+            if (score > 0 and not self.ranked) or not advance(analysis, mention, &edge):
                 margin[0] = min(margin[0], best_score - runner_up)
                 return best
 
@@ -241,8 +244,8 @@ cdef class Boundaries:
                     starts.push_back(mention.start)
                     ends.push_back(mention.end)
                 else:
-                    starts.push_back(self.outermost(found.text, mention, LEFT, &margins[index]))
-                    ends.push_back(self.outermost(found.text, mention, RIGHT, &margins[index]) + 1)
+                    starts.push_back(self.outermost(found.analysis, mention, LEFT, &margins[index]))
+                    ends.push_back(self.outermost(found.analysis, mention, RIGHT, &margins[index]) + 1)
         return int32_array(starts), int32_array(ends), int32_array(margins)
 
     def training_rows(self, Mentions found not None, extents, FeatureRows rows not None):
@@ -262,15 +265,15 @@ cdef class Boundaries:
                 raise ValueError(f"There is no mention {index}.")
             mention = &found.mentions[index]
             for step, target in ((LEFT, start), (RIGHT, end - 1)):
-                edge = edge_of(found.text, mention, step)
+                edge = edge_of(found.analysis, mention, step)
                 first_row, true_row = len(rows), None
                 while True:
                     if edge.inside == target:
                         true_row = len(rows)
                     self.weights.begin(&features)
-                    stop_features(found.text, mention, &edge, &features)
+                    stop_features(found.analysis, mention, &edge, &features)
                     rows.append(&features)
-                    if not advance(found.text, mention, &edge):
+                    if not advance(found.analysis, mention, &edge):
                         break
                 if true_row is not None:
                     sides.append((first_row, true_row, len(rows)))

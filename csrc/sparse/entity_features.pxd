@@ -1,14 +1,16 @@
 # The features of joining a whole cluster, which no single link can see.
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from ..text.analysis cimport NONE
-from ..mentions.comparisons cimport APART, CO_ARGUMENTS, CONTAINS, configuration, overlap, same_speaker, string_match
-from ..linear.features cimport Features, add, bucket
+from ..base.doc cimport NONE
 from ..base.log_odds cimport level
-from ..mentions.mentions cimport (
-    FORM_I, FORM_OTHER_PRONOUN, FORM_YOU, KIND_NAME, KIND_PRONOUN, ROLE_POSSESSOR, ROLE_SUBJECT, Mention, Mentions,
-    is_participant,
+from ..linear.features cimport Features, add, bucket
+from ..mentions.candidates cimport (
+    FORM_I, FORM_OTHER_PRONOUN, FORM_YOU, KIND_NAME, KIND_PRONOUN, ROLE_POSSESSOR, ROLE_SUBJECT, is_participant,
+    string_match,
 )
+from ..mentions.comparisons cimport APART, CONTAINS, CO_ARGUMENTS, overlap, same_speaker
+from ..mentions.mentions cimport Mention, Mentions
+from ..mentions.ranking cimport Option
 from .pair_features cimport pronoun_family
 
 
@@ -35,15 +37,6 @@ cdef struct History:
     uint8_t kinds
     uint8_t numbers
     uint8_t genders
-
-# A cluster that an anaphor may join.
-cdef struct Option:
-    int32_t cluster
-    int32_t antecedent  # of its best link
-    int32_t best  # that link's score
-    int32_t mass  # of all its links together
-    int32_t n_links
-    uint32_t configurations  # the set of comparisons.Configuration among those links
 
 
 cdef inline uint64_t hash_bit(uint32_t key) noexcept nogil:
@@ -100,8 +93,8 @@ cdef inline void pronoun_entity_features(
     add(features, "entity: salience", family, bucket(salience_at(history, mentions, later.sentence) // SALIENCE_STEP))
     add(features, "entity: genders", later.form, history.genders)
     add(features, "entity: numbers", family, history.numbers)
-    add(features, "entity: binding", option.configurations & (1 << <int>CO_ARGUMENTS | 1 << <int>CONTAINS),
-        found.text.nodes[later.word].reflexive, possessive, is_participant(later.form))
+    add(features, "entity: binding", option.notes & (1 << <int>CO_ARGUMENTS | 1 << <int>CONTAINS),
+        found.analysis.nodes[later.word].reflexive, possessive, is_participant(later.form))
     add(features, "entity: last role", family, mentions[history.last].role,
         min(later.sentence - mentions[history.last].sentence, 3))
     if phrase != NULL:
@@ -126,7 +119,7 @@ cdef inline void phrase_entity_features(
     add(features, "entity: size", later.kind, has_lemma, size)
     add(features, "entity: kinds", form, history.kinds, has_lemma)
     add(features, "entity: first form", form, first.form, has_lemma)
-    add(features, "entity: same sentence", option.configurations & ~(1 << <int>APART), has_lemma)
+    add(features, "entity: same sentence", option.notes & ~(1 << <int>APART), has_lemma)
     add(features, "entity: number", later.number, history.numbers, later.kind)
     add(features, "entity: same class", (history.classes >> later.noun_class) & 1, later.noun_class, has_lemma)
     add(features, "entity: pronouns, class", history.forms & PRONOUN_FORMS, later.noun_class, phrase == NULL)
@@ -144,7 +137,7 @@ cdef inline void option_features(
     Mentions found, const History* history, const Option* option, int32_t anaphor, const int32_t* head_scores,
     Features* features,
 ) noexcept nogil:
-    """They correct the option's mass. Starting a new entity scores 0."""
+    """They correct the option's mass. Its notes are the set of comparisons.Configuration among its links."""
     cdef const Mention* later = &found.mentions[anaphor]
     add(features, "entity: form", later.form)
     add(features, "entity: mass", later.kind, level(option.mass, 1, 6))
@@ -156,8 +149,3 @@ cdef inline void option_features(
         pronoun_entity_features(found, history, option, later, features)
     else:
         phrase_entity_features(found, history, option, later, features)
-
-
-cdef inline void add_link(Mentions found, Option* option, int32_t antecedent, int32_t anaphor) noexcept nogil:
-    option.n_links += 1
-    option.configurations |= 1 << <int>configuration(found.text, &found.mentions[antecedent], &found.mentions[anaphor])

@@ -4,11 +4,12 @@ from libc.math cimport llround
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from ..text.analysis cimport Analysis
 from ..base.hashing cimport combine
-from ..mentions.heads cimport FROM_KNOWN_HEADS, FROM_TITLES, Heads
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
 from ..base.symbols cimport is_noun
+from ..mentions.candidates cimport FROM_KNOWN_HEADS, FROM_TITLES
+from ..mentions.heads cimport Heads
+from ..text.analysis cimport Analysis
 
 import numpy as np
 
@@ -35,28 +36,28 @@ cdef struct Found:
     int32_t row
 
 
-cdef inline uint32_t inner_word(Analysis text, int32_t index) noexcept nogil:
-    return <uint32_t>text.tokens[index].norm
+cdef inline uint32_t inner_word(Analysis analysis, int32_t index) noexcept nogil:
+    return <uint32_t>analysis.tokens[index].norm
 
 
-cdef inline uint32_t last_word(Analysis text, int32_t index) noexcept nogil:
-    return text.nodes[index].lemma if is_noun(text.tokens[index].tag) else inner_word(text, index)
+cdef inline uint32_t last_word(Analysis analysis, int32_t index) noexcept nogil:
+    return analysis.nodes[index].lemma if is_noun(analysis.tokens[index].tag) else inner_word(analysis, index)
 
 
-def phrase_keys(Analysis text not None, spans):
+def phrase_keys(Analysis analysis not None, spans):
     """The key of each span that a scan could match, and the keys of those spans' prefixes."""
     cdef Py_ssize_t start, end, index
     cdef uint64_t state
     keys, prefixes = [], []
     for start, end in spans:
-        if not 0 <= start < end <= text.n_tokens:
-            raise InputError(f"The span ({start}, {end}) is empty or outside the {text.n_tokens} tokens.")
-        if end - start <= MAX_HEAD_TOKENS and text.tokens[start].sentence == text.tokens[end - 1].sentence:
+        if not 0 <= start < end <= analysis.n_tokens:
+            raise InputError(f"The span ({start}, {end}) is empty or outside the {analysis.n_tokens} tokens.")
+        if end - start <= MAX_HEAD_TOKENS and analysis.tokens[start].sentence == analysis.tokens[end - 1].sentence:
             state = 0
             for index in range(start, end - 1):
-                state = combine(state, inner_word(text, index))
+                state = combine(state, inner_word(analysis, index))
                 prefixes.append(state)
-            keys.append(combine(state, last_word(text, end - 1)))
+            keys.append(combine(state, last_word(analysis, end - 1)))
     return keys, prefixes
 
 
@@ -74,20 +75,20 @@ cdef class HeadLists:
         for row in range(flags.shape[0]):
             self.entries.push_back(Entry(precisions[row], flags[row]))
 
-    cdef inline int entries_at(self, Analysis text, int32_t start, Found* found) noexcept nogil:
+    cdef inline int entries_at(self, Analysis analysis, int32_t start, Found* found) noexcept nogil:
         """List the entries that start at a token, shortest first, and return how many there are."""
         cdef uint64_t state = 0
         cdef int32_t last, row
         cdef int n_found = 0
         for last in range(start, start + MAX_HEAD_TOKENS):
-            if text.tokens[last].sentence != text.tokens[start].sentence:
+            if analysis.tokens[last].sentence != analysis.tokens[start].sentence:
                 break
-            row = self.index.find(combine(state, last_word(text, last)))
+            row = self.index.find(combine(state, last_word(analysis, last)))
             if row != NOT_FOUND:
                 found[n_found] = Found(last + 1, row)
                 n_found += 1
-            state = combine(state, inner_word(text, last))
-            if inner_word(text, last) != last_word(text, last):
+            state = combine(state, inner_word(analysis, last))
+            if inner_word(analysis, last) != last_word(analysis, last):
                 row = self.index.find(state)
             if row == NOT_FOUND or not self.entries[row].flags & LISTED_PREFIX:
                 break
@@ -97,7 +98,7 @@ cdef class HeadLists:
         """Propose, from left to right, the longest entries whose precision is above their source's threshold."""
         if not (0 <= alpha <= 1 and 0 <= beta <= 1):
             raise UsageError(f"alpha and beta must be from 0 to 1, not {alpha} and {beta}.")
-        cdef Analysis text = heads.text
+        cdef Analysis analysis = heads.analysis
         cdef long long title_bar = llround(alpha * <int>FULL_PRECISION) if sources & FROM_TITLES else FULL_PRECISION
         cdef long long known_bar = llround(beta * <int>FULL_PRECISION) if sources & FROM_KNOWN_HEADS else FULL_PRECISION
         cdef Found[MAX_HEAD_TOKENS] found
@@ -107,9 +108,9 @@ cdef class HeadLists:
         if not sources & (FROM_TITLES | FROM_KNOWN_HEADS):
             return
         with nogil:
-            while start < text.n_tokens:
+            while start < analysis.n_tokens:
                 end = start + 1
-                number = self.entries_at(text, start, found)
+                number = self.entries_at(analysis, start, found)
                 while number:
                     number -= 1
                     entry = self.entries[found[number].row]
@@ -124,16 +125,17 @@ cdef class HeadLists:
                         break
                 start = end
 
-    def occurrences(self, Analysis text not None):
+    def occurrences(self, Analysis analysis not None):
         """The row of every occurrence of an entry, nested or not, and the rows of those marked as titles."""
         cdef Found[MAX_HEAD_TOKENS] found
         cdef vector[int32_t] rows, title_rows
         cdef int32_t start, number
         with nogil:
-            for start in range(text.n_tokens):
-                for number in range(self.entries_at(text, start, found)):
+            for start in range(analysis.n_tokens):
+                for number in range(self.entries_at(analysis, start, found)):
                     rows.push_back(found[number].row)
-                    if text.nodes[start].title_start == start and text.nodes[start].title_end == found[number].end:
+                    if (analysis.nodes[start].title_start == start
+                            and analysis.nodes[start].title_end == found[number].end):
                         title_rows.push_back(found[number].row)
         return rows, title_rows
 

@@ -1,17 +1,18 @@
 # The features of one candidate. They score it as a head, as the start of a new entity, and as an antecedent.
 from libc.stdint cimport int32_t, uint64_t
 
-from ..text.analysis cimport NONE, Analysis, Node
-from ..base.doc cimport CAPITALISED, Token
+from ..base.doc cimport CAPITALISED, NONE, Token
+from ..base.symbols cimport (
+    DEP_ACL, DEP_ACL_RELCL, DEP_ADVCL, DEP_AMOD, DEP_APPOS, DEP_CCOMP, DEP_COMPOUND, DEP_CONJ, DEP_COP, DEP_CSUBJ,
+    DEP_EXPL, DEP_NMOD, DEP_NUMMOD, DEP_OBJ, DEP_XCOMP, is_verb,
+)
 from ..linear.features cimport (
     CONJUNCTIONS, ENTITY_TYPES, GAZETTEER, LENGTH, NEIGHBOURS, NPMI, PART_OF_SPEECH, REPETITION, TREE, WORDNET,
     Features, add, bucket,
 )
-from ..mentions.mentions cimport FORM_IT, KIND_PRONOUN, ROLE_SUBJECT, Mention, Mentions
-from ..base.symbols cimport (
-    DEP_ACL, DEP_ACL_RELCL, DEP_ADVCL, DEP_AMOD, DEP_APPOS, DEP_CCOMP, DEP_COMPOUND, DEP_CONJ, DEP_COP,
-    DEP_CSUBJ, DEP_EXPL, DEP_NMOD, DEP_NUMMOD, DEP_OBJ, DEP_XCOMP, is_verb,
-)
+from ..mentions.candidates cimport FORM_IT, KIND_PRONOUN, ROLE_SUBJECT
+from ..mentions.mentions cimport Mention, Mentions
+from ..text.analysis cimport Analysis, Node
 
 
 cdef enum:
@@ -60,23 +61,23 @@ cdef inline int distance_to(Mentions found, const Mention* mention, int32_t othe
     return 1 + (gap > 0) + (gap > 2) + (gap > 10)
 
 
-cdef inline bint is_expletive(Analysis text, const Mention* mention) noexcept nogil:
+cdef inline bint is_expletive(Analysis analysis, const Mention* mention) noexcept nogil:
     """The "it" of "it seems that" and "it rains"."""
     if mention.form != FORM_IT:
         return False
-    if text.tokens[mention.root].label == DEP_EXPL:
+    if analysis.tokens[mention.root].label == DEP_EXPL:
         return True
-    return mention.role == ROLE_SUBJECT and text.nodes[mention.governor].lexeme.verb_supersense == WEATHER_VERB
+    return mention.role == ROLE_SUBJECT and analysis.nodes[mention.governor].lexeme.verb_supersense == WEATHER_VERB
 
 
 cdef inline void mention_features(Mentions found, const Mention* mention, Features* features) noexcept nogil:
-    cdef const Token* tokens = found.text.tokens
-    cdef const Node* nodes = found.text.nodes
+    cdef const Token* tokens = found.analysis.tokens
+    cdef const Node* nodes = found.analysis.nodes
     cdef const Node* root = &nodes[mention.root]
     cdef const Node* word = &nodes[mention.word]
     cdef int form = mention.form, kind = mention.kind, label = tokens[mention.root].label
-    cdef uint64_t before = found.text.word_in_sentence(mention.root, mention.start - 1)
-    cdef uint64_t after = found.text.word_in_sentence(mention.root, mention.end)
+    cdef uint64_t before = found.analysis.word_in_sentence(mention.root, mention.start - 1)
+    cdef uint64_t after = found.analysis.word_in_sentence(mention.root, mention.end)
     add(features, "form", form)
     add(features, "word", tokens[mention.word].norm)
     add(features, "style, form", found.style, form)
@@ -129,28 +130,28 @@ cdef inline void mention_features(Mentions found, const Mention* mention, Featur
         add(features, "lemma, form", mention.lemma, form)
         add(features, "class, role, kind", mention.noun_class, mention.role, kind)
         if kind == KIND_PRONOUN:
-            pronoun_features(found.text, mention, before, after, features)
+            pronoun_features(found.analysis, mention, before, after, features)
         else:
             add(features, "lemma, preposition", mention.lemma, tokens[root.marker].norm)
             add(features, "core", mention.core_key)
 
 
 cdef inline void pronoun_features(
-    Analysis text, const Mention* mention, uint64_t before, uint64_t after, Features* features
+    Analysis analysis, const Mention* mention, uint64_t before, uint64_t after, Features* features
 ) noexcept nogil:
     """The contexts that tell "it rains" and "you know" from pronouns that refer."""
     cdef int form = mention.form
     add(features, "pronoun, word before", form, before)
     add(features, "pronoun, word after", form, after)
-    add(features, "pronoun, two words after", form, after, text.tokens[mention.end + 1].norm)
-    add(features, "pronoun, tags after", form, text.tokens[mention.end].tag, text.tokens[mention.end + 1].tag,
-        text.tokens[mention.end + 2].tag)
+    add(features, "pronoun, two words after", form, after, analysis.tokens[mention.end + 1].norm)
+    add(features, "pronoun, tags after", form, analysis.tokens[mention.end].tag, analysis.tokens[mention.end + 1].tag,
+        analysis.tokens[mention.end + 2].tag)
     if features.groups & TREE:
-        add(features, "pronoun, governor", form, text.nodes[mention.governor].lemma, mention.role)
-        add(features, "pronoun, governor's clauses", form, clause_labels(&text.nodes[mention.governor]),
-            text.tokens[mention.governor].tag)
-        add(features, "pronoun, expletive", form, is_expletive(text, mention))
-        add(features, "pronoun, governor's kind", form, mention.role, text.tokens[mention.governor].tag,
-            text.nodes[mention.governor].lexeme.verb_supersense if is_verb(text.tokens[mention.governor].tag)
-            else text.nodes[mention.governor].lexeme.noun_supersense)
-        add(features, "pronoun, governor's label", form, text.tokens[mention.governor].label, mention.role)
+        add(features, "pronoun, governor", form, analysis.nodes[mention.governor].lemma, mention.role)
+        add(features, "pronoun, governor's clauses", form, clause_labels(&analysis.nodes[mention.governor]),
+            analysis.tokens[mention.governor].tag)
+        add(features, "pronoun, expletive", form, is_expletive(analysis, mention))
+        add(features, "pronoun, governor's kind", form, mention.role, analysis.tokens[mention.governor].tag,
+            analysis.nodes[mention.governor].lexeme.verb_supersense if is_verb(analysis.tokens[mention.governor].tag)
+            else analysis.nodes[mention.governor].lexeme.noun_supersense)
+        add(features, "pronoun, governor's label", form, analysis.tokens[mention.governor].label, mention.role)

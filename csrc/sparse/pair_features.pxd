@@ -1,21 +1,22 @@
 # The features of a link: Bengtson and Roth's (2008), with the trees' and the speakers' added.
 from libc.stdint cimport int32_t
 
-from ..text.analysis cimport NONE, Analysis, Node
-from ..mentions.comparisons cimport (
-    APART, NO_MATCH, SAME_CORE, SAME_HEAD, SAME_LEMMA, Configuration, Match, agreement, alias, configuration, kinship,
-    overlap, qualifier_contrast, quoting, same_speaker, string_match,
-)
-from ..base.doc cimport Token
-from ..linear.features cimport ENTITY_TYPES, TREE, WORDNET, Features, add, bucket
-from ..text.lexicon cimport CLASS_PERSON, FULL_SHARE
+from ..base.doc cimport NONE, Token
 from ..base.log_odds cimport ONE
-from .mention_features cimport is_expletive
-from ..mentions.mentions cimport (
-    FORM_HE, FORM_IT, FORM_SHE, FORM_THIS, KIND_NAME, KIND_PRONOUN, ROLE_MODIFIER, ROLE_POSSESSOR,
-    ROLE_SUBJECT, Mention, Mentions, is_participant,
-)
 from ..base.symbols cimport DEP_ADVCL
+from ..linear.features cimport ENTITY_TYPES, TREE, WORDNET, Features, add, bucket
+from ..mentions.candidates cimport (
+    FORM_HE, FORM_IT, FORM_SHE, FORM_THIS, KIND_NAME, KIND_PRONOUN, NO_MATCH, ROLE_MODIFIER, ROLE_POSSESSOR,
+    ROLE_SUBJECT, SAME_CORE, SAME_HEAD, SAME_LEMMA, Match, is_participant, string_match,
+)
+from ..mentions.comparisons cimport (
+    APART, Configuration, agreement, alias, configuration, kinship, overlap, qualifier_contrast, quoting,
+    same_speaker,
+)
+from ..mentions.mentions cimport Mention, Mentions
+from ..text.analysis cimport Analysis, Node
+from ..text.lexicon cimport CLASS_PERSON, FULL_SHARE
+from .mention_features cimport is_expletive
 
 
 cdef enum:
@@ -62,22 +63,22 @@ cdef inline void pass_over(Passed* passed, const Mention* earlier, const Mention
             passed.nearest_subject = passed.nearest_subject or 1 + pronoun_family(earlier.form)
 
 
-cdef inline bint is_announced(Analysis text, const Mention* earlier, const Mention* later) noexcept nogil:
+cdef inline bint is_announced(Analysis analysis, const Mention* earlier, const Mention* later) noexcept nogil:
     """The two subjects of "Before she left, Anna ...", if that is the text's first "she"."""
-    cdef const Token* verb = &text.tokens[earlier.governor]
+    cdef const Token* verb = &analysis.tokens[earlier.governor]
     if verb.label != DEP_ADVCL or verb.head != later.governor or earlier.role != ROLE_SUBJECT:
         return False
     return earlier.previous_same_core == NONE and later.kind != KIND_PRONOUN and agrees_fully(later, earlier)
 
 
 cdef inline int32_t link_prior(
-    Analysis text, const Mention* earlier, const Mention* later, const Passed* passed
+    Analysis analysis, const Mention* earlier, const Mention* later, const Passed* passed
 ) noexcept nogil:
     """Two patterns of "he" and "she" that mostly hold, but that the corpora show too seldom to learn."""
     if later.role != ROLE_SUBJECT:
         return 0
     if pronoun_family(earlier.form) == FORM_HE:
-        return PRIOR if is_announced(text, earlier, later) else 0
+        return PRIOR if is_announced(analysis, earlier, later) else 0
     if pronoun_family(later.form) != FORM_HE or earlier.kind == KIND_NAME or earlier.noun_class != CLASS_PERSON:
         return 0
     return PRIOR if is_new_topic(earlier, later, passed) else 0
@@ -105,13 +106,13 @@ cdef inline int pronoun_family(int form) noexcept nogil:
 cdef inline void pronoun_link_features(
     Mentions found, const Mention* earlier, const Mention* later, const Passed* passed, Features* features
 ) noexcept nogil:
-    cdef const Token* tokens = found.text.tokens
-    cdef const Node* nodes = found.text.nodes
+    cdef const Token* tokens = found.analysis.tokens
+    cdef const Node* nodes = found.analysis.nodes
     cdef int family = pronoun_family(later.form), form = pronoun_family(earlier.form), kind = earlier.kind
     cdef int gap = bucket(later.sentence - earlier.sentence), near = min(gap, 2)
     cdef bint same_form = earlier.form == later.form, possessive = later.role == ROLE_POSSESSOR
     cdef bint participant = is_participant(later.form)
-    cdef int quotes = quoting(found.text, earlier, later)
+    cdef int quotes = quoting(found.analysis, earlier, later)
     cdef Configuration placed
     add(features, "forms", family, form, same_form)
     add(features, "pronoun, sentence gap", family, kind, same_form, gap)
@@ -137,7 +138,7 @@ cdef inline void pronoun_link_features(
         if features.groups & WORDNET:
             add(features, "pronoun, supersense", family, earlier.lexeme.noun_supersense, kind)
     if features.groups & TREE:
-        placed = configuration(found.text, earlier, later)
+        placed = configuration(found.analysis, earlier, later)
         if placed != APART:
             add(features, "binding", placed, later.role, nodes[later.word].reflexive)
             add(features, "binding, pronoun", placed, family, kind == KIND_PRONOUN, possessive)
@@ -153,7 +154,8 @@ cdef inline void pronoun_link_features(
             earlier.role == ROLE_SUBJECT and not passed.n_subjects and agrees_fully(earlier, later))
         add(features, "pronoun, main clause", family, earlier.role, near,
             tokens[earlier.governor].head == earlier.governor)
-        add(features, "pronoun, expletives", is_expletive(found.text, earlier), is_expletive(found.text, later), near)
+        add(features, "pronoun, expletives",
+            is_expletive(found.analysis, earlier), is_expletive(found.analysis, later), near)
         add(features, "pronoun, depth", min(nodes[earlier.root].depth, 5), earlier.role == ROLE_SUBJECT, near)
         add(features, "pronoun, same governor", family, earlier.role == later.role,
             nodes[earlier.governor].lemma == nodes[later.governor].lemma)
@@ -162,8 +164,8 @@ cdef inline void pronoun_link_features(
 cdef inline void phrase_link_features(
     Mentions found, const Mention* earlier, const Mention* later, const Passed* passed, Features* features
 ) noexcept nogil:
-    cdef const Token* tokens = found.text.tokens
-    cdef const Node* nodes = found.text.nodes
+    cdef const Token* tokens = found.analysis.tokens
+    cdef const Node* nodes = found.analysis.nodes
     cdef Match match = string_match(earlier, later)
     cdef bint heads_match = match >= SAME_LEMMA
     cdef int form = later.form, kinds = 3 * earlier.kind + later.kind
@@ -178,12 +180,12 @@ cdef inline void phrase_link_features(
     add(features, "numbers", numbers, match, kinds)
     add(features, "genders", agreement(earlier.gender, later.gender), earlier.sure_of_gender + later.sure_of_gender,
         heads_match, kinds)
-    add(features, "quoting, speech verbs", quoting(found.text, earlier, later),
+    add(features, "quoting, speech verbs", quoting(found.analysis, earlier, later),
         earlier.form if earlier.kind == KIND_PRONOUN else -1, earlier.near_speech_verb and later.near_speech_verb)
     if features.groups & ENTITY_TYPES:
         add(features, "classes", earlier.noun_class, later.noun_class, kinds, heads_match)
     if features.groups & TREE:
-        placed = configuration(found.text, earlier, later)
+        placed = configuration(found.analysis, earlier, later)
         if placed != APART:
             add(features, "configuration", placed, heads_match, kinds)
             if earlier.kind == KIND_PRONOUN:
@@ -191,7 +193,7 @@ cdef inline void phrase_link_features(
                     tokens[earlier.governor].head == later.governor, agrees_fully(later, earlier))
         add(features, "roles, heads match", later.role, earlier.role, heads_match)
     if match == NO_MATCH:
-        add(features, "alias", alias(found.text, earlier, later), kinds, form)
+        add(features, "alias", alias(found.analysis, earlier, later), kinds, form)
         add(features, "lemmas", earlier.lemma, later.lemma)
         add(features, "lemma, class", later.lemma, earlier.noun_class, earlier.kind)
         add(features, "mentions between", bucket(passed.n_mentions), form, passed.n_same_lemma > 0)

@@ -1,23 +1,34 @@
-"""Chooses among whole clusters: by the summed odds of a mention's links to each, corrected by entity features."""
+"""Corrects the summed odds of a cluster's links by features of the whole cluster."""
 cimport cython
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+from libcpp.vector cimport vector
 
-from ..text.analysis cimport NONE
-from .entity_features cimport option_features
-from ..linear.features cimport Features
-from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
+from ..linear.features cimport FeatureRows, Features, Weights
+from ..mentions.candidates cimport checked
+from ..mentions.comparisons cimport configuration
+from ..mentions.mentions cimport Mention, Mentions
+from ..mentions.ranking cimport Option, Ranking
+from .entity_features cimport History, option_features, record
 
 import numpy as np
 
 
-cdef enum:
-    HOPELESS_GAP = 5 * ONE  # the features never lift an option that is so far behind
+cdef struct Offer:
+    int32_t anaphor
+    int32_t cluster
+    int32_t antecedent
+    int32_t mass
 
 OFFER_DTYPE = np.dtype([(name, np.int32) for name in ("anaphor", "cluster", "antecedent", "mass")])
 
 
 @cython.final
 cdef class Trace:
-    """For training: each option that a ranker weighed, and its row of features."""
+    """For training: each option that a ranking weighed, and its row of features."""
+
+    cdef readonly FeatureRows rows
+    cdef vector[Offer] offered
 
     def __cinit__(self):
         self.rows = FeatureRows()
@@ -27,38 +38,39 @@ cdef class Trace:
 
 
 @cython.final
-cdef class EntityRanker:
-    """`offset` favours joining a cluster over starting one."""
+cdef class EntityRanking(Ranking):
+    """For one decoding of a `Scored` whose candidates are `Mentions`."""
 
-    def __cinit__(self, arrays, int32_t offset):
-        self.weights = Weights(arrays, "entities", 1)
-        self.offset = offset
+    cdef Weights weights
+    cdef Trace trace
+    cdef object scored  # owns the head scores
+    cdef Mentions found
+    cdef const int32_t* head_scores
+    cdef vector[History] histories
 
-    cdef int choose(
-        self, Mentions found, const int32_t* head_scores, const History* histories, const vector[Option]& options,
-        int32_t anaphor, Trace trace, Choice* choice,
-    ) except -1 nogil:
+    def __init__(self, Weights weights not None, scored, int32_t offset, Trace trace=None):
+        super().__init__(offset)
+        self.weights, self.trace, self.scored, self.found = weights, trace, scored, <Mentions?>scored.candidates
+        self.head_scores = checked(scored.head_scores, self.found.count)
+
+    cdef void note_link(self, Option* option, int32_t antecedent, int32_t anaphor) noexcept nogil:
+        cdef const Mention* mentions = self.found.mentions.data()
+        option.notes |= 1 << <int>configuration(self.found.analysis, &mentions[antecedent], &mentions[anaphor])
+
+    cdef int note_mention(self, int32_t cluster, int32_t mention) except -1 nogil:
+        cdef History blank
+        if <size_t>cluster == self.histories.size():
+            memset(&blank, 0, sizeof(History))
+            self.histories.push_back(blank)
+        record(&self.histories[cluster], self.found.mentions.data(), mention)
+        return 0
+
+    cdef int correct(self, const Option* option, int32_t anaphor, int32_t* score) except -1 nogil:
         cdef Features features
-        cdef const Option* option
-        cdef size_t place
-        cdef int32_t score, top_mass = -max(self.offset, 0), best = IMPOSSIBLE, rivals = 0
-        for place in range(options.size()):
-            top_mass = max(top_mass, options[place].mass)
-        choice.antecedent = NONE
-        for place in range(options.size()):
-            option = &options[place]
-            if option.mass < top_mass - HOPELESS_GAP:
-                continue
-            self.weights.begin(&features)
-            option_features(found, &histories[option.cluster], option, anaphor, head_scores, &features)
-            if trace is not None:
-                trace.rows.append(&features)
-                trace.offered.push_back(Offer(anaphor, option.cluster, option.antecedent, option.mass))
-            score = option.mass + self.weights.total(&features)
-            rivals = log_sum(rivals, min(score, best))
-            if score > best:
-                best, choice.antecedent = score, option.antecedent
-        choice.odds = best - rivals
-        if best + self.offset <= 0:
-            choice.antecedent = NONE
+        self.weights.begin(&features)
+        option_features(self.found, &self.histories[option.cluster], option, anaphor, self.head_scores, &features)
+        if self.trace is not None:
+            self.trace.rows.append(&features)
+            self.trace.offered.push_back(Offer(anaphor, option.cluster, option.antecedent, option.mass))
+        score[0] += self.weights.total(&features)
         return 0

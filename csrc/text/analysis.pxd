@@ -2,12 +2,9 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 cimport cython
 
-from ..base.doc cimport Doc, Span, Token
+from ..base.doc cimport NONE, Doc, Span, Token
 from .lexicon cimport Lexeme, Lexicon
 
-
-cdef enum:
-    NONE = -1  # no such token, quotation or mention. As a token index it reads the blank padding.
 
 # What the tree and the rest of the document say of one token. Token indexes may be NONE.
 cdef struct Node:

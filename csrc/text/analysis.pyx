@@ -4,12 +4,12 @@ from libc.string cimport memset
 
 from ..base.doc cimport CAPITALISED, HAS_LETTER, PADDING, PARAGRAPH_BEFORE, SENTENCE_START, SPACE_BEFORE
 from ..base.lastseen cimport LastSeen, reserve, see
-from .lexicon cimport SPEECH_VERB, Gender
 from ..base.symbols cimport (
-    DEP_AMOD, DEP_CASE, DEP_CCOMP, DEP_COMPOUND, DEP_CONJ, DEP_DET, DEP_FLAT, DEP_NMOD_DESC, DEP_NMOD_POSS,
-    DEP_NSUBJ, DEP_NSUBJ_PASS, DEP_OBJ, DEP_PARATAXIS, TAG_CD, TAG_CLOSE_QUOTE, TAG_JJ, TAG_NNPS, TAG_NNS,
-    TAG_OPEN_QUOTE, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, is_noun, is_proper_noun, is_verb,
+    DEP_AMOD, DEP_CASE, DEP_CCOMP, DEP_COMPOUND, DEP_CONJ, DEP_DET, DEP_FLAT, DEP_NMOD_DESC, DEP_NMOD_POSS, DEP_NSUBJ,
+    DEP_NSUBJ_PASS, DEP_OBJ, DEP_PARATAXIS, TAG_CD, TAG_CLOSE_QUOTE, TAG_JJ, TAG_NNPS, TAG_NNS, TAG_OPEN_QUOTE,
+    TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, is_noun, is_proper_noun, is_verb,
 )
+from .lexicon cimport SPEECH_VERB, Gender
 from .words cimport WORD_DOUBLE_QUOTE, WORD_OPEN, ClosedWord, classify_word, is_personal_pronoun
 
 
@@ -41,22 +41,22 @@ cdef class Analysis:
             self.nodes[index].hinted_gender = gender
 
 
-cdef int describe_words(Analysis text) except -1 nogil:
+cdef int describe_words(Analysis analysis) except -1 nogil:
     cdef Node blank
     cdef Node* node
     cdef const Token* token
     cdef ClosedWord closed
     cdef int32_t index
     memset(&blank, 0, sizeof(Node))
-    blank.lexeme = &text.lexicon.lexemes[0]
+    blank.lexeme = &analysis.lexicon.lexemes[0]
     blank.first = blank.last = blank.first_child = blank.next_sibling = blank.name_root = NONE
     blank.determiner = blank.marker = blank.subject = blank.quotation = NONE
     blank.previous_same = blank.next_same = NONE
-    text.padded_nodes.assign(text.n_tokens + 2 * PADDING, blank)
-    text.nodes = text.padded_nodes.data() + <int>PADDING
-    for index in range(text.n_tokens):
-        token, node = &text.tokens[index], &text.nodes[index]
-        node.lexeme = &text.lexicon.lexemes[token.lexeme]
+    analysis.padded_nodes.assign(analysis.n_tokens + 2 * PADDING, blank)
+    analysis.nodes = analysis.padded_nodes.data() + <int>PADDING
+    for index in range(analysis.n_tokens):
+        token, node = &analysis.tokens[index], &analysis.nodes[index]
+        node.lexeme = &analysis.lexicon.lexemes[token.lexeme]
         node.first = node.last = node.name_start = node.name_root = index
         node.name_end = index + 1
         node.lemma = <uint32_t>token.norm
@@ -72,50 +72,50 @@ cdef int describe_words(Analysis text) except -1 nogil:
     return 0
 
 
-cdef void link_children(Analysis text) noexcept nogil:
+cdef void link_children(Analysis analysis) noexcept nogil:
     cdef int32_t child, label
     cdef Node* parent
-    for child in range(text.n_tokens - 1, -1, -1):
-        if text.governor(child) == NONE:
+    for child in range(analysis.n_tokens - 1, -1, -1):
+        if analysis.governor(child) == NONE:
             continue
-        parent, label = &text.nodes[text.tokens[child].head], text.tokens[child].label
-        text.nodes[child].next_sibling = parent.first_child
+        parent, label = &analysis.nodes[analysis.tokens[child].head], analysis.tokens[child].label
+        analysis.nodes[child].next_sibling = parent.first_child
         parent.first_child = child
         parent.child_labels |= <uint64_t>1 << label
         if label == DEP_DET or label == DEP_NMOD_POSS:
             parent.determiner = child
-        elif label == DEP_CASE and text.tokens[child].tag != TAG_POS:
+        elif label == DEP_CASE and analysis.tokens[child].tag != TAG_POS:
             parent.marker = child
         elif label == DEP_NSUBJ or label == DEP_NSUBJ_PASS:
             parent.subject = child
 
 
-cdef int measure_subtrees(Analysis text) except -1 nogil:
+cdef int measure_subtrees(Analysis analysis) except -1 nogil:
     cdef vector[int32_t] top_down
     cdef int32_t index, token, child
     cdef Node* parent
-    top_down.reserve(text.n_tokens)
-    for token in range(text.n_tokens):
-        if text.governor(token) == NONE:
+    top_down.reserve(analysis.n_tokens)
+    for token in range(analysis.n_tokens):
+        if analysis.governor(token) == NONE:
             top_down.push_back(token)
-    for index in range(text.n_tokens):
+    for index in range(analysis.n_tokens):
         token = top_down[index]
-        child = text.nodes[token].first_child
+        child = analysis.nodes[token].first_child
         while child != NONE:
-            text.nodes[child].depth = text.nodes[token].depth + 1
+            analysis.nodes[child].depth = analysis.nodes[token].depth + 1
             top_down.push_back(child)
-            child = text.nodes[child].next_sibling
-    for index in range(text.n_tokens - 1, -1, -1):
+            child = analysis.nodes[child].next_sibling
+    for index in range(analysis.n_tokens - 1, -1, -1):
         token = top_down[index]
-        parent = &text.nodes[text.tokens[token].head]
-        parent.first = min(parent.first, text.nodes[token].first)
-        parent.last = max(parent.last, text.nodes[token].last)
+        parent = &analysis.nodes[analysis.tokens[token].head]
+        parent.first = min(parent.first, analysis.nodes[token].first)
+        parent.last = max(parent.last, analysis.nodes[token].last)
     return 0
 
 
-cdef inline bint continues_name(Analysis text, int32_t index) noexcept nogil:
+cdef inline bint continues_name(Analysis analysis, int32_t index) noexcept nogil:
     """Whether a token is a proper noun that only spells out the proper noun above it."""
-    cdef const Token* token = &text.tokens[index]
+    cdef const Token* token = &analysis.tokens[index]
     if token.label == DEP_AMOD:
         if not token.flags & CAPITALISED or token.flags & SENTENCE_START:
             return False
@@ -123,139 +123,139 @@ cdef inline bint continues_name(Analysis text, int32_t index) noexcept nogil:
         return False
     elif not is_proper_noun(token.tag):
         return False
-    return token.head != index and is_proper_noun(text.tokens[token.head].tag)
+    return token.head != index and is_proper_noun(analysis.tokens[token.head].tag)
 
 
-cdef inline bint spells_name_of(Analysis text, int32_t index, int32_t root) noexcept nogil:
+cdef inline bint spells_name_of(Analysis analysis, int32_t index, int32_t root) noexcept nogil:
     cdef int _step
     for _step in range(MAX_NAME_TOKENS):
-        if not continues_name(text, index):
+        if not continues_name(analysis, index):
             break
-        index = text.tokens[index].head
+        index = analysis.tokens[index].head
     return index == root
 
 
-cdef void find_names(Analysis text) noexcept nogil:
+cdef void find_names(Analysis analysis) noexcept nogil:
     cdef int32_t root, start, end, index
-    for root in range(text.n_tokens):
-        if not is_proper_noun(text.tokens[root].tag) or continues_name(text, root):
+    for root in range(analysis.n_tokens):
+        if not is_proper_noun(analysis.tokens[root].tag) or continues_name(analysis, root):
             continue
         start, end = root, root + 1
-        while end - start < MAX_NAME_TOKENS and spells_name_of(text, end, root):
+        while end - start < MAX_NAME_TOKENS and spells_name_of(analysis, end, root):
             end += 1
-        while end - start < MAX_NAME_TOKENS and spells_name_of(text, start - 1, root):
+        while end - start < MAX_NAME_TOKENS and spells_name_of(analysis, start - 1, root):
             start -= 1
         for index in range(start, end):
-            text.nodes[index].name_start, text.nodes[index].name_end = start, end
-            text.nodes[index].name_root = root
+            analysis.nodes[index].name_start, analysis.nodes[index].name_end = start, end
+            analysis.nodes[index].name_root = root
 
 
-cdef int chain_repetitions(Analysis text) except -1 nogil:
+cdef int chain_repetitions(Analysis analysis) except -1 nogil:
     cdef LastSeen lemmas
     cdef int32_t index, previous, tag
-    reserve(&lemmas, text.n_tokens)
-    for index in range(text.n_tokens):
-        tag = text.tokens[index].tag
+    reserve(&lemmas, analysis.n_tokens)
+    for index in range(analysis.n_tokens):
+        tag = analysis.tokens[index].tag
         if is_noun(tag) or is_verb(tag) or tag == TAG_CD or tag == TAG_JJ:
-            previous = see(&lemmas, text.nodes[index].lemma, index)
+            previous = see(&lemmas, analysis.nodes[index].lemma, index)
             if previous != NONE:
-                text.nodes[index].previous_same = previous
-                text.nodes[index].n_before = text.nodes[previous].n_before + 1
-                text.nodes[previous].next_same = index
-    for index in range(text.n_tokens - 1, -1, -1):
-        if text.nodes[index].next_same != NONE:
-            text.nodes[index].n_after = text.nodes[text.nodes[index].next_same].n_after + 1
+                analysis.nodes[index].previous_same = previous
+                analysis.nodes[index].n_before = analysis.nodes[previous].n_before + 1
+                analysis.nodes[previous].next_same = index
+    for index in range(analysis.n_tokens - 1, -1, -1):
+        if analysis.nodes[index].next_same != NONE:
+            analysis.nodes[index].n_after = analysis.nodes[analysis.nodes[index].next_same].n_after + 1
     return 0
 
 
-cdef inline bint opens_quotation(Analysis text, int32_t index) noexcept nogil:
-    cdef bint space_before = index == 0 or text.tokens[index].flags & SPACE_BEFORE
-    cdef bint space_after = text.tokens[index + 1].flags & SPACE_BEFORE
-    if text.tokens[index].tag != TAG_OPEN_QUOTE and text.nodes[index].word != WORD_DOUBLE_QUOTE:
+cdef inline bint opens_quotation(Analysis analysis, int32_t index) noexcept nogil:
+    cdef bint space_before = index == 0 or analysis.tokens[index].flags & SPACE_BEFORE
+    cdef bint space_after = analysis.tokens[index + 1].flags & SPACE_BEFORE
+    if analysis.tokens[index].tag != TAG_OPEN_QUOTE and analysis.nodes[index].word != WORD_DOUBLE_QUOTE:
         return False
     if (space_before != 0) != (space_after != 0):
         return space_before
-    return text.tokens[index].tag == TAG_OPEN_QUOTE
+    return analysis.tokens[index].tag == TAG_OPEN_QUOTE
 
 
-cdef inline bint closes_quotation(Analysis text, int32_t index, int32_t opening) noexcept nogil:
-    if text.nodes[opening].word == WORD_DOUBLE_QUOTE:
-        return text.nodes[index].word == WORD_DOUBLE_QUOTE
-    return text.tokens[index].tag == TAG_CLOSE_QUOTE and text.nodes[index].word != WORD_DOUBLE_QUOTE
+cdef inline bint closes_quotation(Analysis analysis, int32_t index, int32_t opening) noexcept nogil:
+    if analysis.nodes[opening].word == WORD_DOUBLE_QUOTE:
+        return analysis.nodes[index].word == WORD_DOUBLE_QUOTE
+    return analysis.tokens[index].tag == TAG_CLOSE_QUOTE and analysis.nodes[index].word != WORD_DOUBLE_QUOTE
 
 
-cdef int find_quotations(Analysis text) except -1 nogil:
+cdef int find_quotations(Analysis analysis) except -1 nogil:
     cdef int32_t start = 0, end, index
     cdef size_t number
-    while start < text.n_tokens:
+    while start < analysis.n_tokens:
         end = start + 1
-        if opens_quotation(text, start):
-            while end < min(text.n_tokens, start + MAX_QUOTATION_TOKENS):
-                if text.tokens[end].flags & PARAGRAPH_BEFORE:
+        if opens_quotation(analysis, start):
+            while end < min(analysis.n_tokens, start + MAX_QUOTATION_TOKENS):
+                if analysis.tokens[end].flags & PARAGRAPH_BEFORE:
                     break
-                if closes_quotation(text, end, start):
+                if closes_quotation(analysis, end, start):
                     # Speech that runs over paragraphs opens again without having closed.
-                    end += not (text.tokens[end].flags & SENTENCE_START and opens_quotation(text, end))
+                    end += not (analysis.tokens[end].flags & SENTENCE_START and opens_quotation(analysis, end))
                     break
                 end += 1
             for index in range(start, end):
-                text.nodes[index].quotation = text.quotations.size()
-            text.quotations.push_back(Quotation(start=start, end=end, speaker=NONE))
+                analysis.nodes[index].quotation = analysis.quotations.size()
+            analysis.quotations.push_back(Quotation(start=start, end=end, speaker=NONE))
         start = end
-    for number in range(text.quotations.size()):
-        text.quotations[number].speaker = find_speaker(text, number)
+    for number in range(analysis.quotations.size()):
+        analysis.quotations[number].speaker = find_speaker(analysis, number)
     return 0
 
 
-cdef int32_t reporting_subject(Analysis text, int32_t verb) noexcept nogil:
+cdef int32_t reporting_subject(Analysis analysis, int32_t verb) noexcept nogil:
     """Who speaks, if the token is a verb of saying outside any quotation."""
-    cdef const Node* node = &text.nodes[verb]
+    cdef const Node* node = &analysis.nodes[verb]
     cdef int32_t child = node.first_child
-    if not is_verb(text.tokens[verb].tag):
+    if not is_verb(analysis.tokens[verb].tag):
         return NONE
-    if not node.lexeme.flags & SPEECH_VERB and text.tokens[verb].label != DEP_PARATAXIS:
-        if not (text.has_child(verb, DEP_CCOMP) and text.nodes[node.first].quotation != NONE):
+    if not node.lexeme.flags & SPEECH_VERB and analysis.tokens[verb].label != DEP_PARATAXIS:
+        if not (analysis.has_child(verb, DEP_CCOMP) and analysis.nodes[node.first].quotation != NONE):
             return NONE
-    if node.subject != NONE and text.nodes[node.subject].quotation == NONE:
+    if node.subject != NONE and analysis.nodes[node.subject].quotation == NONE:
         return node.subject
-    if text.tokens[verb].label == DEP_CONJ and text.nodes[text.tokens[verb].head].quotation == NONE:
-        return text.nodes[text.tokens[verb].head].subject
+    if analysis.tokens[verb].label == DEP_CONJ and analysis.nodes[analysis.tokens[verb].head].quotation == NONE:
+        return analysis.nodes[analysis.tokens[verb].head].subject
     # The subject in "said Anna" is often parsed as an object.
     while child != NONE:
-        if child > verb and text.tokens[child].label == DEP_OBJ and text.nodes[child].quotation == NONE:
+        if child > verb and analysis.tokens[child].label == DEP_OBJ and analysis.nodes[child].quotation == NONE:
             return child
-        child = text.nodes[child].next_sibling
+        child = analysis.nodes[child].next_sibling
     return NONE
 
 
-cdef int32_t nearest_reporter(Analysis text, int32_t mark, int step) noexcept nogil:
+cdef int32_t nearest_reporter(Analysis analysis, int32_t mark, int step) noexcept nogil:
     cdef int32_t index = mark + step, speaker
-    while (index - mark) * step <= REPORTING_REACH and text.nodes[index].quotation == NONE:
-        if text.tokens[index].sentence < 0:
+    while (index - mark) * step <= REPORTING_REACH and analysis.nodes[index].quotation == NONE:
+        if analysis.tokens[index].sentence < 0:
             break
-        if text.tokens[index].sentence != text.tokens[mark].sentence:
+        if analysis.tokens[index].sentence != analysis.tokens[mark].sentence:
             # A lower-case word after the mark carries the sentence on, whatever the splitter thought.
-            if step < 0 or text.tokens[mark + 1].flags & (CAPITALISED | HAS_LETTER) != HAS_LETTER:
+            if step < 0 or analysis.tokens[mark + 1].flags & (CAPITALISED | HAS_LETTER) != HAS_LETTER:
                 break
-        speaker = reporting_subject(text, index)
+        speaker = reporting_subject(analysis, index)
         if speaker != NONE:
             return speaker
         index += step
     return NONE
 
 
-cdef int32_t find_speaker(Analysis text, size_t number) noexcept nogil:
-    cdef Quotation quotation = text.quotations[number]
-    cdef int32_t index, speaker = nearest_reporter(text, quotation.start, -1)
+cdef int32_t find_speaker(Analysis analysis, size_t number) noexcept nogil:
+    cdef Quotation quotation = analysis.quotations[number]
+    cdef int32_t index, speaker = nearest_reporter(analysis, quotation.start, -1)
     if speaker == NONE:
-        speaker = nearest_reporter(text, quotation.end - 1, 1)
+        speaker = nearest_reporter(analysis, quotation.end - 1, 1)
     if speaker != NONE or number == 0:
         return speaker
     # '"No," she said. "Never."' has one speaker, but two quotations that touch are two turns.
-    cdef Quotation previous = text.quotations[number - 1]
+    cdef Quotation previous = analysis.quotations[number - 1]
     if not 0 < quotation.start - previous.end <= 2 * REPORTING_REACH:
         return NONE
     for index in range(previous.end, quotation.start + 1):
-        if text.tokens[index].flags & PARAGRAPH_BEFORE:
+        if analysis.tokens[index].flags & PARAGRAPH_BEFORE:
             return NONE
     return previous.speaker

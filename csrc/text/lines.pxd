@@ -1,8 +1,8 @@
 # Tells the line breaks that a writer meant from those that only wrap the text.
 from libc.stdint cimport int32_t
 
-from .characters cimport is_stop
 from ..base.doc cimport CAPITALISED, HAS_LETTER, LINE_BEFORE, PARAGRAPH_BEFORE, SPACE_BEFORE, Doc, Token, is_letter
+from .characters cimport is_stop
 
 
 cdef enum:

@@ -9,13 +9,13 @@ from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
 from ..base.doc cimport Doc, Token
-from .eisner cimport CHART_TABLES, Chart, chart_in, chart_stride, decode
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
+from ..base.symbols cimport DEP_ROOT, N_LABELS, N_TAGS, TAG_NONE
 from ..neural.neural cimport (
     ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, MAX_DEPTH, MULTIPLIER_ONE, PANEL, SUM_ONE, WEIGHT_LIMIT,
     Aligned, Kernels, Product, best_instruction_set, kernels_for, prefetch,
 )
-from ..base.symbols cimport DEP_ROOT, N_LABELS, N_TAGS, TAG_NONE
+from .eisner cimport CHART_TABLES, Chart, chart_in, chart_stride, decode
 
 import os
 
@@ -224,6 +224,7 @@ cdef class Parser:
                     length = (end - start) // n_chunks
                     self.parse_chunk(&work, doc.tokens + start, start, length)
                     start += length
+        doc.is_parsed = True
 
     cdef int reserve(self, Workspace* work, int n) except -1 nogil:
         cdef int widest_input = max(self.embedding_width, 2 * self.state_width, <int>ARC_WIDTH)

@@ -3,13 +3,13 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
-from .characters cimport EM_DASH, EN_DASH, is_stop
 from ..base.doc cimport (
-    ALL_CAPS, CAPITALISED, HAS_DIGIT, HAS_LETTER, LINE_BEFORE, PARAGRAPH_BEFORE, SENTENCE_START, SPACE_BEFORE,
-    Doc, Token, fold
+    ALL_CAPS, CAPITALISED, HAS_DIGIT, HAS_LETTER, LINE_BEFORE, PARAGRAPH_BEFORE, SENTENCE_START, SPACE_BEFORE, Doc,
+    Token, fold,
 )
-from ..linear.features cimport FeatureRows, Features, Weights, add, bucket, int32_array
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
+from ..linear.features cimport FeatureRows, Features, Weights, add, bucket, int32_array
+from .characters cimport EM_DASH, EN_DASH, is_stop
 from .lexicon cimport SPEECH_VERB, Lexeme, Lexicon
 from .lines cimport Layout, find_layout, is_wrap, runs_on, starts_small
 

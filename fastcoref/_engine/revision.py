@@ -5,18 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from fastcoref._core.clusters.output import FULL_CONFIDENCE, REASONS
-from fastcoref._core.sparse.linker import SCORE_ONE
-from fastcoref._engine.decoding import Linked, Scored
-from fastcoref._reading.link_hints import Ties
+from fastcoref._engine.linking import MASKED, Linked
+from fastcoref._engine.scoring import Scored
+from fastcoref._engine.ties import Ties
 from fastcoref._util.arrays import Array
 
-MASKED = -100 * SCORE_ONE
 MASKING_ROUNDS = 4  # after these, a mention whose link is refused takes no other
 
 
 def link_within(ties: Ties, scored: Scored, link: Callable[[Scored], Linked]) -> Linked:
     """Mask each link that the hints refuse and decode again, so that its mention takes its next best."""
-    bounds, antecedents = scored.shortlists.arrays()
+    bounds, antecedents = scored.bounds, scored.antecedents
     scored = scored._replace(link_scores=scored.link_scores.copy())
     for pronoun in ties.settled():
         scored.link_scores[bounds[pronoun] : bounds[pronoun + 1]] = MASKED

@@ -39,7 +39,7 @@ def _mark_turns(labels: list[Label], doc: Doc, layout: Layout) -> None:
     numbers = [NO_SPEAKER, *(cast.setdefault(label.name, len(cast)) for label in labels)]
     lengths = np.diff([0, *(start for start, _ in spans), doc.n_tokens])
     layout.speakers, layout.token_speakers = tuple(cast), np.repeat(np.array(numbers, np.int32), lengths)
-    doc.set_speakers(layout.token_speakers.tolist())
+    doc.set_speakers(layout.token_speakers)
 
 
 def take_given_syntax(doc: Doc, document: Document) -> None:

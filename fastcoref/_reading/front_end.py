@@ -38,8 +38,10 @@ class FrontEnd:
         return doc
 
     def analyse(self, doc: Doc) -> Analysis:
-        """Index a parsed document, and mark its named entities, titles and collocations."""
-        text = Analysis(doc, self.lexicon)
+        """Parse a document that has no trees yet, and mark its named entities, titles and collocations."""
+        if not doc.is_parsed:
+            self.parser.parse(doc)
+        analysis = Analysis(doc, self.lexicon)
         for marker in self.markers:
-            marker.mark(text)
-        return text
+            marker.mark(analysis)
+        return analysis

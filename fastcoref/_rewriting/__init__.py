@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fastcoref._core.base.symbols import Tag
-from fastcoref._core.mentions.mentions import Number
+from fastcoref._core.mentions.candidates import Number
 from fastcoref._layout import Layout
 from fastcoref._mentions import Mention
 from fastcoref._util.arrays import Array

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fastcoref._core.base.symbols import Label, Tag
 from fastcoref._core.clusters.output import ENTITY_TYPES
-from fastcoref._core.mentions.mentions import Form
+from fastcoref._core.mentions.candidates import Form
 
 from .words import NAME, PRONOUN, PROPER_TAGS, Row, Words
 

@@ -1,7 +1,7 @@
 """Which mentions can be replaced, and what form a replacement must take in their place."""
 
 from fastcoref._core.base.symbols import Label, Tag
-from fastcoref._core.mentions.mentions import Form, Number, Role
+from fastcoref._core.mentions.candidates import Form, Number, Role
 
 from .phrases import Phrase
 from .words import NOMINAL, Row, Words

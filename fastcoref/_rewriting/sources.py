@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE
-from fastcoref._core.mentions.mentions import Form, Number, Role
+from fastcoref._core.mentions.candidates import Form, Number, Role
 from fastcoref._core.text.lexicon import Gender
 from fastcoref._util.arrays import Array
 
@@ -65,9 +65,6 @@ class Features(NamedTuple):
     source_is_bare: float
     source_has_antecedent: float
     nominal: float
-
-
-N_FEATURES = len(Features._fields)
 
 
 class Option(NamedTuple):
@@ -182,7 +179,7 @@ def _features(row: Row, source: Row, phrase: Phrase, chain: Chain, n_rivals: int
 
 def choose(options: Sequence[Option], weights: Array) -> dict[int, tuple[Option, float]]:
     """Each slot's option, and its confidence. A chain of links that the caller gave is certain."""
-    features = np.array([option.features for option in options], np.float64).reshape(-1, N_FEATURES)
+    features = np.array([option.features for option in options], np.float64).reshape(-1, len(weights))
     confidences = (0.5 + 0.5 * np.tanh((features * weights).sum(axis=1) / 2)).round(4).tolist()
     chosen: dict[int, tuple[Option, float]] = {}
     for option, confidence in zip(options, confidences, strict=True):

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.clusters.output import KINDS
 from fastcoref._layout import Layout
@@ -41,6 +43,11 @@ def read_rows(rows: Array) -> list[Row]:
     return list(map(Row._make, rows[list(Row._fields)].tolist()))
 
 
+def _padded(values: Array, blank: int) -> memoryview:
+    """A memory view gives plain integers, several times as fast as an array gives its own."""
+    return np.concatenate([values, [blank, blank]], dtype=np.int32).data
+
+
 class Words:
     """Beyond either end of the document there is an empty word with no tag."""
 
@@ -48,11 +55,9 @@ class Words:
         assert layout.syntax is not None
         self.layout, self.text = layout, layout.text
         end = len(layout.text)
-        self.starts: list[int] = [*layout.token_starts.tolist(), end, end]
-        self.ends: list[int] = [*layout.token_ends.tolist(), end, end]
-        self.tags: list[int] = [*layout.syntax["tag"].tolist(), 0, 0]
-        self.labels: list[int] = [*layout.syntax["label"].tolist(), 0, 0]
-        self.heads: list[int] = [*layout.syntax["head"].tolist(), -1, -1]
+        self.starts, self.ends = _padded(layout.token_starts, end), _padded(layout.token_ends, end)
+        self.tags, self.labels = _padded(layout.syntax["tag"], 0), _padded(layout.syntax["label"], 0)
+        self.heads = _padded(layout.syntax["head"], -1)
 
     def written(self, token: int) -> str:
         return self.text[self.starts[token] : self.ends[token]]

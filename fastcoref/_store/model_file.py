@@ -9,27 +9,24 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
 
+from fastcoref._store.migrations import FORMAT_VERSION, Content, migrated, require_readable
 from fastcoref._util.arrays import Array, Arrays
 from fastcoref._util.atomic import atomic_write
 from fastcoref.errors import ModelError, UsageError
 
-FORMAT_VERSION = 1
 SHIPPED_MODELS = ("ontogum", "gum")
 SHIPPED_FOLDER = Path(__file__).parents[1] / "models"
-SHIPPED_COMMON = SHIPPED_FOLDER / "common.safetensors"
 
 _KEY = "fastcoref"  # the only one, since safetensors writes several in random order
 _COMMON_PREFIX = "front."
+_USUAL_START = b'{"__metadata__":{"fastcoref":'  # of the header, after its length
 _LENGTH_BYTES = 8
-_HEADER_START = b'{"__metadata__":{"fastcoref":'
-_DTYPES = {"BOOL": "?"} | {
-    f"{kind.upper()}{8 * size}": f"<{kind}{size}" for kind in "iuf" for size in (1, 2, 4, 8)
-}
+_HEADER_BYTES = 1 << 16
 _COPY_AGAIN = "Copy the file again, or train the model anew."
 
 PathLike = str | os.PathLike[str]
@@ -41,6 +38,23 @@ def model_path(model: PathLike) -> Path:
     if not isinstance(model, str | os.PathLike):
         raise UsageError(f"A model is a name or a path, not {type(model).__name__}.")
     return SHIPPED_FOLDER / f"{model}.safetensors" if model in SHIPPED_MODELS else Path(model)
+
+
+def model_files(model: PathLike) -> list[Path]:
+    """Its own file and the common one that it names. Of a file that cannot be read, only itself."""
+    path = model_path(model)
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            return [path, _beside(path, json.loads(file.metadata()[_KEY])["common"]["file"])]
+    except (LookupError, OSError, RecursionError, TypeError, ValueError, safetensors.SafetensorError):
+        return [path]
+
+
+def _beside(path: Path, name: str) -> Path:
+    # Unlike Path.exists, this does not raise for a name that is too long.
+    if os.path.exists(path.with_name(name)):
+        return path.with_name(name)
+    return path.resolve().with_name(name)  # the model may be a link into another folder
 
 
 def write_model(
@@ -61,7 +75,7 @@ def write_model(
     _write_file(path, arrays, record)
 
 
-def read_model(path: PathLike) -> tuple[dict[str, Array], dict[str, Any]]:
+def read_model(path: PathLike) -> Content:
     """The verified arrays and metadata of a model, given its path or a shipped model's name."""
     path = model_path(path)
     arrays, record = _read_file(path, _advice_if_missing(path))
@@ -69,7 +83,7 @@ def read_model(path: PathLike) -> tuple[dict[str, Array], dict[str, Any]]:
         raise ModelError(f"{path} holds only the part that several models share. Load one of those models.")
     if "common" in record:
         arrays |= _read_common(path, record["common"])
-    return arrays, record["metadata"]
+    return migrated(arrays, record["metadata"], record["format_version"], path)
 
 
 def _advice_if_missing(path: Path) -> str:
@@ -80,11 +94,9 @@ def _advice_if_missing(path: Path) -> str:
 
 def _read_common(path: Path, reference: Any) -> dict[str, Array]:
     try:
-        common, checksum = path.with_name(reference["file"]), reference["checksum"]
+        common, checksum = _beside(path, reference["file"]), reference["checksum"]
     except (KeyError, TypeError, ValueError):
         raise _damaged(path, "it does not name its common file properly") from None
-    if not os.path.exists(common):  # unlike Path.exists, it does not raise for a name that is too long
-        common = path.resolve().with_name(common.name)  # the model may be a link into another folder
     arrays, record = _read_file(common, f"It holds the front end of {path.name}: keep the two together.")
     if record["checksum"] != checksum:
         raise ModelError(f"{path} was trained with a different {common.name}. Copy the two files together.")
@@ -104,56 +116,38 @@ def _write_file(path: PathLike, arrays: Arrays, record: _Record) -> str:
 
 def _read_file(path: Path, advice_if_missing: str) -> tuple[dict[str, Array], _Record]:
     try:
-        with open(path, "rb", buffering=0) as stream:
-            record, entries = _read_header(stream, path)
-            data = np.fromfile(stream, np.uint8)
+        with open(path, "rb") as stream:  # for the system's own error, which safetensors drops
+            head = stream.read(_HEADER_BYTES)
     except FileNotFoundError:
         raise ModelError(f"The model file {path} does not exist. {advice_if_missing}") from None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise ModelError(f"The model file {path} cannot be read: {cause}. {advice_if_missing}") from None
     try:
-        arrays = {name: _view(data, entry) for name, entry in entries.items()}
-        described = sum(end - start for start, end in (entry["data_offsets"] for entry in entries.values()))
-    except (LookupError, TypeError, ValueError):
-        raise _damaged(path, "its header does not describe its arrays") from None
-    if described != len(data):
-        raise _damaged(path, "it holds bytes that belong to no array")
+        with safetensors.safe_open(path, "numpy") as file:
+            record = _read_record(file.metadata() or {}, path)
+            arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
+    except (AttributeError, OSError, TypeError, safetensors.SafetensorError) as error:
+        if f'"{_KEY}":'.encode() in head or _USUAL_START.startswith(head[_LENGTH_BYTES:]):
+            raise ModelError(
+                f"The model file {path} is truncated or damaged ({error}). {_COPY_AGAIN}"
+            ) from None
+        raise _foreign(path) from None
     if record.get("checksum") != _checksum(arrays, record):
         raise _damaged(path, "its checksum does not match its content")
     return arrays, record
 
 
-def _view(data: Array, entry: dict[str, Any]) -> Array:
-    """An array in place. The safetensors reader would copy it again, which takes longer than the checksum."""
-    start, end = entry["data_offsets"]
-    return data[start:end].view(_DTYPES[entry["dtype"]]).reshape(entry["shape"])
-
-
-def _read_header(stream: BinaryIO, path: Path) -> tuple[_Record, dict[str, Any]]:
-    """Our record and each array's entry. The header alone tells foreign, newer and truncated files apart."""
-    size = os.fstat(stream.fileno()).st_size
-    header_size = int.from_bytes(stream.read(_LENGTH_BYTES), "little")
-    start = stream.read(len(_HEADER_START))
-    if not _HEADER_START.startswith(start):
-        raise ModelError(f"{path} is not a fastcoref model. Give a file that `fastcoref train` wrote.")
-    if size < _LENGTH_BYTES + max(header_size, len(_HEADER_START)):
-        raise _truncated(path, size)
-    stream.seek(_LENGTH_BYTES)
+def _read_record(metadata: Mapping[str, str], path: Path) -> _Record:
+    if _KEY not in metadata:
+        raise _foreign(path)
     try:
-        header = json.loads(stream.read(header_size))
-        record: _Record = json.loads(header.pop("__metadata__")[_KEY])
-        if record["format_version"] > FORMAT_VERSION:
-            raise ModelError(
-                f"{path} has the newer format {record['format_version']}, and this release reads format "
-                f"{FORMAT_VERSION}. Upgrade fastcoref-native."
-            )
-        data_size = max((entry["data_offsets"][1] for entry in header.values()), default=0)
-        if size < _LENGTH_BYTES + header_size + data_size:
-            raise _truncated(path, size)
+        record: _Record = json.loads(metadata[_KEY])
+        version = record["format_version"]
     except (LookupError, RecursionError, TypeError, ValueError):
         raise _damaged(path, "its header is unreadable") from None
-    return record, header
+    require_readable(version, path)  # before the checksum, which a newer format may work out otherwise
+    return record
 
 
 def _checksum(arrays: Arrays, record: _Record) -> str:
@@ -170,8 +164,8 @@ def _sorted_json(value: object) -> str:
     return json.dumps(value, sort_keys=True, separators=(",", ":"))
 
 
-def _truncated(path: Path, size: int) -> ModelError:
-    return ModelError(f"The model file {path} is truncated: it ends after {size:,} bytes. {_COPY_AGAIN}")
+def _foreign(path: Path) -> ModelError:
+    return ModelError(f"{path} is not a fastcoref model. Give a file that `fastcoref train` wrote.")
 
 
 def _damaged(path: Path, problem: str) -> ModelError:

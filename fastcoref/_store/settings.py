@@ -5,17 +5,18 @@ from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
 from fastcoref._core.linear.features import ALL_GROUPS
-from fastcoref._core.mentions.heads import Source
+from fastcoref._core.mentions.candidates import Source
 from fastcoref._util.arrays import damaged
 
 LARGEST_SETTING = 1000
+N_REPLACEMENT_FEATURES = 27  # the length of the array "replacements"
 
-_Stored = TypeVar("_Stored", "Design", "Decoding", "CopaSettings")
+_Stored = TypeVar("_Stored", "SparseSettings", "Decoding", "CopaSettings")
 
 
 @dataclass(frozen=True)
-class Design:
-    """Which parts a model has."""
+class SparseSettings:
+    """Which parts a sparse model has."""
 
     singletons: bool = False
     groups: int = ALL_GROUPS
@@ -55,7 +56,9 @@ class CopaSettings:
 
 def read_settings(kind: type[_Stored], stored: object) -> _Stored:
     if not isinstance(stored, Mapping):
-        raise damaged(f"its {kind.__name__.lower()} settings are missing")
+        raise damaged(f"a group of its settings ({kind.__name__}) is missing")
+    if unknown := stored.keys() - {field.name for field in fields(kind)}:
+        raise damaged(f"it has the unknown setting {min(unknown)!r:.80}")
     values: dict[str, Any] = {}
     for field in fields(kind):
         value = stored.get(field.name)

@@ -6,7 +6,7 @@ import os
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-import fastcoref
+from fastcoref._version import __version__
 from fastcoref.errors import UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format, Options
@@ -62,19 +62,21 @@ class Job:
         return format
 
     def load_resolver(self) -> "Resolver":
-        return fastcoref.load(**self.load)
+        from fastcoref._resolver import load  # NumPy would slow `--help`
+
+        return load(**self.load)
 
     def fingerprint(self, resolver: "Resolver") -> str:
         """It follows the model's content, so a model that is trained anew counts as another."""
         from fastcoref._store.model_file import model_path  # NumPy would slow `--help`
 
         info = resolver.info
-        # A model holds the checksum of its common file. A gazetteer may be too large to read for this.
+        # A model holds the checksums of its other files. A gazetteer may be too large to read for this.
         contents: dict[str, object] = {"model": _digest(model_path(info["model"]).read_bytes())}
         if info["gazetteer"] is not None:
             status = os.stat(info["gazetteer"])
             contents["gazetteer"] = [info["gazetteer"], status.st_size, status.st_mtime_ns]
-        settings = asdict(self) | {"load": self.load | contents, "version": fastcoref.__version__}
+        settings = asdict(self) | {"load": self.load | contents, "version": __version__}
         return _digest(json.dumps(settings, sort_keys=True).encode())
 
 

@@ -20,8 +20,6 @@ def files_read(
     if gazetteer is not None:
         yield os.path.abspath(gazetteer)
     if model is not None:
-        from fastcoref._store.model_file import SHIPPED_COMMON, model_path  # NumPy would slow `--help`
+        from fastcoref._store.model_file import model_files  # NumPy would slow `--help`
 
-        for file in {os.path.abspath(model_path(model)), os.path.realpath(model_path(model))}:
-            yield file
-            yield os.path.join(os.path.dirname(file), SHIPPED_COMMON.name)
+        yield from map(os.path.abspath, model_files(model))

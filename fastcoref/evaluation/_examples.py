@@ -1,7 +1,7 @@
 """Annotated documents as the resolver will see them: through a front end that did not learn from them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from fastcoref._core.mentions.heads import Heads, find_heads
 from fastcoref._core.text.analysis import Analysis
 from fastcoref._document import Document, Span
 from fastcoref._layout import Layout
-from fastcoref._reading.documents import take_given_syntax
+from fastcoref._reading.documents import read_document, take_given_syntax
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._reading.speakers import set_speakers
 from fastcoref._util.arrays import Array
@@ -39,7 +39,7 @@ class GoldMention(NamedTuple):
 
 @dataclass
 class Example:
-    text: Analysis
+    analysis: Analysis
     key: list[list[Span]]  # the annotated clusters, in characters
     mentions: list[GoldMention]  # in the order of their heads, which do not overlap
     origin: int = 0  # the number of its document, which may give several examples
@@ -47,16 +47,19 @@ class Example:
 
     def extents(self) -> list[Span]:
         """Every annotated mention in tokens, also those whose head another has taken."""
-        tokens = token_offsets(self.text)
+        tokens = token_offsets(self.analysis)
         spans = {token_span(tokens, span) for cluster in self.key for span in cluster}
         return sorted(span for span in spans if span[0] < span[1])
 
     def match(self, heads: Heads) -> list[GoldMention | None]:
+        return self.match_anchors(anchor for _, _, anchor in heads.spans())
+
+    def match_anchors(self, anchors: Iterable[int]) -> list[GoldMention | None]:
         """The annotated mention that each candidate stands for, if any."""
         owners = {token: mention for mention in self.mentions for token in range(*mention.head)}
         matches: list[GoldMention | None] = []
         taken = set()
-        for _, _, anchor in heads.spans():
+        for anchor in anchors:
             mention = owners.get(anchor)
             matches.append(None if mention in taken else mention)
             taken.add(mention)
@@ -71,8 +74,8 @@ def clusters_of(rows: Array) -> list[list[Span]]:
     return list(clusters.values())
 
 
-def token_offsets(text: Analysis) -> tuple[list[int], list[int]]:
-    starts, ends = text.doc.token_offsets()
+def token_offsets(analysis: Analysis) -> tuple[list[int], list[int]]:
+    starts, ends = analysis.doc.token_offsets()
     return starts.tolist(), ends.tolist()
 
 
@@ -83,10 +86,10 @@ def token_span(offsets: tuple[list[int], list[int]], span: Span) -> Span:
 
 
 def gold_mentions(
-    text: Analysis, key: Sequence[Sequence[Span]], heads: dict[Span, Span]
+    analysis: Analysis, key: Sequence[Sequence[Span]], heads: dict[Span, Span]
 ) -> list[GoldMention]:
     """Where heads would overlap, the shorter mention keeps its own and the longer is left out."""
-    tokens = token_offsets(text)
+    tokens = token_offsets(analysis)
     spans = sorted(
         ((span, entity) for entity, cluster in enumerate(key) for span in cluster),
         key=lambda item: item[0][1] - item[0][0],
@@ -97,7 +100,7 @@ def gold_mentions(
         if extent[0] >= extent[1]:
             continue
         choices = [token_span(tokens, heads[span])] if span in heads else []
-        for head in (*choices, *find_heads(text, [extent])):
+        for head in (*choices, *find_heads(analysis, [extent])):
             if extent[0] <= head[0] < head[1] <= extent[1] and claimed.isdisjoint(range(*head)):
                 claimed.update(range(*head))
                 mentions.append(GoldMention(extent, head, entity))
@@ -111,7 +114,7 @@ def prepare(document: Document, front_end: FrontEnd, given: Given = Given.NOTHIN
         raise InputError(f"{document._label()} has no clusters. Give annotated documents.")
     key, heads = document.clusters, constituent_heads(document) | document.heads
     if document.sentences is None:
-        doc = front_end.read_text(document.text or "")
+        doc, _ = read_document(front_end, Document(document.text or ""))
     else:
         written, places = document._written(flatten=True)
 
@@ -120,14 +123,16 @@ def prepare(document: Document, front_end: FrontEnd, given: Given = Given.NOTHIN
 
         key = [[characters(span) for span in cluster] for cluster in key]
         heads = {characters(span): characters(head) for span, head in heads.items()}
-        doc = own_tokens(document, front_end, given) if given else front_end.read_text(written)
+        doc = (
+            own_tokens(document, front_end, given)
+            if given
+            else read_document(front_end, Document(written))[0]
+        )
     if given >= Given.TREES and document.syntax is not None:
         take_given_syntax(doc, document)
-    else:
-        front_end.parser.parse(doc)
-    text = front_end.analyse(doc)
+    analysis = front_end.analyse(doc)
     is_gap = document.source is not None and document.source.format == "gap"
-    return Example(text, key, gold_mentions(text, key, heads), partial=is_gap)
+    return Example(analysis, key, gold_mentions(analysis, key, heads), partial=is_gap)
 
 
 def own_tokens(document: Document, front_end: FrontEnd, given: Given) -> Doc:

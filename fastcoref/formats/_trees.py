@@ -34,7 +34,7 @@ def parsed(document: Document, model: "Model | None" = None) -> "Layout":
 
     model = model or default_model()
     doc, layout = read_document(model.front_end, document)
-    model.parse(doc)
+    model.front_end.parser.parse(doc)
     layout.syntax = doc.syntax_array()
     return layout
 

@@ -128,9 +128,9 @@ class FCoref:
     def _sentences(self, words: list[str]) -> list[list[str]]:
         if not words:
             return []
-        doc, model = Doc.from_sentences([words]), self._resolver._model
-        model.adopt(doc)
-        model.front_end.splitter.split(doc)
+        doc, front_end = Doc.from_sentences([words]), self._resolver._model.front_end
+        front_end.lexicon.look_up(doc)
+        front_end.splitter.split(doc)
         return [words[start:end] for start, end in pairwise(doc.sentence_array().tolist())]
 
 

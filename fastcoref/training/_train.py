@@ -8,7 +8,7 @@ from typing import Any
 from fastcoref._document import Document
 from fastcoref._store.gazetteer import open_gazetteer
 from fastcoref._store.model_file import PathLike, write_model
-from fastcoref._store.settings import Design
+from fastcoref._store.settings import SparseSettings
 from fastcoref._util.arrays import prefixed
 from fastcoref._version import __version__
 from fastcoref.errors import InputError, UsageError
@@ -102,8 +102,10 @@ def train(
         read_examples(development, front_ends, with_speakers=False),
         read_examples(others, front_ends, with_speakers=False),
     )
-    design = Design(singletons=_marks_singletons(training) if singletons is None else bool(singletons))
-    fitted = fit(corpora, design, OBJECTIVES[objective], seed, progress)
+    sparse = SparseSettings(
+        singletons=_marks_singletons(training) if singletons is None else bool(singletons)
+    )
+    fitted = fit(corpora, sparse, OBJECTIVES[objective], seed, progress)
     dev_scores = fitted.held_out(corpora.dev)
     metadata = fitted.settings()
     metadata["training"] = {

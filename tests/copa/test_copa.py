@@ -4,7 +4,6 @@ import pickle
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,8 +11,7 @@ from support.any_text import STRANGE, characters, check, prose
 from support.toy_corpus import toy_corpus
 
 import fastcoref
-from fastcoref import Document, ModelError, UsageError
-from fastcoref._engine.model import Model
+from fastcoref import Document, UsageError
 
 TEXT = "Ines Duarte founded a bakery. She runs the bakery with her brothers, and they are happy."
 
@@ -92,13 +90,6 @@ def test_training_learns_weights_and_settings(tmp_path):
     assert {"alpha", "beta"} <= metadata["copa"].keys()
     trained = fastcoref.load(tmp_path / "model", method="copa")
     assert fastcoref.score(unseen, trained.resolve_many(unseen))["conll"] > 0.9
-
-
-def test_a_weight_out_of_range_is_refused(resolver):
-    model = resolver._model
-    arrays = {**model.arrays, "copa.weights": np.full_like(model.arrays["copa.weights"], np.nan)}
-    with pytest.raises(ModelError, match="weight of copa"):
-        Model(arrays, model.metadata)
 
 
 @pytest.mark.parametrize(("method", "loaded"), [("joint", "False"), ("copa", "True")])

@@ -6,12 +6,12 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 from support.clauses import clause, speech
-from support.trees import analysed, noun_phrases
+from support.trees import analysed, noun_phrases, records
 
 from fastcoref._core.copa.consistency import split_clashes
 from fastcoref._core.copa.hypergraph import N_CONTEXTS, build_edges
 from fastcoref._core.copa.relations import RELATIONS, relations_between
-from fastcoref._core.mentions.mentions import Form, Kind
+from fastcoref._core.mentions.candidates import Form, Kind
 
 PUBLISHED = {
     "relations": (1 << len(RELATIONS)) - 1,
@@ -44,7 +44,7 @@ SEEDS = range(120)
 
 class Graph:
     def __init__(self, found, kept=None, **rules):
-        self.found, self.records = found, found.records()
+        self.found, self.records = found, records(found)
         self.kept = np.ones(len(found), np.uint8) if kept is None else kept
         self.bounds, self.members, relations, self.weights, _ = build_edges(
             found, self.kept, TABLE, PUBLISHED | rules

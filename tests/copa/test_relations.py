@@ -2,7 +2,7 @@
 
 import pytest
 from support.clauses import clause, speech, unreported
-from support.trees import analysed, noun_phrases, words_of
+from support.trees import analysed, noun_phrases, records, words_of
 
 from fastcoref._core.copa.relations import RELATIONS, detect_mentions, relations_between
 
@@ -207,5 +207,5 @@ def test_a_pair_must_be_two_mentions_in_order(resolver, pair):
 def test_mentions_are_the_largest_noun_phrases_without_pleonastic_it(resolver, sentence, expected):
     text = analysed(resolver, sentence)
     found = noun_phrases(text)
-    records = zip(found.records(), detect_mentions(found), strict=True)
-    assert [words_of(text, record["extent"]) for record, detected in records if detected] == expected
+    pairs = zip(records(found), detect_mentions(found), strict=True)
+    assert [words_of(text, record["extent"]) for record, detected in pairs if detected] == expected

@@ -4,10 +4,10 @@ import itertools
 import pickle
 
 import pytest
+from support.calibration import calibration, judged_links
 
 import fastcoref
 from fastcoref import UsageError
-from fastcoref.evaluation._calibration import calibration, judged_links
 
 
 @pytest.fixture(scope="module")

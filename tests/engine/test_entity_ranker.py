@@ -5,13 +5,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from support.trees import noun_phrases, scored_with
 
 from fastcoref._core.clusters.joining import form_clusters
+from fastcoref._core.linear.features import Weights
 from fastcoref._core.mentions.antecedents import Antecedents
-from fastcoref._core.mentions.heads import Heads
-from fastcoref._core.mentions.mentions import Mentions
-from fastcoref._core.sparse.linker import SCORE_ONE
-from fastcoref._core.sparse.ranker import EntityRanker
+from fastcoref._core.mentions.candidates import SCORE_ONE
+from fastcoref._core.mentions.ranking import Ranking
+from fastcoref._core.sparse.ranker import EntityRanking
 from fastcoref.evaluation._metrics import count_document
 from fastcoref.training._sparse.gains import Worth
 
@@ -30,22 +31,20 @@ def plain_clusters(bounds, antecedents, scores):
     return clusters
 
 
-def test_a_blank_ranker_sums_the_odds_of_a_clusters_links(resolver):
-    model = resolver._model
-    doc = model.read_text("It fell. " * 9)
-    model.parse(doc)
-    heads = Heads(model.front_end.analyse(doc))
-    heads.add_noun_phrases()
-    shortlists, ranker = (
-        Antecedents(Mentions(heads)),
-        EntityRanker({"entities": np.zeros((2, 1), np.int16)}, 0),
-    )
+def blank_entity_ranking(scored):
+    return EntityRanking(Weights({"entities": np.zeros((2, 1), np.int16)}, "entities", 1), scored, 0)
+
+
+@pytest.mark.parametrize("rank", [blank_entity_ranking, lambda scored: Ranking(0)])
+def test_a_blank_ranking_sums_the_odds_of_a_clusters_links(resolver, rank):
+    front_end = resolver._model.front_end
+    shortlists = Antecedents(noun_phrases(front_end.analyse(front_end.read_text("It fell. " * 9))))
     (bounds, antecedents), draw, n_unlike_best_link = shortlists.arrays(), np.random.default_rng(0), 0
     for _ in range(100):
         scores = draw.normal(-SCORE_ONE, SCORE_ONE, len(antecedents)).astype(np.int32)
         if (expected := plain_clusters(bounds, antecedents, scores)) is not None:
-            arguments = shortlists, scores, np.ones(9, np.uint8), False, True
-            found = form_clusters(*arguments, ranker, np.zeros(9, np.int32))[0].tolist()
+            arguments = scored_with(shortlists, scores), np.ones(9, np.uint8), False, True
+            found = form_clusters(*arguments, rank(arguments[0]))[0].tolist()
             assert [found.index(cluster) for cluster in found] == expected
             n_unlike_best_link += found != form_clusters(*arguments)[0].tolist()
     assert n_unlike_best_link > 10

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from support.tagged import SINGULARS, tagged
 
 from fastcoref._core.marks.gazetteer_builder import TableBuilder
-from fastcoref._core.mentions.heads import Heads, Source
+from fastcoref._core.mentions.candidates import Source
+from fastcoref._core.mentions.heads import Heads
 from fastcoref._core.sparse.head_lists import HeadLists, proposed_sources
 from fastcoref._store.gazetteer import Gazetteer
 from fastcoref.errors import ModelError, UsageError
@@ -32,7 +33,7 @@ def arrays():
     training = example("Port Tarn boat Port Tarn Port", (0, 2), (2, 3), (5, 6))
     builder = TableBuilder()
     builder.add_lines("port_tarn")
-    Gazetteer({"slots": builder.table()}).mark(training.text)
+    Gazetteer({"slots": builder.table()}).mark(training.analysis)
     return train_head_lists([training])
 
 

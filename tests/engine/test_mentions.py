@@ -4,15 +4,17 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from support.trees import analysed, noun_phrases, words_of
+from support.trees import analysed, noun_phrases, records, scored_with, words_of
 
 from fastcoref import InputError
 from fastcoref._core.clusters.joining import form_clusters
 from fastcoref._core.clusters.output import mention_rows
 from fastcoref._core.mentions.antecedents import Antecedents
-from fastcoref._core.mentions.heads import Heads, Source, find_heads
-from fastcoref._core.mentions.mentions import Form, Mentions, Number, Role
+from fastcoref._core.mentions.candidates import Form, Number, Role, Source
+from fastcoref._core.mentions.heads import Heads, find_heads
+from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._core.text.lexicon import Gender
+from fastcoref._engine.linking import Linked
 
 COUPLE = (
     "Ada/NNP/7/nsubj Okafor/NNP/1/flat and/CC/6/cc her/PRP$/6/nmod:poss old/JJ/6/amod uncle/NN/1/conj "
@@ -44,7 +46,7 @@ def test_a_head_is_a_whole_name_a_conjunction_or_one_word(resolver):
 
 def test_mentions_are_read_off_the_tree(resolver):
     text = analysed(resolver, COUPLE)
-    found = {words_of(text, record["extent"]): record for record in noun_phrases(text).records()}
+    found = {words_of(text, record["extent"]): record for record in records(noun_phrases(text))}
     assert {words: record["form"] for words, record in found.items()} == {
         "Ada Okafor": Form.FORM_NAME,
         "Ada Okafor and her old uncle": Form.FORM_COORDINATION,
@@ -62,7 +64,7 @@ def test_mentions_are_read_off_the_tree(resolver):
 def test_a_surname_takes_the_gender_of_the_full_name(resolver):
     for title, gender in (("Mrs.", Gender.GENDER_FEMALE), ("Mr.", Gender.GENDER_MALE)):
         text = analysed(resolver, left(f"{title} Varga"), left("Varga"))
-        assert noun_phrases(text).records()[1]["gender"] == gender
+        assert records(noun_phrases(text))[1]["gender"] == gender
 
 
 def test_a_repeated_name_is_shortlisted_at_any_distance(resolver):
@@ -76,7 +78,9 @@ def chained(resolver, *sentences, constrained=True):
     """Clusters where every shortlisted link is good, and the nearer the better."""
     shortlists = Antecedents(noun_phrases(analysed(resolver, *sentences)))
     scores = shortlists.arrays()[1] + np.int32(1)
-    return form_clusters(shortlists, scores, np.ones(len(sentences), np.uint8), constrained, True)[0].tolist()
+    return form_clusters(
+        scored_with(shortlists, scores), np.ones(len(sentences), np.uint8), constrained, True
+    )[0].tolist()
 
 
 @pytest.mark.parametrize(
@@ -100,7 +104,9 @@ def test_rows_hold_no_repeated_or_crossing_span(resolver):
     found = noun_phrases(analysed(resolver, COUPLE))
     clusters, antecedents = np.array([[0, 1, 0, 1, 0, 1], [-1, -1, 0, 1, 2, 3]], np.int32)
     starts, ends = np.array([[0, 0, 1, 3, 7, 10], [2, 2, 4, 6, 11, 11]], np.int32)
-    rows = mention_rows(found, clusters, antecedents, starts, ends, False)
+    rows = mention_rows(
+        found.described(starts, ends, np.zeros_like(ends)), Linked.unranked(clusters, antecedents, False)
+    )
     assert rows[["cluster", "token_start", "token_end", "antecedent"]].tolist() == [
         (0, 0, 2, -1),
         (0, 7, 11, 0),
@@ -111,9 +117,10 @@ def test_rows_hold_no_repeated_or_crossing_span(resolver):
 
 def test_candidates_never_overlap(resolver, data):
     model = resolver._model
-    doc = model.read_text((data / "litbank/original/1342_pride_and_prejudice.txt").read_text("utf-8")[:30000])
-    model.parse(doc)
-    spans = model.candidates.propose(model.front_end.analyse(doc)).spans()
+    doc = model.front_end.read_text(
+        (data / "litbank/original/1342_pride_and_prejudice.txt").read_text("utf-8")[:30000]
+    )
+    spans = model.scorer.read(doc).heads().spans()
     assert len(spans) > 1000
     assert all(end <= start for (_, end, _), (start, _, _) in pairwise(spans))
 
@@ -122,7 +129,7 @@ def test_the_first_source_to_propose_a_token_keeps_it(resolver):
     heads = Heads(analysed(resolver, COUPLE))
     heads.add_spans([(0, 2), (8, 9)], Source.FROM_TAGGER)
     heads.add_spans([(1, 2), (4, 6), (6, 9)], Source.FROM_TITLES)
-    assert [(record["head"], record["sources"]) for record in Mentions(heads).records()] == [
+    assert [(record["head"], record["sources"]) for record in records(Mentions(heads))] == [
         ((0, 2), Source.FROM_TAGGER | Source.FROM_TITLES),
         ((4, 6), Source.FROM_TITLES),
         ((8, 9), Source.FROM_TAGGER),

@@ -9,10 +9,8 @@ from support.toy_corpus import toy_corpus
 import fastcoref
 from fastcoref import Document, InputError, ModelError
 from fastcoref._core.marks.gazetteer import marked_titles
-from fastcoref._core.mentions.antecedents import Antecedents
-from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._engine import ilp
-from fastcoref._engine.decoding import Scored, coefficients
+from fastcoref._engine.decoding import coefficients
 from fastcoref._store.gazetteer import build_gazetteer
 from fastcoref._store.model_file import SHIPPED_FOLDER
 from fastcoref.cli import main
@@ -63,8 +61,7 @@ def test_gold_mentions_raise_the_score(data, capsys):
 
 
 def titles_seen_by(resolver, text):
-    doc = resolver._model.read_text(text)
-    resolver._model.parse(doc)
+    doc = resolver._model.front_end.read_text(text)
     return marked_titles(resolver._model.front_end.analyse(doc))
 
 
@@ -95,13 +92,11 @@ def test_a_gazetteer_adds_titles_when_resolving_and_when_training(resolver, tmp_
 def test_the_compiled_solver_and_cbc_agree_on_every_dev_document(data, name):
     model = fastcoref.load(name)._model
     for document in fastcoref.read(data / "benchmark" / "ontogum-dev.jsonl"):
-        doc = model.read_text(document.text)
-        model.parse(doc)
-        shortlists = Antecedents(Mentions(model.candidates.propose(model.front_end.analyse(doc))))
-        heads, links = coefficients(
-            Scored(shortlists, *model.linker.scores(shortlists)), model.decoders["joint"].decoding
+        reading = model.scorer.read(model.front_end.read_text(document.text))
+        _, bounds, antecedents, heads, links = coefficients(
+            reading.score(reading.heads()), model.decoder.decoding
         )
-        compiled, cbc = (ilp.solve(heads, *shortlists.arrays(), links, solver) for solver in ("auto", "cbc"))
+        compiled, cbc = (ilp.solve(heads, bounds, antecedents, links, solver) for solver in ("auto", "cbc"))
         assert (compiled.used_cbc, cbc.used_cbc) == (False, True)
         assert compiled.optimal and cbc.optimal
         assert compiled.objective == cbc.objective

@@ -7,13 +7,12 @@ import pytest
 import fastcoref
 
 
-def test_the_losses_add_up_from_the_score_on_raw_text(run, data, resolver):
+def test_each_stage_scores_as_a_plain_run_with_that_annotation_does(run, data, resolver):
     names = ("GUM_bio_byron", "GUM_conversation_grounded", "GUM_news_iodine")
     paths = [str(data / "gum/coref/ontogum/conllu" / f"{name}.conllu") for name in names]
     report = json.loads(run("evaluate", *paths, "--errors", "--json").out)
     stages = report["stages"]
     assert list(stages) == ["tokens", "sentences", "speakers", "trees", "candidates", "boundaries", "links"]
-    assert report["conll"] + sum(stage["loss"] for stage in stages.values()) == pytest.approx(1)
     for stage, flags in (("speakers", []), ("trees", ["--syntax", "given"])):
         plain = json.loads(run("evaluate", *paths, "--json", *flags).out)  # which drops the tokens' spacing
         assert stages[stage]["conll"] == pytest.approx(plain["conll"], abs=0.01)

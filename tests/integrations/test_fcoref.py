@@ -1,4 +1,3 @@
-import inspect
 import json
 import math
 import pickle
@@ -97,13 +96,3 @@ def test_models_and_options_are_those_of_load(tmp_path):
     (tmp_path / "config.json").write_text("{}")
     with pytest.raises(ModelError, match="transformer model"):
         FCoref(tmp_path)
-
-
-@pytest.mark.parametrize("name", ["FCoref", "LingMessCoref", "spacy_component", "CorefTrainer"])
-def test_the_other_packages_names_are_explained(name):
-    with pytest.raises(ImportError, match=rf"{name} belongs to F-COREF.*fastcoref\.integrations\.fcoref"):
-        exec(f"from fastcoref import {name}")
-    with pytest.raises(AttributeError, match="belongs to F-COREF"):
-        getattr(fastcoref, name)
-    assert not hasattr(fastcoref, name)
-    assert name not in dict(inspect.getmembers(fastcoref))

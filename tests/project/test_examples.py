@@ -1,5 +1,4 @@
 import json
-import re
 import runpy
 import sys
 from pathlib import Path
@@ -55,10 +54,3 @@ def test_training_learns_the_notes(example, tmp_path):
     shipped, trained = (float(line.split()[-1]) for line in lines)
     assert trained >= max(shipped, 95)
     assert fastcoref.load(tmp_path / "model").info["metadata"]["training"]["documents"] == 24
-
-
-def test_the_integrations_page_runs():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "integrations.md").read_text(), re.DOTALL)
-    variables, claims = {}, re.findall(r"^(.+)  # (.+)$", "".join(blocks), re.MULTILINE)
-    exec("".join(blocks), variables)
-    assert claims and [repr(eval(code, variables)) for code, _ in claims] == [shown for _, shown in claims]

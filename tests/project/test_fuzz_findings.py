@@ -27,7 +27,7 @@ def test_an_array_whose_offset_is_no_integer(tmp_path, start):
     content = path.read_bytes()
     header = content[8:-4].replace(b"[0,4]", json.dumps([start, 4]).encode())
     path.write_bytes(len(header).to_bytes(8, "little") + header + content[-4:])
-    with pytest.raises(fastcoref.ModelError, match="does not describe its arrays"):
+    with pytest.raises(fastcoref.ModelError, match="truncated or damaged"):
         fastcoref.load(path)
 
 

@@ -28,16 +28,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 import spacy
-from spacy.tokens import DocBin
-
-import fastcoref
-from fastcoref import Document
 from fastcoref._arrays import prefixed, section
 from fastcoref._core.parser import spelling_keys
 from fastcoref._front_end import FrontEnd
 from fastcoref._model_file import read_model, write_model
-from fastcoref.integrations.fcoref import FCoref
 from fastcoref.training._collocations import train_collocations
+from spacy.tokens import DocBin
+
+import fastcoref
+from fastcoref import Document
+from fastcoref.integrations.fcoref import FCoref
 
 RELEASE = "0.1.0"
 OUT = Path(__file__).resolve().with_name(RELEASE)

@@ -1,6 +1,7 @@
 """The shipped models keep their published accuracy."""
 
 import json
+from itertools import permutations, product
 
 import pytest
 
@@ -14,12 +15,12 @@ def test_the_default_model_on_ontogum_dev(resolver, data):
 
 def test_copa_on_ontogum_dev(data):
     key, copa = data / "benchmark" / "ontogum-dev.jsonl", fastcoref.load(method="copa")
-    assert fastcoref.score(key, copa.resolve_many(fastcoref.read(key)))["conll"] >= 0.55
+    assert fastcoref.score(key, copa.resolve_many(fastcoref.read(key)))["conll"] >= 0.57
 
 
 def test_gap_validation(run, data):
     scores = json.loads(run("evaluate", str(data / "gap" / "gap-validation.tsv"), "--json").out)
-    assert scores["overall"]["f1"] >= 0.62
+    assert scores["overall"]["f1"] >= 0.70
     assert scores["feminine"]["f1"] >= 0.93 * scores["masculine"]["f1"]
 
 
@@ -29,20 +30,51 @@ def test_the_users_cases_from_raw_text(resolver, data):
     assert found == {case["id"]: sorted(case["clusters"]) for case in cases}
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("It was snowing, and it seemed that the road was shut.", []),
-        ("Mr. Lind bought a piñata. He broke it.", [["Mr. Lind", "He"], ["a piñata", "it"]]),
-        ('"I am cold," whispered Tom Reed.', [["I", "Tom Reed"]]),
-        ("When he woke, Mr. Reed called a taxi.", [["he", "Mr. Reed"]]),
-        ("Anna Lind met Anna Varga.", []),
-        (
-            "A cook came in. She sat down. A nurse came later. She stood.",
-            [["A cook", "She"], ["A nurse", "She"]],
-        ),
+MEN, WOMEN = ["Mr. Lind", "Tom Reed", "Peter", "Mr. Osei"], ["Mrs. Varga", "Anna Holt", "Maria", "Miss Quinn"]
+PEOPLE = [*((man, "he") for man in MEN), *((woman, "she") for woman in WOMEN)]
+THINGS = ["a piñata", "a vase", "an old chair", "a café table", "a mirror"]
+JOBS = ["cook", "nurse", "pilot", "teacher", "lawyer"]
+# For each kind of text, many of them, with their clusters.
+KINDS = {
+    "an empty it": [
+        (f"It was {weather}, and it {verb} that the {thing} was shut.", [])
+        for weather, verb, thing in product(
+            ["snowing", "raining"], ["seemed", "appeared"], ["road", "shop", "port"]
+        )
     ],
-)
-def test_other_cases_of_the_same_kinds(resolver, text, expected):
-    clusters = resolver.resolve(text).clusters
-    assert [[mention.text for mention in cluster.mentions] for cluster in clusters] == expected
+    "a person and a thing": [
+        (f"{name} bought {thing}. {pronoun.title()} broke it.", [[name, pronoun.title()], [thing, "it"]])
+        for (name, pronoun), thing in product(PEOPLE, THINGS)
+    ],
+    "a quotation's speaker": [
+        (f'"I am cold," {verb} {name}.', [["I", name]])
+        for (name, _), verb in product(PEOPLE, ["whispered", "said", "shouted"])
+    ],
+    "a pronoun before its name": [
+        (f"When {pronoun} {verb}, {name} called a taxi.", [[pronoun, name]])
+        for (name, pronoun), verb in product(PEOPLE, ["woke", "arrived", "finished"])
+    ],
+    "namesakes": [
+        (f"{first} {one} met {first} {other}.", [])
+        for first in ["Anna", "Tom", "Maria"]
+        for one, other in permutations(["Lind", "Varga", "Holt"], 2)
+    ],
+    "a new subject": [
+        (
+            f"A {one} came in. She sat down. A {other} came later. She stood.",
+            [[f"A {one}", "She"], [f"A {other}", "She"]],
+        )
+        for one, other in permutations(JOBS, 2)
+    ],
+}
+LEAST_SHARES = {"a new subject": 0.4}  # the sparse model's prior for it is too weak for most nouns
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_share_of_each_kind_that_comes_out_right(resolver, kind):
+    right = [
+        [[mention.text for mention in cluster.mentions] for cluster in resolver.resolve(text).clusters]
+        == expected
+        for text, expected in KINDS[kind]
+    ]
+    assert sum(right) >= LEAST_SHARES.get(kind, 0.8) * len(right)

@@ -87,7 +87,7 @@ def test_a_change_to_any_byte_is_noticed(path):
 
 def test_bytes_after_the_end_are_noticed(path):
     path.write_bytes(path.read_bytes() + b"\n")
-    with pytest.raises(ModelError, match="is damaged"):
+    with pytest.raises(ModelError, match="truncated or damaged"):
         read_model(path)
 
 
@@ -102,11 +102,19 @@ def test_a_foreign_file_is_refused(path, foreign):
         read_model(path)
 
 
+def test_other_tools_may_add_metadata(path):
+    with safetensors.safe_open(path, "numpy") as file:
+        ours = file.metadata()
+    others = {f"note {number}": "kept" for number in range(20)}  # they are written in any order
+    safetensors.numpy.save_file(safetensors.numpy.load_file(path), path, ours | others)
+    assert content(*read_model(path)) == content(ARRAYS, METADATA)
+
+
 def test_a_newer_file_asks_for_an_upgrade(path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(model_file, "FORMAT_VERSION", 2)
+        patch.setattr(model_file, "FORMAT_VERSION", 99)
         write_model(path, ARRAYS, METADATA)
-    with pytest.raises(ModelError, match=r"newer format 2.*Upgrade"):
+    with pytest.raises(ModelError, match=r"newer format 99.*Upgrade"):
         read_model(path)
 
 

@@ -26,8 +26,9 @@ def test_words_hash_by_code_point(word, folded):
     assert token["norm"] == norm_hash(word) == fnv1a(folded)
 
 
-def test_feature_slots_hash_the_template_name_and_then_each_value():
-    state = fnv1a("example")
-    for value in (7, 2**32 - 1):
-        state = (((state << 27 | state >> 37) % 2**64) ^ value) * 0x9E3779B97F4A7C15 % 2**64
-    assert example_slot(20, 7, 2**32 - 1) == state >> 44
+@pytest.mark.parametrize(
+    ("n_bits", "values", "slot"),
+    [(20, (7, 4294967295), 314865), (20, (4294967295, 7), 403632), (13, (0, 0), 5435)],
+)
+def test_feature_slots_are_those_of_format_1(n_bits, values, slot):
+    assert example_slot(n_bits, *values) == slot

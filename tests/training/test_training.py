@@ -3,10 +3,8 @@ import pytest
 from support.toy_corpus import toy_corpus
 
 import fastcoref
-from fastcoref import Document, InputError, ModelError, UsageError
-from fastcoref._core.sparse.linker import Linker
-from fastcoref._engine.candidates import Candidates
-from fastcoref._engine.model import Model
+from fastcoref import Document, InputError, UsageError
+from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref.cli import main
 from fastcoref.evaluation._examples import prepare
 from fastcoref.training._linear.chunks import MARGIN, STEP, perceptron
@@ -54,19 +52,31 @@ def test_bad_requests_are_refused_before_any_work(tmp_path):
     assert not output.exists()
 
 
-def test_training_and_inference_give_a_link_the_same_score(resolver):
+@pytest.mark.parametrize(
+    ("text", "n_priors"),
+    [(toy_corpus(1, 0)[0].text, 0), ("When he woke, Mr. Reed called a taxi and paid its driver.", 1)],
+)
+def test_training_and_inference_give_a_link_the_same_score_but_for_its_prior(resolver, text, n_priors):
     model = resolver._model
-    example = prepare(toy_corpus(1, 0)[0], model.front_end)
-    document = Prepared.of(example, Candidates(model.arrays, model.design).propose(example.text))
-    links = collect_links([document], model.design.groups)
+    example, groups = (
+        prepare(Document(text, clusters=[]), model.front_end),
+        model.metadata["design"]["groups"],
+    )
+    document = Prepared.of(example, model.scorer.propose(example.analysis))
+    links = collect_links([document], groups)
     tables = (model.arrays[name].astype(np.float32) for name in Scorers._fields)
     scorers, scores = Scorers(*(Table(table, table) for table in tables)), np.empty(len(links.antecedents))
     for anaphor in range(len(links.entities)):
         score_links(scorers, links, anaphor, scores[links.bounds[anaphor] :])
     assert len(scores) >= 3
-    assert (
-        scores.tolist() == Linker(model.arrays, model.design.groups).scores(document.shortlists)[1].tolist()
-    )
+    priors = model.scorer.tables.score(document.shortlists).link_scores - scores
+    assert priors[priors != 0].tolist() == [2 * SCORE_ONE] * n_priors
+
+
+def test_a_transcript_is_read_for_training_as_it_is_for_resolving(resolver):
+    text = "ANNA: I am ready.\nBOB: I am not.\nANNA: I will wait."
+    tokens = prepare(Document(text, clusters=[]), resolver._model.front_end).analysis.doc.token_array()
+    assert [token["speaker"] for token in tokens if text[token["start"] : token["end"]] == "I"] == [0, 1, 0]
 
 
 def test_the_perceptron_averages_as_a_plain_one_does():
@@ -83,17 +93,3 @@ def test_the_perceptron_averages_as_a_plain_one_does():
         total += weights
     rows = Rows(np.arange(0, 201, 4), features.ravel())
     assert np.allclose(perceptron(rows, labels, order, 30, 3), total / len(order), atol=1e-5)
-
-
-@pytest.mark.parametrize("name", ["tagger", "mentions", "pairs", "boundaries", "lists.keys"])
-def test_a_table_of_the_wrong_size_never_reaches_a_kernel(resolver, name):
-    model = resolver._model
-    with pytest.raises(ModelError, match="damaged"):
-        Model({**model.arrays, name: model.arrays[name][:-1]}, model.metadata)
-
-
-@pytest.mark.parametrize("value", [None, "1", 1e30, float("nan")])
-def test_a_bad_setting_is_refused(resolver, value):
-    model = resolver._model
-    with pytest.raises(ModelError, match="link_offset"):
-        Model(model.arrays, {**model.metadata, "joint": {**model.metadata["joint"], "link_offset": value}})

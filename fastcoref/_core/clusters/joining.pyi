@@ -1,14 +1,7 @@
-from fastcoref._core.mentions.antecedents import Antecedents
-from fastcoref._core.sparse.ranker import EntityRanker, Trace
+from fastcoref._core.mentions.candidates import _Scored
+from fastcoref._core.mentions.ranking import Ranking
 from fastcoref._util.arrays import Array
 
 def form_clusters(
-    shortlists: Antecedents,
-    scores: Array,
-    kept: Array,
-    constrained: bool,
-    singletons: bool,
-    ranker: EntityRanker | None = None,
-    head_scores: Array | None = None,
-    trace: Trace | None = None,
+    scored: _Scored, kept: Array, constrained: bool, singletons: bool, ranking: Ranking | None = None
 ) -> tuple[Array, Array, Array, Array]: ...

@@ -1,6 +1,6 @@
 import numpy as np
 
-from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._core.mentions.candidates import Described, _Linked
 from fastcoref._util.arrays import Array
 
 FULL_CONFIDENCE: int
@@ -9,13 +9,4 @@ KINDS: tuple[str, ...]
 ENTITY_TYPES: tuple[str | None, ...]
 MENTION_DTYPE: np.dtype[np.void]
 
-def mention_rows(
-    found: Mentions,
-    clusters: Array,
-    antecedents: Array,
-    starts: Array,
-    ends: Array,
-    singletons: bool,
-    confidences: Array | None = None,
-    reasons: Array | None = None,
-) -> Array: ...
+def mention_rows(described: Described, linked: _Linked, confidences: Array | None = None) -> Array: ...

@@ -7,11 +7,11 @@ from fastcoref._util.arrays import Array
 class Chunker:
     n_labels: int
     offset: int
-    def chunks(self, text: Analysis) -> list[tuple[int, int, int]]: ...
-    def first_layer(self, text: Analysis) -> Array: ...
+    def chunks(self, analysis: Analysis) -> list[tuple[int, int, int]]: ...
+    def first_layer(self, analysis: Analysis) -> Array: ...
     def training_rows(
         self,
-        text: Analysis,
+        analysis: Analysis,
         chunks: Iterable[tuple[int, int, int]],
         rows: FeatureRows,
         first_layer: Array | None = None,

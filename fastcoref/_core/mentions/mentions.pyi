@@ -1,57 +1,9 @@
-from enum import IntEnum
-from typing import Any
-
+from fastcoref._core.mentions.candidates import Candidates, Described
 from fastcoref._core.mentions.heads import Heads
 from fastcoref._core.text.analysis import Analysis
+from fastcoref._util.arrays import Array
 
-class Kind(IntEnum):
-    KIND_NAME = 0
-    KIND_NOMINAL = 1
-    KIND_PRONOUN = 2
-
-class Form(IntEnum):
-    FORM_I = 0
-    FORM_WE = 1
-    FORM_YOU = 2
-    FORM_HE = 3
-    FORM_SHE = 4
-    FORM_IT = 5
-    FORM_THEY = 6
-    FORM_THIS = 7
-    FORM_THESE = 8
-    FORM_OTHER_PRONOUN = 9
-    FORM_NAME = 10
-    FORM_DEFINITE = 11
-    FORM_DEMONSTRATIVE = 12
-    FORM_POSSESSED = 13
-    FORM_INDEFINITE = 14
-    FORM_QUANTIFIED = 15
-    FORM_BARE_SINGULAR = 16
-    FORM_BARE_PLURAL = 17
-    FORM_COORDINATION = 18
-    FORM_NUMBER = 19
-    FORM_VERB = 20
-    FORM_OTHER = 21
-
-class Number(IntEnum):
-    NUMBER_UNKNOWN = 0
-    NUMBER_SINGULAR = 1
-    NUMBER_PLURAL = 2
-
-class Role(IntEnum):
-    ROLE_SUBJECT = 0
-    ROLE_OBJECT = 1
-    ROLE_OBLIQUE = 2
-    ROLE_POSSESSOR = 3
-    ROLE_COMPLEMENT = 4
-    ROLE_MODIFIER = 5
-    ROLE_PREDICATE = 6
-    ROLE_APPOSITION = 7
-    ROLE_FRAGMENT = 8
-    ROLE_OTHER = 9
-
-class Mentions:
-    text: Analysis
+class Mentions(Candidates):
+    analysis: Analysis
     def __init__(self, heads: Heads) -> None: ...
-    def __len__(self) -> int: ...
-    def records(self) -> list[dict[str, Any]]: ...
+    def described(self, starts: Array, ends: Array, margins: Array) -> Described: ...

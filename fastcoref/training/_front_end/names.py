@@ -48,15 +48,15 @@ def names_of(document: Document, front_end: FrontEnd) -> Chunks:
     In a document with clusters, a name is the head of a mention that a proper noun heads. In one without,
     the spans of `entity_types` are the names themselves.
     """
-    text = analysed(document, front_end, given_syntax=True)
-    proper = np.isin(text.doc.token_array()["tag"], PROPER_TAGS).tolist()
+    analysis = analysed(document, front_end, given_syntax=True)
+    proper = np.isin(analysis.doc.token_array()["tag"], PROPER_TAGS).tolist()
     types = {span: name.lower() for span, name in document.entity_types.items()}
     spans = sorted((span for span in types if types[span] not in NOT_NAMES), key=_length)
     if document.clusters is None:
         # "German" is marked as a name of no particular type, but nothing refers back to it.
         found = [(span, types[span]) for span in spans if types[span] in TYPES or any(proper[slice(*span)])]
     else:
-        heads = zip(find_heads(text, spans, conjunctions=False), spans, strict=True)
+        heads = zip(find_heads(analysis, spans, conjunctions=False), spans, strict=True)
         found = [(head, types[span]) for head, span in heads if any(proper[slice(*head)])]
         # "Aberdeen Grammar School" outranks the "Aberdeen" inside it.
         found.sort(key=lambda name: -_length(name[0]))

@@ -11,12 +11,12 @@ from fastcoref._util.arrays import Array
 
 
 def compact_titles(
-    gazetteer: Gazetteer, texts: Iterable[Analysis], limit_bytes: int = 1_500_000
+    gazetteer: Gazetteer, analyses: Iterable[Analysis], limit_bytes: int = 1_500_000
 ) -> dict[str, Array]:
     """Hashes of the multi-word and capitalised titles that the texts use, as many of the commonest as fit."""
     counts: Counter[str] = Counter()
-    for text in texts:
-        counts.update(" ".join(title.split()) for title in gazetteer.distinctive_titles(text))
+    for analysis in analyses:
+        counts.update(" ".join(title.split()) for title in gazetteer.distinctive_titles(analysis))
     totals: Counter[str] = Counter()
     spellings: dict[str, str] = {}  # lower() only groups them: it respells some letters that the table keeps
     for title, count in counts.items():

@@ -56,8 +56,10 @@ def train_chunker(
         chunker, rows = build(table.copy()), FeatureRows()
         labels = np.concatenate(
             [
-                chunker.training_rows(text, chunks, rows, chunker.first_layer(text) if layer else None)
-                for text, chunks in examples
+                chunker.training_rows(
+                    analysis, chunks, rows, chunker.first_layer(analysis) if layer else None
+                )
+                for analysis, chunks in examples
             ]
         )
         order = np.concatenate([random.permutation(len(labels)) for _ in range(EPOCHS)])

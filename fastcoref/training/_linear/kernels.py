@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 import numba
 import numpy as np
 
-from fastcoref._core.sparse.linker import SCORE_ONE
+from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._util.arrays import Array
 
 _Function = TypeVar("_Function", bound=Callable[..., object])

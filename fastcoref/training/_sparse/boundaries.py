@@ -6,7 +6,7 @@ import numpy as np
 
 from fastcoref._core.linear.features import FeatureRows
 from fastcoref._core.sparse.boundaries import Boundaries
-from fastcoref._store.settings import Design
+from fastcoref._store.settings import SparseSettings
 from fastcoref._util.arrays import Array
 from fastcoref.training._linear.kernels import (
     Rows,
@@ -52,15 +52,15 @@ def classify_places(table: Table, rows: Rows, sides: Array) -> None:
             descend(table, rows, row, 0, gradient, RATE, DECAY)
 
 
-def train_boundaries(documents: Sequence[Prepared], design: Design, seed: int) -> Array:
+def train_boundaries(documents: Sequence[Prepared], sparse: SparseSettings, seed: int) -> Array:
     table, rows = empty_table(N_BITS, 1, DAMPING), FeatureRows()
-    blank = Boundaries({"boundaries": quantised(table.weights)}, design.groups, design.ranked_boundaries)
+    blank = Boundaries({"boundaries": quantised(table.weights)}, sparse.groups, sparse.ranked_boundaries)
     sides = []
     for document in documents:
         extents = [(index, *gold.extent) for index, gold in enumerate(document.matches) if gold]
         sides += blank.training_rows(document.shortlists.found, extents, rows)
     random, features = np.random.default_rng(seed), Rows(*rows.arrays())
-    learn = rank_places if design.ranked_boundaries else classify_places
+    learn = rank_places if sparse.ranked_boundaries else classify_places
     for _ in range(EPOCHS):
         learn(table, features, random.permutation(np.array(sides, np.int64).reshape(-1, 3)))
     return quantised(table.weights)

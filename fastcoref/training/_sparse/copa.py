@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._core.mentions.heads import Heads
-from fastcoref._core.mentions.mentions import Mentions
-from fastcoref._engine.copa import TABLE_SHAPE, Copa, Vertices, noun_phrases
+from fastcoref._engine.copa import BY_RULE, TABLE_SHAPE, Copa
+from fastcoref._engine.head_sources import noun_phrases
+from fastcoref._engine.linking import Demands
 from fastcoref._store.settings import CopaSettings
 from fastcoref._util.arrays import Array
-from fastcoref.evaluation._examples import Example, GoldMention, clusters_of
-from fastcoref.evaluation._metrics import Counts, count_document
+from fastcoref.evaluation._metrics import Counts
+from fastcoref.training._sparse.links import Prepared
 from fastcoref.training._sparse.tuning import HeldOut, coordinate_search
 
 PRIOR_PAIRS = 10  # a context's precision starts from its relation's, as if seen in so many pairs
@@ -54,33 +54,21 @@ RECIPES = {
 }
 
 
-class Labelled(NamedTuple):
-    example: Example
-    vertices: Vertices
-    matches: Sequence[GoldMention | None]
-
-    @classmethod
-    def by_rule(cls, example: Example) -> "Labelled":
-        heads: Heads = noun_phrases(example.text)
-        return cls(example, Vertices(Mentions(heads)), example.match(heads))
-
-
-def labelled(method: str, scored: HeldOut) -> list[Labelled]:
+def vertices_for(method: str, held_out: HeldOut) -> HeldOut:
     """The documents with the candidates that the method starts from."""
-    if method == "copa-paper":
-        return [Labelled.by_rule(document.example) for document in scored.documents]
-    return [
-        Labelled(document.example, Vertices(own.shortlists.found, own.head_scores), document.matches)
-        for document, own in zip(scored.documents, scored.scored, strict=True)
-    ]
+    if not BY_RULE[method]:
+        return held_out
+    examples = [document.example for document in held_out.documents]
+    documents = [Prepared.of(example, noun_phrases(example.analysis)) for example in examples]
+    return HeldOut(documents, held_out.arrays, held_out.sparse)
 
 
-def count_weights(copa: Copa, documents: Sequence[Labelled], *, by_context: bool) -> Array:
+def count_weights(copa: Copa, train: HeldOut, *, by_context: bool) -> Array:
     """The share of each relation's pairs that corefer. A hyperedge's pairs are its successive members."""
     every_edge = replace(copa, settings=replace(copa.settings, one_antecedent=False, weak_edges=True))
     pairs, correct = np.zeros(TABLE_SHAPE), np.zeros(TABLE_SHAPE)
-    for document in documents:
-        edges, contexts = every_edge.edges(document.vertices)
+    for document, reading in zip(train.documents, train.readings, strict=True):
+        edges, contexts = every_edge.edges(document.shortlists.found, copa.kept(reading.scored, Demands()))
         entities = np.array([-1 if gold is None else gold.entity for gold in document.matches], np.int32)
         places = np.flatnonzero(contexts >= 0)
         earlier, later = entities[edges.members[places - 1]], entities[edges.members[places]]
@@ -92,24 +80,15 @@ def count_weights(copa: Copa, documents: Sequence[Labelled], *, by_context: bool
     return table if by_context else np.repeat(overall, TABLE_SHAPE[1], axis=1)
 
 
-def count(copa: Copa, documents: Sequence[Labelled], *, conll_only: bool = True) -> list[Counts]:
-    return [
-        count_document(example.key, clusters_of(copa.rows(vertices)), conll_only=conll_only)
-        for example, vertices, _ in documents
-    ]
+def tune(copa: Copa, grid: Mapping[str, Sequence[float]], dev: HeldOut) -> Copa:
+    def conll(settings: CopaSettings) -> float:
+        return sum(dev.counts(replace(copa, settings=settings)), Counts()).conll
 
-
-def conll(copa: Copa, documents: Sequence[Labelled]) -> float:
-    return sum(count(copa, documents), Counts()).conll
-
-
-def tune(copa: Copa, grid: Mapping[str, Sequence[float]], dev: Sequence[Labelled]) -> Copa:
-    best = coordinate_search(copa.settings, grid, lambda tried: conll(replace(copa, settings=tried), dev))
-    return replace(copa, settings=best)
+    return replace(copa, settings=coordinate_search(copa.settings, grid, conll))
 
 
 def fit_copa(method: str, train: HeldOut, dev: HeldOut) -> Copa:
     recipe = RECIPES[method]
-    copa = Copa(np.ones(TABLE_SHAPE), recipe.start, dev.boundaries, dev.design.singletons)
-    table = count_weights(copa, labelled(method, train), by_context=recipe.by_context)
-    return tune(replace(copa, table=table), recipe.grid, labelled(method, dev))
+    copa = Copa(np.ones(TABLE_SHAPE), recipe.start, dev.sparse.singletons, BY_RULE[method])
+    table = count_weights(copa, vertices_for(method, train), by_context=recipe.by_context)
+    return tune(replace(copa, table=table), recipe.grid, vertices_for(method, dev))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._core.sparse.linker import SCORE_ONE
+from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._core.sparse.ranker import Trace
-from fastcoref._engine.decoding import Decoder
+from fastcoref._engine.stages import run_stages
 from fastcoref._store.settings import Decoding
 from fastcoref._util.arrays import Array
 from fastcoref.training._linear.kernels import (
@@ -45,12 +45,12 @@ class Decisions(NamedTuple):
 
 
 def collect_decisions(fold: HeldOut, decoding: Decoding) -> Decisions:
-    decoder, trace = Decoder("joint", fold.arrays, fold.design, decoding), Trace()
-    antecedents, bounds = [], [0]
-    for scored in fold.scored:
-        antecedents.append(decoder.link(scored, trace=trace).antecedents)
+    trace, antecedents, bounds = Trace(), [], [0]
+    decoder = fold.decoder("joint", decoding, trace)
+    for reading in fold.readings:
+        antecedents.append(run_stages(reading, decoder).linked.antecedents)
         bounds.append(len(trace.rows))
-    offers, worth = trace.offers(), Worth.in_corpus(fold.documents, fold.design.singletons)
+    offers, worth = trace.offers(), Worth.in_corpus(fold.documents, fold.sparse.singletons)
     all_gains = [
         gain
         for document, own, (start, end) in zip(fold.documents, antecedents, pairwise(bounds), strict=True)
@@ -95,7 +95,7 @@ def _train(parts: Sequence[Decisions], seed: int) -> Array:
 def train_ranker(folds: Sequence[HeldOut], decoding: Decoding, seed: int) -> Array:
     """Return the ranker's weights, and give each fold a ranker that learned from the other folds."""
     for fold in folds:
-        fold.design = replace(fold.design, ranked_entities=True)
+        fold.sparse = replace(fold.sparse, ranked_entities=True)
         fold.arrays["entities"] = _train([], seed)
     parts = [collect_decisions(fold, decoding) for fold in folds]
     for number, fold in enumerate(folds):

@@ -1,22 +1,23 @@
 """Learns everything after the front end, from examples that it has read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastcoref._core.clusters.confidence import Calibrator
-from fastcoref._engine.candidates import Candidates
-from fastcoref._engine.copa import COPA_METHODS
+from fastcoref._engine.copa import BY_RULE
 from fastcoref._engine.decoding import DECODERS
-from fastcoref._store.settings import CopaSettings, Decoding, Design
+from fastcoref._engine.head_sources import HeadSources
+from fastcoref._engine.linking import Decoder
+from fastcoref._store.settings import CopaSettings, Decoding, SparseSettings
 from fastcoref._util.arrays import Array
 from fastcoref.evaluation._examples import Example
-from fastcoref.training._calibration.confidence import decoded, partitioned, train_calibrator
+from fastcoref.training._calibration.confidence import Output, train_calibrator
 from fastcoref.training._calibration.replacements import train_replacements
 from fastcoref.training._sparse.boundaries import train_boundaries
-from fastcoref.training._sparse.copa import fit_copa
+from fastcoref.training._sparse.copa import fit_copa, vertices_for
 from fastcoref.training._sparse.entities import train_ranker
 from fastcoref.training._sparse.folds import cross_validated
 from fastcoref.training._sparse.heads import (
@@ -38,24 +39,24 @@ LAMBDAS = (0.0, 0.001, 0.01, 0.1)
 @dataclass
 class Fitted:
     arrays: dict[str, Array]
-    design: Design
+    sparse: SparseSettings
     decodings: dict[str, Decoding]
     decay: float
     copas: dict[str, CopaSettings] = field(default_factory=dict)
 
     def held_out(self, examples: Sequence[Example], *, gold_mentions: bool = False) -> HeldOut:
-        candidates = Candidates(self.arrays, self.design)
+        candidates = HeadSources(self.arrays, self.sparse)
         documents = []
         for example in examples:
-            heads = candidates.propose(example.text)
+            heads = candidates.propose(example.analysis)
             documents.append(
                 Prepared.of(example, heads.replaced_by(example.extents()) if gold_mentions else heads)
             )
-        return HeldOut(documents, self.arrays, self.design)
+        return HeldOut(documents, self.arrays, self.sparse)
 
     def settings(self) -> dict[str, Any]:
-        parts: dict[str, Any] = {"design": self.design, **self.decodings, **self.copas}
-        return {name: asdict(part) for name, part in parts.items()}
+        parts: dict[str, Any] = {"design": self.sparse, **self.decodings, **self.copas}
+        return {"scorer": "sparse"} | {name: asdict(part) for name, part in parts.items()}
 
 
 class Corpora(NamedTuple):
@@ -66,29 +67,29 @@ class Corpora(NamedTuple):
 
 def fit(
     corpora: Corpora,
-    design: Design,
+    sparse: SparseSettings,
     objective: Objective,
     seed: int,
     progress: Progress = lambda message: None,
 ) -> Fitted:
-    design = replace(design, ranked_entities=False)  # until the ranker is trained
+    sparse = replace(sparse, ranked_entities=False)  # until the ranker is trained
     progress("training the sources of candidates")
-    arrays = train_sources(corpora.train, design, seed)
-    design = tune_thresholds(arrays, design, corpora.dev)
-    candidates = held_out_candidates(corpora.train, design, seed)
+    arrays = train_sources(corpora.train, sparse, seed)
+    sparse = tune_thresholds(arrays, sparse, corpora.dev)
+    candidates = held_out_candidates(corpora.train, sparse, seed)
     add_negative_heads(corpora.train, candidates, seed)
     documents = list(map(Prepared.of, corpora.train, candidates))
     progress("training the boundary classifier")
-    arrays["boundaries"] = train_boundaries(documents, design, seed)
+    arrays["boundaries"] = train_boundaries(documents, sparse, seed)
 
-    sources = Candidates(arrays, design)
-    others = [related(example, sources.propose(example.text)) for example in corpora.related]
-    links, trials = collect_links([*documents, *others], design.groups), []
+    sources = HeadSources(arrays, sparse)
+    others = [related(example, sources.propose(example.analysis)) for example in corpora.related]
+    links, trials = collect_links([*documents, *others], sparse.groups), []
     for decay in LAMBDAS:
         progress(f"training the head and pair scorers with lambda {decay}")
         decayed = objective._replace(learning=objective.learning._replace(decay=decay))
         scorers = train_scorers(links, np.arange(len(documents) + len(others)), decayed, seed)
-        fitted = Fitted(arrays | scorers, design, {}, decay)
+        fitted = Fitted(arrays | scorers, sparse, {}, decay)
         dev = fitted.held_out(corpora.dev)
         trials.append(
             (dev.merit("joint", dev.tune("joint", objective.start, ["link_offset"])), fitted, decayed)
@@ -96,11 +97,11 @@ def fit(
     _, fitted, objective = max(trials, key=lambda trial: trial[0])
 
     progress("scoring the training documents by cross-validation")
-    folds = cross_validated(documents, links, design, objective, seed)
+    folds = cross_validated(documents, links, sparse, objective, seed)
     if objective.gives_odds:
         progress("training the entity ranker")
         fitted.arrays["entities"] = train_ranker(folds, objective.start, seed)
-        fitted.design = replace(design, ranked_entities=True)
+        fitted.sparse = replace(sparse, ranked_entities=True)
 
     progress("tuning on dev")
     for decoder in DECODERS:
@@ -108,17 +109,25 @@ def fit(
         fitted.decodings[decoder] = dev.tune(decoder, objective.start)
 
     progress("weighing COPA's relations")
-    scored = HeldOut(documents, fitted.arrays, design), fitted.held_out(corpora.dev)
-    for method in COPA_METHODS:
+    scored = HeldOut(documents, fitted.arrays, sparse), fitted.held_out(corpora.dev)
+    for method in BY_RULE:
         copa = fit_copa(method, *scored)
         fitted.arrays[f"{method}.weights"], fitted.copas[method] = copa.table, copa.settings
-        fitted.arrays[f"{method}.confidence"] = train_calibrator(partitioned(folds, method, copa), seed)
+        outputs = (output for fold in folds for output in _outputs(vertices_for(method, fold), copa))
+        fitted.arrays[f"{method}.confidence"] = train_calibrator(outputs, seed)
+
+    def decoded(method: str, calibrator: Calibrator | None = None) -> Iterator[Output]:
+        for fold in folds:
+            yield from _outputs(fold, fold.decoder(method, fitted.decodings[method]), calibrator)
 
     progress("calibrating the confidences")
     for method in ("joint", "pipeline"):
-        outputs = decoded(folds, method, fitted.decodings[method])
-        fitted.arrays[f"{method}.confidence"] = train_calibrator(outputs, seed)
-    fitted.arrays["replacements"] = train_replacements(
-        decoded(folds, "joint", fitted.decodings["joint"]), Calibrator(fitted.arrays, "joint.confidence")
-    )
+        fitted.arrays[f"{method}.confidence"] = train_calibrator(decoded(method), seed)
+    calibrator = Calibrator(fitted.arrays, "joint.confidence")
+    fitted.arrays["replacements"] = train_replacements(decoded("joint", calibrator))
     return fitted
+
+
+def _outputs(fold: HeldOut, decoder: Decoder, calibrator: Calibrator | None = None) -> Iterator[Output]:
+    for document, outcome in zip(fold.documents, fold.resolve(decoder, calibrator), strict=True):
+        yield Output(document.example, document.matches, outcome)

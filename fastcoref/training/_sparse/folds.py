@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fastcoref._store.settings import Design
+from fastcoref._store.settings import SparseSettings
 from fastcoref.training._sparse.boundaries import train_boundaries
 from fastcoref.training._sparse.links import Links, Prepared
 from fastcoref.training._sparse.objectives import Objective, train_scorers
@@ -14,7 +14,7 @@ N_FOLDS = 4
 
 
 def cross_validated(
-    documents: Sequence[Prepared], links: Links, design: Design, objective: Objective, seed: int
+    documents: Sequence[Prepared], links: Links, sparse: SparseSettings, objective: Objective, seed: int
 ) -> list[HeldOut]:
     """`links` are those of `documents`, and then of any related ones, which every fold learns from."""
     own_folds = [document.example.origin % N_FOLDS for document in documents]
@@ -26,6 +26,6 @@ def cross_validated(
         others = np.setdiff1d(numbers, inside) if len(inside) < len(documents) else numbers
         arrays = train_scorers(links, others, objective, seed)
         teachers = [documents[number] for number in others.tolist() if number < len(documents)]
-        arrays["boundaries"] = train_boundaries(teachers, design, seed)
-        folds.append(HeldOut([documents[number] for number in inside], arrays, design))
+        arrays["boundaries"] = train_boundaries(teachers, sparse, seed)
+        folds.append(HeldOut([documents[number] for number in inside], arrays, sparse))
     return folds

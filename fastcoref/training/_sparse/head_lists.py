@@ -13,7 +13,7 @@ def train_head_lists(examples: Sequence[Example]) -> dict[str, Array]:
     """An entry is a title if a gazetteer marked it as one. Titles that are never heads pass no threshold."""
     heads, prefixes = [], []
     for example in examples:
-        head_keys, prefix_keys = phrase_keys(example.text, [mention.head for mention in example.mentions])
+        head_keys, prefix_keys = phrase_keys(example.analysis, [mention.head for mention in example.mentions])
         heads += head_keys
         prefixes += prefix_keys
     keys, rows = np.unique(np.array(heads + prefixes, np.uint64), return_inverse=True)
@@ -24,7 +24,7 @@ def train_head_lists(examples: Sequence[Example]) -> dict[str, Array]:
     unrated = HeadLists({"keys": keys, "flags": flags, "precisions": np.zeros(len(keys), np.uint16)})
     seen = []
     for example in examples:
-        entry_rows, title_rows = unrated.occurrences(example.text)
+        entry_rows, title_rows = unrated.occurrences(example.analysis)
         seen += entry_rows
         flags[title_rows] |= np.uint8(EntryFlag.LISTED_TITLE)
     n_seen = np.bincount(np.array(seen, np.intp), minlength=len(keys))

@@ -9,7 +9,7 @@ from fastcoref._core.linear.features import FeatureRows
 from fastcoref._core.mentions.antecedents import Antecedents
 from fastcoref._core.mentions.heads import Heads
 from fastcoref._core.mentions.mentions import Mentions
-from fastcoref._core.sparse.linker import Column, Linker
+from fastcoref._core.sparse.scores import Column, FeatureScorer
 from fastcoref._util.arrays import Array
 from fastcoref.evaluation._examples import Example, GoldMention
 from fastcoref.training._linear.kernels import Rows, Table, descend, kernel, row_score
@@ -26,13 +26,14 @@ class Prepared(NamedTuple):
     """A document with its candidates."""
 
     example: Example
+    heads: Heads
     shortlists: Antecedents
     matches: list[GoldMention | None]
     judged: Array | None = None  # in a document of a related task, the links that its annotation settles
 
     @classmethod
     def of(cls, example: Example, heads: Heads, n_nearest: int = 0) -> "Prepared":
-        return cls(example, Antecedents(Mentions(heads), n_nearest), example.match(heads))
+        return cls(example, heads, Antecedents(Mentions(heads), n_nearest), example.match(heads))
 
 
 class Links(NamedTuple):
@@ -58,14 +59,16 @@ def collect_links(documents: Sequence[Prepared], groups: int) -> Links:
         "mentions": np.zeros((1 << MENTION_BITS, N_COLUMNS), np.int16),
         "pairs": np.zeros((1 << PAIR_BITS, 1), np.int16),
     }
-    linker, mentions, pairs = Linker(blank, groups), FeatureRows(), FeatureRows()
+    feature_scorer, mentions, pairs = FeatureScorer(blank, groups), FeatureRows(), FeatureRows()
     starts, bounds, antecedents, columns = [0], [np.zeros(1, np.int64)], [], []
     for document in documents:
         own_bounds, own_antecedents = document.shortlists.arrays()
         wanted = np.ones(len(own_antecedents), np.bool_) if document.judged is None else document.judged
         bounds.append(np.cumsum(np.r_[0, wanted])[own_bounds[1:]] + len(pairs))
         antecedents.append(own_antecedents[wanted] + len(mentions))
-        columns.append(linker.training_rows(document.shortlists, wanted.view(np.uint8), mentions, pairs))
+        columns.append(
+            feature_scorer.training_rows(document.shortlists, wanted.view(np.uint8), mentions, pairs)
+        )
         starts.append(len(mentions))
     entities = [gold.entity if gold else INVALID for document in documents for gold in document.matches]
     return Links(

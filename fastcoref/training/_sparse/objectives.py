@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._core.sparse.linker import SCORE_ONE
+from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._engine import ilp
 from fastcoref._store.settings import Decoding
 from fastcoref._util.arrays import Array
@@ -236,7 +236,7 @@ OBJECTIVES = {
 
 
 def train_scorers(links: Links, documents: Array, objective: Objective, seed: int) -> dict[str, Array]:
-    """The arrays of a `Linker`: the mean of the weights after each epoch but the first."""
+    """The arrays of a `FeatureScorer`: the mean of the weights after each epoch but the first."""
     learning, random = objective.learning, np.random.default_rng(seed)
     scorers = Scorers(
         empty_table(MENTION_BITS, N_COLUMNS, learning.mention_damping),

@@ -1,25 +1,25 @@
 """Corpora under other schemes. All schemes agree on what "he" and "she" refer to, so those links teach."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from fastcoref._core.mentions.candidates import Form, Kind
 from fastcoref._core.mentions.heads import Heads
-from fastcoref._core.mentions.mentions import Form, Kind
 from fastcoref._core.text.lexicon import NounClass
+from fastcoref._util.arrays import Array
 from fastcoref.evaluation._examples import Example, GoldMention
 from fastcoref.training._sparse.links import Prepared
 
 PERSONAL = (Form.FORM_HE, Form.FORM_SHE)
 
-Record = dict[str, Any]
+Record = np.void
 
 
 def related(example: Example, heads: Heads) -> Prepared:
     """Only the links from an annotated "he" or "she" with a known antecedent are judged."""
     document = Prepared.of(example, heads)
-    records, matches = document.shortlists.found.records(), document.matches
+    records, matches = document.shortlists.found.array(), document.matches
     known = np.ones(len(records), np.bool_)
     if example.partial:
         matches = _extend_to_namesakes(example, records, matches)
@@ -40,12 +40,12 @@ def _may_be_anyone(record: Record) -> bool:
 
 
 def _extend_to_namesakes(
-    example: Example, records: Sequence[Record], matches: Sequence[GoldMention | None]
+    example: Example, records: Array, matches: Sequence[GoldMention | None]
 ) -> list[GoldMention | None]:
     """Where one occurrence of a name is annotated, a longer or shorter form of it is the same person."""
-    norms = example.text.doc.token_array()["norm"].tolist()
+    norms = example.analysis.doc.token_array()["norm"].tolist()
     names = [
-        set(norms[slice(*record["head"])]) if record["kind"] == Kind.KIND_NAME else set()
+        set(norms[record["head_start"] : record["head_end"]]) if record["kind"] == Kind.KIND_NAME else set()
         for record in records
     ]
     annotated = [(name, gold) for name, gold in zip(names, matches, strict=True) if name and gold]

@@ -5,16 +5,20 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
-from fastcoref._core.sparse.boundaries import Boundaries
-from fastcoref._core.sparse.linker import Linker
-from fastcoref._engine.decoding import Decoder, Linked, Scored, widen
-from fastcoref._store.settings import CopaSettings, Decoding, Design
-from fastcoref._util.arrays import Array, Arrays
+from fastcoref._core.clusters.confidence import Calibrator
+from fastcoref._core.sparse.ranker import Trace
+from fastcoref._engine.decoding import DECODERS
+from fastcoref._engine.linking import Decoder
+from fastcoref._engine.scoring import Heads, Scored
+from fastcoref._engine.sparse import SparseReading, Tables, sparse_joining
+from fastcoref._engine.stages import Outcome, run_stages
+from fastcoref._store.settings import CopaSettings, Decoding, SparseSettings
+from fastcoref._util.arrays import Arrays
 from fastcoref.evaluation._examples import clusters_of
 from fastcoref.evaluation._metrics import Counts, count_document
 from fastcoref.training._sparse.links import Prepared
 
-_Settings = TypeVar("_Settings", bound=CopaSettings | Decoding | Design)
+_Settings = TypeVar("_Settings", bound=CopaSettings | Decoding | SparseSettings)
 
 N_SWEEPS = 2
 GRID = {
@@ -50,38 +54,43 @@ def coordinate_search(
     return best
 
 
+class ScoredOnce(SparseReading):
+    """A reading whose candidates are settled, to be decoded in many ways."""
+
+    def __init__(self, document: Prepared, tables: Tables) -> None:
+        super().__init__(document.example.analysis, lambda analysis: document.heads, tables)
+        self.scored = tables.score(document.shortlists)
+
+    def score(self, heads: Heads) -> Scored:
+        return self.scored
+
+
 class HeldOut:
-    """Documents scored once by trained weights, to be decoded in many ways."""
+    """Documents, scored by weights that did not learn from them."""
 
-    def __init__(self, documents: Sequence[Prepared], arrays: Arrays, design: Design) -> None:
-        linker = Linker(arrays, design.groups)
-        self.documents, self.arrays, self.design = documents, dict(arrays), design
-        self.boundaries = Boundaries(arrays, design.groups, design.ranked_boundaries)
-        self.scored = [
-            Scored(document.shortlists, *linker.scores(document.shortlists)) for document in documents
-        ]
+    def __init__(self, documents: Sequence[Prepared], arrays: Arrays, sparse: SparseSettings) -> None:
+        self.documents, self.arrays, self.sparse = documents, dict(arrays), sparse
+        tables = Tables.read(arrays, sparse)
+        self.readings = [ScoredOnce(document, tables) for document in documents]
 
-    def link(self, decoder: str, decoding: Decoding) -> list[Linked]:
-        return list(map(Decoder(decoder, self.arrays, self.design, decoding).link, self.scored))
+    def decoder(self, name: str, decoding: Decoding, trace: Trace | None = None) -> Decoder:
+        return DECODERS[name](decoding, sparse_joining(self.arrays, self.sparse, trace))
 
-    def rows(self, links: Sequence[Linked]) -> list[Array]:
+    def resolve(self, decoder: Decoder, calibrator: Calibrator | None = None) -> list[Outcome]:
+        return [run_stages(reading, decoder, calibrator) for reading in self.readings]
+
+    def counts(self, decoder: Decoder, *, conll_only: bool = True) -> list[Counts]:
         return [
-            widen(scored.shortlists, linked, self.boundaries)
-            for scored, linked in zip(self.scored, links, strict=True)
-        ]
-
-    def counts(self, rows: Sequence[Array]) -> list[Counts]:
-        return [
-            count_document(document.example.key, clusters_of(own), conll_only=True)
-            for document, own in zip(self.documents, rows, strict=True)
+            count_document(document.example.key, clusters_of(outcome.rows), conll_only=conll_only)
+            for document, outcome in zip(self.documents, self.resolve(decoder), strict=True)
         ]
 
     def merit(self, decoder: str, decoding: Decoding) -> float:
         """CoNLL F1, or the mentions' F1 for the decoder that links nothing."""
-        total = sum(self.counts(self.rows(self.link(decoder, decoding))), Counts())
+        total = sum(self.counts(self.decoder(decoder, decoding)), Counts())
         return total.mentions.f1 if decoder == "mentions" else total.conll
 
     def tune(self, decoder: str, start: Decoding, fields: Sequence[str] | None = None) -> Decoding:
-        tuned = TUNED_WITH_RANKER if self.design.ranked_entities else TUNED
+        tuned = TUNED_WITH_RANKER if self.sparse.ranked_entities else TUNED
         grid = {name: GRID[name] for name in fields or tuned[decoder]}
         return coordinate_search(start, grid, lambda decoding: self.merit(decoder, decoding))

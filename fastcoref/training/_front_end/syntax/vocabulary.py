@@ -25,7 +25,6 @@ N_CLUSTER_FEATURES = 6
 
 # The columns of a token's features. The first ones are SPELLING_FIELDS.
 SHAPE = SPELLING_FIELDS.index("shape")
-AFFIXES = [column for column in range(len(SPELLING_FIELDS)) if column != SHAPE]
 IDENTITY = len(SPELLING_FIELDS)
 CLUSTERS = slice(IDENTITY + 1, None)
 

@@ -1,14 +1,12 @@
 """How well probabilities match what happened."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from fastcoref import Resolution
 from fastcoref._document import Span
-
-if TYPE_CHECKING:
-    from fastcoref._resolution import Resolution
 
 N_BINS = 10
 
@@ -21,7 +19,7 @@ class Calibration(NamedTuple):
     base_brier: float  # of always answering the base rate
 
 
-def judged_links(result: "Resolution", key: Sequence[Sequence[Span]]) -> list[tuple[float, bool]]:
+def judged_links(result: Resolution, key: Sequence[Sequence[Span]]) -> list[tuple[float, bool]]:
     """Each link's confidence, and whether it joins two spans of one key cluster. Spans count characters."""
     entities = {span: entity for entity, cluster in enumerate(key) for span in cluster}
     rows = result.to_records()

@@ -11,9 +11,7 @@ class Column(IntEnum):
     BEFORE_PHRASE = 3
     N_COLUMNS = 4
 
-SCORE_ONE: int
-
-class Linker:
+class FeatureScorer:
     def __init__(self, arrays: Arrays, groups: int) -> None: ...
     def scores(self, shortlists: Antecedents) -> tuple[Array, Array]: ...
     def training_rows(

@@ -4,12 +4,12 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 from libcpp.vector cimport vector
 
-from ..text.analysis cimport NONE
-from ..mentions.antecedents cimport Antecedents
+from ..base.doc cimport NONE
 from ..linear.features cimport FeatureRows, Features, Weights, int32_array
-from ..base.log_odds cimport ONE
+from ..mentions.antecedents cimport Antecedents
+from ..mentions.candidates cimport KIND_PRONOUN
+from ..mentions.mentions cimport Mention, Mentions
 from .mention_features cimport mention_features
-from ..mentions.mentions cimport KIND_PRONOUN, Mention, Mentions
 from .pair_features cimport Passed, link_prior, pair_features, pass_over
 
 
@@ -18,15 +18,13 @@ from .pair_features cimport Passed, link_prior, pair_features, pass_over
 cpdef enum Column:
     AS_HEAD, AS_NEW_ENTITY, BEFORE_PRONOUN, BEFORE_PHRASE, N_COLUMNS
 
-SCORE_ONE = ONE
-
 
 cdef inline Column antecedent_column(const Mention* anaphor) noexcept nogil:
     return BEFORE_PRONOUN if anaphor.kind == KIND_PRONOUN else BEFORE_PHRASE
 
 
 @cython.final
-cdef class Linker:
+cdef class FeatureScorer:
     cdef Weights mention_weights
     cdef Weights pair_weights
 
@@ -63,7 +61,7 @@ cdef class Linker:
                 earlier = &found.mentions[antecedent]
                 scores[link] = (
                     own[antecedent * N_COLUMNS + antecedent_column(later)] - own[anaphor * N_COLUMNS + AS_NEW_ENTITY]
-                    + link_prior(found.text, earlier, later, &passed)
+                    + link_prior(found.analysis, earlier, later, &passed)
                 )
                 self.pair_weights.begin(&in_turn[turn])
                 pair_features(found, earlier, later, &passed, &in_turn[turn])

@@ -1,0 +1,150 @@
+"""The hints `must_link` and `cannot_link`: the candidates they name, and the links they refuse or lack."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from fastcoref._core.mentions.candidates import Candidates, Kind, Source
+from fastcoref._document import Span
+from fastcoref._engine.scoring import Heads, Reading
+from fastcoref._reading.link_hints import LinkHints, Referent
+from fastcoref._util.arrays import Array
+from fastcoref.errors import InputError
+
+
+def with_tied(heads: Heads, hints: LinkHints, reading: Reading) -> Heads:
+    """What must link has to be a candidate."""
+    names = [place for referent in hints.tied() if referent.is_name for place in referent.places]
+    heads.add_spans(reading.heads_of(names), Source.FROM_NAMES)
+    return heads.with_mentions(sorted({own.places[0] for own in hints.tied() if not own.is_name}))
+
+
+class _Groups:
+    """A union-find forest whose sets know which referents they hold, and which they may not."""
+
+    def __init__(self) -> None:
+        self.parents: dict[Hashable, Hashable] = {}
+        self.holds: dict[Hashable, set[str | Span]] = {}
+        self.bars: dict[Hashable, set[str | Span]] = {}
+
+    def root(self, node: Hashable) -> Hashable:
+        while (parent := self.parents.get(node, node)) != node:
+            self.parents[node] = node = self.parents.get(parent, parent)
+        return node
+
+    def are_rivals(self, one: Hashable, other: Hashable) -> bool:
+        barred = self.bars.get(self.root(one))
+        return barred is not None and not barred.isdisjoint(self.holds.get(self.root(other), ()))
+
+    def merge(self, one: Hashable, other: Hashable) -> None:
+        kept, gone = self.root(one), self.root(other)
+        if kept != gone:
+            self.parents[gone] = kept
+            for sets in (self.holds, self.bars):
+                if gone in sets:
+                    sets.setdefault(kept, set()).update(sets.pop(gone))
+
+
+class Ties:
+    """The hints, matched with a document's candidates."""
+
+    def __init__(self, hints: LinkHints, candidates: Candidates, reading: Reading) -> None:
+        self._hints, traits = hints, candidates.array()
+        self._heads: list[Span] = traits[["head_start", "head_end"]].tolist()
+        self._extents: list[Span] = traits[["start", "end"]].tolist()
+        self._kinds, self._genders = traits["kind"], traits["gender"]
+        self._by_token: dict[int, list[int]] = {}
+        for number, head in enumerate(self._heads):
+            for token in range(*head):
+                self._by_token.setdefault(token, []).append(number)
+        referents = {referent for pair in (*hints.must, *hints.cannot) for referent in pair}
+        self._mentions = {referent.given: self._match(referent, reading) for referent in referents}
+        groups, members = self._seeded(), dict[Hashable, list[int]]()
+        for number in sorted(
+            {number for referent in hints.tied() for number in self._mentions[referent.given]}
+        ):
+            members.setdefault(groups.root(number), []).append(number)
+        # Each group is led by its first mention that is no pronoun.
+        self.groups = [sorted(group, key=self._is_pronoun) for group in members.values()]
+        self._refuse_contradictions(groups)
+
+    def _is_pronoun(self, number: int) -> bool:
+        return bool(self._kinds[number] == Kind.KIND_PRONOUN)
+
+    def _match(self, referent: Referent, reading: Reading) -> list[int]:
+        """A name stands for the mentions of exactly that name, or else for those whose name holds it."""
+        exact, loose = [], []
+        for (start, end), head in zip(referent.places, reading.heads_of(referent.places), strict=True):
+            for number in self._by_token.get(head[0], ()):
+                first, last = self._heads[number]
+                loose.append(number)
+                if referent.is_name:
+                    exact += [number] * (start <= first and last <= end)
+                elif self._extents[number] == (start, end):
+                    exact.append(number)
+        return exact or loose
+
+    def _seeded(self) -> _Groups:
+        groups = _Groups()
+        for pair in self._hints.cannot:
+            for own, rival in (pair, pair[::-1]):
+                for node in (own.given, *self._mentions[own.given]):
+                    groups.holds.setdefault(node, set()).add(own.given)
+                    groups.bars.setdefault(node, set()).add(rival.given)
+        for one, other in self._hints.must:
+            groups.merge(one.given, other.given)
+        for referent in self._hints.tied():
+            for number in self._mentions[referent.given]:
+                groups.merge(referent.given, number)
+        return groups
+
+    def _refuse_contradictions(self, groups: _Groups) -> None:
+        for one, other in self._hints.cannot:
+            roots = [
+                {groups.root(node) for node in (own.given, *self._mentions[own.given])}
+                for own in (one, other)
+            ]
+            if roots[0] & roots[1]:
+                raise InputError(
+                    f"cannot_link parts {one.given!r} and {other.given!r}, but they name the same mention, "
+                    "or must_link joins them. Remove one of these hints."
+                )
+        hinted = {token for span in self._hints.genders for token in range(*span)}
+        for group in self.groups:
+            genders = {self._genders[own] for own in group if not hinted.isdisjoint(range(*self._heads[own]))}
+            if len(genders) > 1:
+                tied = (
+                    own.given for own in self._hints.tied() if set(self._mentions[own.given]) & set(group)
+                )
+                raise InputError(
+                    f"must_link joins {' and '.join(map(repr, tied))}, whose genders the hints set apart. "
+                    "Remove one of these hints."
+                )
+
+    def required(self) -> list[int]:
+        return [number for group in self.groups for number in group]
+
+    def settled(self) -> list[int]:
+        """Pronouns whose referent the hints give, and whose own links therefore do not count."""
+        return [number for _, *others in self.groups for number in others if self._is_pronoun(number)]
+
+    def refused(self, antecedents: Array) -> list[int]:
+        """The mentions whose links, taken from left to right, would join what cannot link."""
+        groups, refused = self._seeded(), []
+        for anaphor in np.flatnonzero(antecedents >= 0).tolist():
+            antecedent = int(antecedents[anaphor])
+            if groups.are_rivals(antecedent, anaphor):
+                refused.append(anaphor)
+            else:
+                groups.merge(antecedent, anaphor)
+        return refused
+
+    def missing_links(self, trees: Array) -> list[tuple[int, int]]:
+        """The (mention, leader) pairs that join each group's trees. `trees` has each mention's root."""
+        joined, links = _Groups(), []
+        for leader, *others in self.groups:
+            for number in others:
+                if joined.root(int(trees[leader])) != joined.root(int(trees[number])):
+                    joined.merge(int(trees[leader]), int(trees[number]))
+                    links.append((number, leader))
+        return links
