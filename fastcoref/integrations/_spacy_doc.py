@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
 
-    from fastcoref import Cluster, Mention, Replacement, Resolution
+    from fastcoref._mentions import Cluster, Mention
+    from fastcoref._resolution import Resolution
+    from fastcoref._rewriting import Replacement
 
 EXTENSION = "resolved_text"
 
