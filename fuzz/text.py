@@ -4,6 +4,7 @@ import random
 import re
 
 from fastcoref._engine.model import METHODS
+from fastcoref._reading.spelling import plain_text
 from fastcoref._store.model_file import SHIPPED_MODELS
 from fuzz._common import STORY, Choices, check_result, loaded
 
@@ -15,7 +16,7 @@ PIECES = [
     *"\"'“”‘’()[]-—_/@#&.\n\t\0\xa0\xad\u0301\u200b\u200d\u2028\ufeff\ud800\udfffİßǅ他😀\U0010ffff",
     *("'s ", "n't ", "\r\n\r\n", "...", "http://", "www.", "U.S.", "A" * 70, "the friend of ", "JOHN: "),
 ]
-INVISIBLE = re.compile(r"[\s\u200b\u200e\u200f\u2060\ufeff]")
+INVISIBLE = re.compile(r"[\s\0-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 READINGS = ("utf-8", "latin-1", "utf-16-le", "pieces")
 REPEATS = (1,) * 13 + (2, 10, 200)
 MAX_CHARACTERS = 6000
@@ -38,7 +39,7 @@ def check(data: bytes) -> None:
     result = resolver.resolve(text)
     assert result.text == text
     assert all(result.tokens)
-    assert INVISIBLE.sub("", "".join(result.tokens)) == INVISIBLE.sub("", text)
+    assert INVISIBLE.sub("", "".join(result.tokens)) == INVISIBLE.sub("", plain_text(text))
     check_result(result)
 
     if n_speakers:

@@ -1,6 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libcpp.vector cimport vector
 cimport cython
+
+from .vector cimport vector
 
 
 cdef extern from "Python.h" nogil:
@@ -27,6 +28,7 @@ cpdef enum TokenFlag:
     PARAGRAPH_BEFORE = 64  # a blank line or a paragraph separator does
     SENTENCE_START = 128
     SPEAKER_LABEL = 256  # part of the "ANNA:" that opens a turn of a transcript
+    ORNAMENT = 512  # an emoji, a footnote mark or only invisible characters: no mention starts or ends with one
 
 cdef struct Span:
     int32_t start
@@ -48,6 +50,29 @@ cdef struct Token:
     uint16_t flags  # TokenFlag
     uint8_t tag  # symbols.Tag
     uint8_t label  # symbols.Label
+
+
+cdef inline bint is_invisible(uint32_t character) noexcept nogil:
+    """A control character that is no white space, or a mark of the direction of writing."""
+    if character < 0xA0:
+        return (character < c" " or character >= 0x7F) and not is_space(character)
+    return (
+        character in (0x61C, 0x200E, 0x200F) or 0x202A <= character <= 0x202E or 0x2066 <= character <= 0x2069
+    )
+
+
+cdef inline bint is_superscript(uint32_t character) noexcept nogil:
+    """Only digits."""
+    return character in (0xB9, 0xB2, 0xB3, 0x2070) or 0x2074 <= character <= 0x2079
+
+
+cdef inline Span without_ornaments(const Token* tokens, Span span) noexcept nogil:
+    """Empty if the span holds nothing else."""
+    while span.start < span.end and tokens[span.end - 1].flags & ORNAMENT:
+        span.end -= 1
+    while span.start < span.end and tokens[span.start].flags & ORNAMENT:
+        span.start += 1
+    return span
 
 
 cdef inline uint32_t fold(uint32_t character) noexcept nogil:

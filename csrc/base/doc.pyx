@@ -4,6 +4,7 @@ from libc.string cimport memset
 
 from .hashing cimport empty_hash, hash_character
 from .symbols cimport N_LABELS, N_TAGS
+from .vector cimport prepare_to_throw
 
 import numpy as np
 
@@ -16,6 +17,8 @@ cdef extern from "Python.h":
 
 cdef enum:
     SHAPE_RUN = 2  # a shape keeps this many characters of each run of one class
+    DAGGER = 0x2020
+    DOUBLE_DAGGER = 0x2021
     PARAGRAPH_SEPARATOR = 0x2029
 
 MAX_CHARACTERS = 2**31 - 1024
@@ -36,6 +39,12 @@ cdef struct Attachment:
 
 SYNTAX_DTYPE = np.dtype([("head", "i4"), ("tag", "u2"), ("label", "u2")])
 
+cdef struct Spelling:
+    int kind  # bytes to a character
+    const void* data
+    int32_t start
+    int32_t end
+
 
 cdef inline uint32_t character_class(uint32_t character) noexcept nogil:
     if character < 128:
@@ -49,20 +58,56 @@ cdef inline uint32_t character_class(uint32_t character) noexcept nogil:
     return c"d" if is_digit(character) else fold(character)
 
 
-cdef inline uint64_t hash_folded(Doc doc, int32_t start, int32_t end) noexcept nogil:
+cdef inline uint32_t letter(const Spelling* word, int32_t index) noexcept nogil:
+    return read_character(word.kind, word.data, index)
+
+
+cdef inline uint32_t hash_folded(const Spelling* word, int32_t start, int32_t end) noexcept nogil:
     cdef uint64_t state = empty_hash()
     cdef int32_t index
-    for index in range(start, end):
-        state = hash_character(state, fold(doc.character(index)))
-    return state
+    for index in range(max(start, word.start), min(end, word.end)):
+        state = hash_character(state, fold(letter(word, index)))
+    return <uint32_t>state
+
+
+cdef inline bint is_picture(uint32_t character) noexcept nogil:
+    """Emoji and dingbats, but not the signs of music, as in "C♯"."""
+    return (
+        0x1F000 <= character <= 0x1FAFF or 0x2B00 <= character <= 0x2BFF or 0x231A <= character <= 0x23FF
+        or (0x2600 <= character <= 0x27BF and not 0x266D <= character <= 0x266F)
+    )
+
+
+cdef bint is_ornament(const Spelling* word) noexcept nogil:
+    cdef int32_t index
+    cdef uint32_t character
+    for index in range(word.start, word.end):
+        character = letter(word, index)
+        if not (is_superscript(character) or character in (DAGGER, DOUBLE_DAGGER)):
+            return index == word.start and is_picture(character) and not is_letter(letter(word, word.end - 1))
+    return True
+
+
+cdef inline Spelling spelling_of(Doc doc, Token* token) noexcept nogil:
+    """What the model sees of a token. It knows ":)", and would take an unknown symbol for a name."""
+    cdef Spelling word = Spelling(doc.text_kind, doc.text_data, token.start, token.end)
+    while word.start < word.end and is_invisible(letter(&word, word.end - 1)):
+        word.end -= 1
+    while word.start < word.end and is_invisible(letter(&word, word.start)):
+        word.start += 1
+    if (word.start == word.end or letter(&word, word.start) >= 128) and is_ornament(&word):
+        token.flags |= ORNAMENT
+        return Spelling(1, <const char*>b":)", 0, 2)
+    return word
 
 
 cdef void describe_word(Doc doc, Token* token) noexcept nogil:
+    cdef Spelling word = spelling_of(doc, token)
     cdef uint64_t form = empty_hash(), norm = empty_hash(), shape = empty_hash()
     cdef uint32_t character, kind, previous_kind = 0
     cdef int32_t index, run = 0, n_upper = 0, n_lower = 0
-    for index in range(token.start, token.end):
-        character = doc.character(index)
+    for index in range(word.start, word.end):
+        character = letter(&word, index)
         form = hash_character(form, character)
         norm = hash_character(norm, fold(character))
         kind = character_class(character)
@@ -75,20 +120,22 @@ cdef void describe_word(Doc doc, Token* token) noexcept nogil:
         if kind == c"d":
             token.flags |= HAS_DIGIT
     token.form, token.norm, token.shape = form, norm, <uint32_t>shape
-    token.prefix = <uint32_t>hash_folded(doc, token.start, min(token.start + 3, token.end))
-    token.suffix = <uint32_t>hash_folded(doc, max(token.end - 3, token.start), token.end)
-    token.ending = <uint32_t>hash_folded(doc, max(token.end - 2, token.start), token.end)
+    token.prefix = hash_folded(&word, word.start, word.start + 3)
+    token.suffix = hash_folded(&word, word.end - 3, word.end)
+    token.ending = hash_folded(&word, word.end - 2, word.end)
     if n_upper + n_lower:
         token.flags |= HAS_LETTER
     if n_upper > 1 and not n_lower:
         token.flags |= ALL_CAPS
-    if character_class(doc.character(token.start)) == c"X":
+    if character_class(letter(&word, word.start)) == c"X":
         token.flags |= CAPITALISED
 
 
 cdef uint16_t describe_gap(Doc doc, int32_t start, int32_t end) noexcept nogil:
     cdef int32_t index, n_breaks = 0
     cdef uint32_t character
+    while start < end and is_invisible(doc.character(start)):
+        start += 1
     if start == end:
         return 0
     for index in range(start, end):
@@ -111,6 +158,7 @@ cdef class Doc:
             raise InputError(
                 f"The text has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. Split it."
             )
+        prepare_to_throw()
         self.text = text
         self.n_characters = len(text)
         self.text_kind = PyUnicode_KIND(text)
@@ -194,8 +242,11 @@ cdef class Doc:
 
     def set_syntax(self, tags, heads, labels):
         """Take a tag, head and label for every token. Heads must form trees within sentences."""
-        cdef vector[int32_t] tag_ids = tags, governors = heads, label_ids = labels
+        cdef vector[int32_t] tag_ids, governors, label_ids
         cdef int32_t index, head
+        extend(tag_ids, tags)
+        extend(governors, heads)
+        extend(label_ids, labels)
         if not <size_t>self.n_tokens == tag_ids.size() == governors.size() == label_ids.size():
             raise InputError(f"The syntax must have a tag, head and label for all {self.n_tokens} tokens.")
         for index in range(self.n_tokens):
@@ -258,6 +309,12 @@ cdef class Doc:
         """The first token of each sentence, then the number of tokens."""
         content = (<char*>self.sentence_bounds.data())[:self.sentence_bounds.size() * sizeof(int32_t)]
         return np.frombuffer(content, dtype=np.int32)
+
+
+cdef int extend(vector[int32_t]& numbers, values) except -1:
+    for value in values:
+        numbers.push_back(<int32_t>value)
+    return 0
 
 
 cdef int require_acyclic(const vector[int32_t]& heads) except -1:

@@ -1,8 +1,8 @@
 from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libcpp.vector cimport vector
 cimport cython
 
 from .hashing cimport combine, high_bits
+from .vector cimport vector
 
 
 cdef enum:

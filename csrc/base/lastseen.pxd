@@ -1,8 +1,8 @@
 # A map from a key to the last position at which a document showed it.
 from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libcpp.vector cimport vector
 
 from .hashing cimport combine, high_bits
+from .vector cimport vector
 
 
 cdef enum:

@@ -36,3 +36,9 @@ cdef inline bint is_verb(int tag) noexcept nogil:
 
 cdef inline bint is_punctuation(int tag) noexcept nogil:
     return tag >= TAG_STOP
+
+
+cdef inline int bracket_step(int tag) noexcept nogil:
+    if tag == TAG_OPEN_BRACKET or tag == TAG_OPEN_QUOTE:
+        return 1
+    return -1 if tag == TAG_CLOSE_BRACKET or tag == TAG_CLOSE_QUOTE else 0

@@ -2,10 +2,10 @@
 cimport cython
 from libc.math cimport exp, lround
 from libc.stdint cimport int32_t
-from libcpp.vector cimport vector
 
 from ..base.doc cimport NONE
 from ..base.log_odds cimport IMPOSSIBLE, ONE, level, log_sum
+from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights, add, bucket, int32_array
 from ..mentions.candidates cimport (
     KIND_PRONOUN, Appearance, Candidates, Described, Links, Traits, checked, checked_links, string_match,

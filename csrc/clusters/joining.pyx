@@ -1,12 +1,12 @@
 """Turns links into clusters from left to right, under rules about whole clusters that a link cannot see."""
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
-from libcpp.vector cimport vector
 
 from ..base.doc cimport NONE
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.log_odds cimport IMPOSSIBLE, log_sum
+from ..base.vector cimport vector
 from ..linear.features cimport int32_array
 from ..mentions.candidates cimport KIND_NAME, Candidates, Links, Traits, checked_links
 from ..mentions.ranking cimport Choice, Option, Ranking

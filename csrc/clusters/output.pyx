@@ -1,9 +1,9 @@
 """Writes the clusters as one array of rows, in which no span is repeated and no two spans cross."""
 from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort, stable_sort
-from libcpp.vector cimport vector
 
-from ..base.doc cimport NONE, Span, Token
+from ..base.doc cimport NONE, Span, Token, without_ornaments
+from ..base.vector cimport vector
 from ..mentions.candidates cimport KIND_NAME, KIND_PRONOUN, Appearance, Candidates, Described, Traits, checked
 from ..text.lexicon cimport CLASS_ABSTRACT, CLASS_UNKNOWN
 from .reasons cimport BY_SCORE, CERTAINTY, NO_CONFIDENCE
@@ -54,6 +54,11 @@ assert MENTION_DTYPE.itemsize == sizeof(Row)
 cdef enum:
     N_CLASSES = <int>CLASS_ABSTRACT + 1
     NAME_VOTES = 2
+    LONGEST_MENTION = 2000  # characters. A record repeats its main mention and speaker for every other mention.
+
+
+cdef inline bint is_sensible(const Token* tokens, Span span) noexcept nogil:
+    return span.start < span.end and tokens[span.end - 1].end - tokens[span.start].start <= LONGEST_MENTION
 
 
 cdef bint outer_first(const Row& one, const Row& other) noexcept nogil:
@@ -180,15 +185,25 @@ cdef int name_speakers(Described described, vector[Row]& rows) except -1 nogil:
             name = first_names[rows[row_at[subject]].cluster]
             if name != NONE:
                 speaker = Span(rows[name].head_token_start, rows[name].head_token_end)
-        rows[index].speaker_start, rows[index].speaker_end = tokens[speaker.start].start, tokens[speaker.end - 1].end
+        speaker = without_ornaments(tokens, speaker)
+        if is_sensible(tokens, speaker):
+            rows[index].speaker_start = tokens[speaker.start].start
+            rows[index].speaker_end = tokens[speaker.end - 1].end
     return 0
 
 
-cdef Row row_for(Described described, int32_t index, int32_t cluster) noexcept nogil:
+cdef int add_row(Described described, int32_t index, int32_t cluster, vector[Row]& rows) except -1 nogil:
+    """Return whether there is one. Only the caller can make a mention of an ornament, or of a huge word."""
     cdef const Traits* mention = &described.candidates.traits[index]
     cdef const Token* tokens = described.candidates.doc.tokens
     cdef Span extent = described.appearances[index].extent, head = described.appearances[index].head
-    return Row(
+    if not mention.head.extent.end:
+        extent, head = without_ornaments(tokens, extent), without_ornaments(tokens, head)
+        if not is_sensible(tokens, head):
+            return False
+        if not is_sensible(tokens, extent):
+            extent = head
+    rows.push_back(Row(
         cluster=cluster, start=tokens[extent.start].start, end=tokens[extent.end - 1].end, token_start=extent.start,
         token_end=extent.end, head_start=tokens[head.start].start, head_end=tokens[head.end - 1].end,
         head_token_start=head.start, head_token_end=head.end, sentence=mention.sentence, kind=mention.kind,
@@ -196,7 +211,8 @@ cdef Row row_for(Described described, int32_t index, int32_t cluster) noexcept n
         root=mention.root, form=mention.form, role=mention.role, number=mention.number, gender=mention.gender,
         sure_of_gender=mention.sure_of_gender, opens_commonly=described.appearances[index].opens_commonly,
         speaker_start=0, speaker_end=0,
-    )
+    ))
+    return True
 
 
 cdef inline bint lies_within(Span span, int32_t n_tokens) noexcept nogil:
@@ -228,8 +244,7 @@ def mention_rows(Described described not None, linked, confidences=None):
             raise ValueError(f"Mention {index} has a cluster, antecedent or extent that is out of range.")
     with nogil:
         for index in range(found.count):
-            if clusters[index] != NONE:
-                rows.push_back(row_for(described, index, clusters[index]))
+            if clusters[index] != NONE and add_row(described, index, clusters[index], rows):
                 any_quoted |= described.appearances[index].quoted_by != NONE
                 if chances != NULL:
                     rows.back().confidence, rows.back().reason = chances[index], reasons[index]

@@ -1,9 +1,9 @@
 """COPA's last step. Negative relations only withhold edges, so "he" and "she" can meet through a third mention."""
 from libc.stdint cimport int32_t, uint8_t
 from libcpp.algorithm cimport stable_sort
-from libcpp.vector cimport vector
 
 from ..base.doc cimport NONE
+from ..base.vector cimport vector
 from ..linear.features cimport int32_array
 from ..mentions.mentions cimport Mention, Mentions
 

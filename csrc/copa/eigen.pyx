@@ -5,9 +5,9 @@ and the choice among the vectors of a repeated eigenvalue, which LAPACK leaves t
 """
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, uint64_t
-from libcpp.vector cimport vector
 from scipy.linalg.cython_lapack cimport dstevx, dsyev
 
+from ..base.vector cimport vector
 from .laplacian cimport apply_laplacian, fill_laplacian, fill_null_vector
 from .subgraph cimport Subgraph, require_edges
 
@@ -152,13 +152,15 @@ cdef double solve_dense(Subgraph graph, double* eigenvector) except? -1 nogil:
 
 
 cdef double solve_tridiagonal(
-    vector[double] diagonal, vector[double] beside, vector[double]& eigenvector
+    const vector[double]& given_diagonal, const vector[double]& given_beside, vector[double]& eigenvector
 ) except? -1 nogil:
-    """The lowest eigenpair. LAPACK may rescale the diagonals, so they are passed as copies."""
-    cdef int n = <int>diagonal.size(), lowest = 1, n_found = 0, failure = 0
+    """The lowest eigenpair. LAPACK may rescale the diagonals, so it gets copies."""
+    cdef int n = <int>given_diagonal.size(), lowest = 1, n_found = 0, failure = 0
     cdef double unused = 0, default_tolerance = 0
-    cdef vector[double] eigenvalues, work
+    cdef vector[double] diagonal, beside, eigenvalues, work
     cdef vector[int] integer_work, unconverged
+    diagonal.copy_from(given_diagonal)
+    beside.copy_from(given_beside)
     eigenvector.resize(n)
     eigenvalues.resize(n)
     work.resize(5 * n)

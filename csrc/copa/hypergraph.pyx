@@ -1,11 +1,11 @@
 """Builds COPA's weighted hyperedges in linear time, from hash chains and windows."""
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libcpp.vector cimport vector
 
 from ..base.doc cimport NONE
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, reserve, see
+from ..base.vector cimport vector
 from ..linear.features cimport int32_array
 from ..mentions.candidates cimport (
     FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_INDEFINITE, FORM_OTHER, FORM_QUANTIFIED, FORM_THEY, KIND_NAME,
@@ -374,5 +374,6 @@ def build_edges(
             builder.add_weak_edges()
     return (
         int32_array(builder.bounds), int32_array(builder.members), int32_array(builder.relations),
-        np.array(builder.weights, np.float64), int32_array(builder.contexts),
+        np.frombuffer((<char*>builder.weights.data())[:builder.weights.size() * sizeof(double)], np.float64),
+        int32_array(builder.contexts),
     )

@@ -1,8 +1,8 @@
 """The normalised Laplacian L = I - Dv^(-1/2) H W De^(-1) H^T Dv^(-1/2), as a matrix and as an operator."""
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t
-from libcpp.vector cimport vector
 
+from ..base.vector cimport vector
 from .subgraph cimport Subgraph
 
 

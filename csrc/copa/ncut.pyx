@@ -7,8 +7,8 @@ from libc.math cimport INFINITY, fabs, floor, isfinite, sqrt
 from libc.stdint cimport int32_t
 from libcpp.algorithm cimport reverse, sort
 from libcpp.utility cimport pair
-from libcpp.vector cimport vector
 
+from ..base.vector cimport vector
 from .subgraph cimport Subgraph, find_root, require_edges
 
 import numpy as np
@@ -59,8 +59,9 @@ cdef class Sweep:
         cdef int32_t[::1] view = groups
         cdef int32_t rank, n_groups = 2
         cdef bint prefix_is_smaller = self.prefix_size <= self.graph.n_vertices // 2
-        cdef vector[int32_t] order = self.order
+        cdef vector[int32_t] order
         with nogil:
+            order.copy_from(self.order)
             for rank in range(self.graph.n_vertices):
                 view[order[rank]] = (rank < self.prefix_size) == prefix_is_smaller
             if peel_below > 0:

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
-from libcpp.vector cimport vector
+
+from ..base.vector cimport vector
 
 
 @cython.final

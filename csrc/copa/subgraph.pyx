@@ -70,7 +70,7 @@ cdef class Subgraph:
         if self.n_vertices and self.originals.back() >= first_vertices.shape[0]:
             raise ValueError("the array is shorter than the whole hypergraph")
         for original in self.originals:
-            first_vertices[original] = self.originals.front()
+            first_vertices[original] = self.originals[0]
 
 
 def from_arrays(

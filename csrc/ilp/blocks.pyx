@@ -6,8 +6,8 @@ Good levels make the bound tight nearly everywhere. Where it is not, the candida
 block, inside which links are exact again. Once no slack is left, the solution is proven optimal.
 """
 from libc.stdint cimport int32_t
-from libcpp.vector cimport vector
 
+from ..base.vector cimport vector
 from .program cimport Candidate, Group, Link, add_candidate, best_link, copy_to_parent, find_root, objective, unite
 from .reduce cimport reduce_to_groups, tidy
 from .sweep cimport sweep

@@ -3,7 +3,8 @@
 Every part of a program that the solver cuts out is again a program of this form.
 """
 from libc.stdint cimport int32_t, int64_t, uint8_t
-from libcpp.vector cimport vector
+
+from ..base.vector cimport vector
 
 
 cdef struct Link:
@@ -37,6 +38,12 @@ cdef inline int add_candidate(Program& program, int64_t score) except -1 nogil:
     candidate.first_link = 0 if program.candidates.empty() else program.candidates.back().end_link
     candidate.end_link = program.links.size()
     program.candidates.push_back(candidate)
+    return 0
+
+
+cdef inline int copy_program(const Program& program, Program& copy) except -1 nogil:
+    copy.candidates.copy_from(program.candidates)
+    copy.links.copy_from(program.links)
     return 0
 
 

@@ -1,7 +1,7 @@
 """Linear passes over the joint program: settle what needs no search, and tidy a solution."""
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from .program cimport NO_LINK, SETTLED, Candidate, Link, add_candidate, best_link, find_root, unite
+from .program cimport NO_LINK, SETTLED, Candidate, Link, add_candidate, best_link, copy_program, find_root, unite
 
 
 cdef enum:
@@ -106,11 +106,13 @@ cdef int split(const Program& program, const Flags& status, vector[Group]& group
     return 0
 
 
-cdef int reduce_to_groups(Program program, Flags& kept, vector[Group]& groups) except -1 nogil:
+cdef int reduce_to_groups(const Program& whole, Flags& kept, vector[Group]& groups) except -1 nogil:
     """Mark the candidates that are surely kept, and cut the undecided ones into independent groups."""
-    cdef int32_t _, position, n_settled, size = program.candidates.size(), n_open = size
+    cdef int32_t _, position, n_settled, size = whole.candidates.size(), n_open = size
+    cdef Program program
     cdef vector[Worth] worth
     cdef Flags status
+    copy_program(whole, program)
     status.assign(size, <uint8_t>OPEN)
     for _ in range(MAX_PASSES):
         worth.assign(size, Worth(at_most=0, at_least=0))

@@ -1,11 +1,11 @@
 """The compiled solver of the joint program: reduce, split, then search each group within a node limit."""
 cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
-from libcpp.vector cimport vector
 
+from ..base.vector cimport vector
 from .blocks cimport solve_by_blocks
 from .program cimport (
-    NO_LINK, Candidate, Flags, Group, Link, Program, add_candidate, best_link, copy_to_parent, objective,
+    NO_LINK, Candidate, Flags, Group, Link, Program, add_candidate, best_link, copy_program, copy_to_parent, objective,
 )
 from .reduce cimport reduce_to_groups, tidy
 from .sweep cimport sweep
@@ -73,15 +73,19 @@ cdef class Search:
                 ):
                     self.unproven.push_back(index)
                 copy_to_parent(self.groups[index], self.group_solutions[index], self.kept)
-        return self.unproven
+        return [group for group in self.unproven]
 
     def take_whole(self):
         """Make the whole program group 0, unreduced and unsolved."""
+        cdef size_t position
+        self.groups.clear()
         self.groups.resize(1)
-        self.groups[0].program = self.program
-        self.groups[0].members = range(self.kept.size())
+        copy_program(self.program, self.groups[0].program)
+        for position in range(self.kept.size()):
+            self.groups[0].members.push_back(position)
         self.kept.assign(self.kept.size(), 0)
-        self.group_solutions.assign(1, self.kept)
+        self.group_solutions.resize(1)
+        self.group_solutions[0].copy_from(self.kept)
 
     def group_size(self, size_t group):
         """Its candidates and links together."""
@@ -106,12 +110,14 @@ cdef class Search:
     def offer(self, size_t group, kept):
         """Take another solver's solution of a group unless it is worse. Return whether it was taken."""
         cdef Program* program = &self.groups.at(group).program
-        cdef Flags offered = kept
+        cdef Flags offered
+        for keeps in kept:
+            offered.push_back(<uint8_t>keeps)
         if offered.size() != program.candidates.size():
             raise UsageError(f"The group has {program.candidates.size()} candidates, not {offered.size()}.")
         if objective(program[0], offered) < objective(program[0], self.group_solutions[group]):
             return False
-        self.group_solutions[group] = offered
+        self.group_solutions[group].copy_from(offered)
         copy_to_parent(self.groups[group], offered, self.kept)
         return True
 

@@ -6,8 +6,8 @@ back, so a chain of any length needs only a few states at a time.
 """
 from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort
-from libcpp.vector cimport vector
 
+from ..base.vector cimport vector
 from .program cimport Link
 
 

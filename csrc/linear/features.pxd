@@ -1,7 +1,8 @@
 # Sparse features. A feature function fills a `Features`; inference sums its weights and training stores it.
 from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
-from libcpp.vector cimport vector
 cimport cython
+
+from ..base.vector cimport vector
 
 
 cdef extern from "linear/feature_hash.h" nogil:

@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t, uint8_t
-from libcpp.vector cimport vector
 
+from ..base.vector cimport vector
 from ..linear.features cimport Features, Weights
 from ..text.analysis cimport Analysis
 

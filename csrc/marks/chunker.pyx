@@ -182,18 +182,21 @@ cdef class Chunker:
         cdef vector[uint8_t] first, second
         cdef vector[int32_t] margins
         self.label_tokens(analysis, first, second, margins)
-        return np.array(first, dtype=np.uint8)
+        return np.array([label for label in first], dtype=np.uint8)
 
     def training_rows(self, Analysis analysis not None, chunks, FeatureRows rows not None, first_layer=None):
         """Append each token's features given the gold history, and return the gold labels of those rows.
 
         With `first_layer`'s labels, the rows are the second layer's.
         """
-        cdef vector[uint8_t] gold = self._encode(analysis, chunks), first, targets
+        cdef vector[uint8_t] gold, first, targets
         cdef Features features
         cdef int32_t index
+        for label in self._encode(analysis, chunks):
+            gold.push_back(<uint8_t>label)
         if first_layer is not None:
-            first = first_layer
+            for label in first_layer:
+                first.push_back(<uint8_t>label)
             if first.size() != gold.size() or max(first_layer, default=0) >= self.n_labels:
                 raise ValueError("first_layer must hold one label for each token.")
         for index in range(analysis.n_tokens):
@@ -205,7 +208,7 @@ cdef class Chunker:
                     aggregation_features(analysis, index, first.data(), self.n_labels, &features)
                 rows.append(&features)
                 targets.push_back(gold[index])
-        return np.array(targets, dtype=np.int32)
+        return np.array([label for label in targets], dtype=np.int32)
 
     def _encode(self, Analysis analysis, chunks):
         labels = [OUTSIDE] * analysis.n_tokens

@@ -1,11 +1,11 @@
 """A table of hashed titles, and the longest-match scan that finds them in a document."""
 cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libcpp.vector cimport vector
 
 from ..base.doc cimport CAPITALISED, SENTENCE_START, SPACE_BEFORE, Token, fold
 from ..base.hashing cimport empty_hash, hash_character
 from ..base.symbols cimport N_TAGS, TAG_NNPS, TAG_NNS, is_proper_noun, is_punctuation, is_verb
+from ..base.vector cimport vector
 from ..text.analysis cimport Analysis, Node
 from .title_keys cimport (
     BUCKET_SLOTS, IS_PREFIX, IS_TITLE, MAX_PROBES, SLOT_FLAGS, Characters, TitleKey, add_character, add_characters,

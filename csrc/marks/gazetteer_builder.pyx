@@ -2,10 +2,10 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libcpp.deque cimport deque
-from libcpp.vector cimport vector
 
 from ..base.doc cimport fold
 from ..base.hashing cimport high_bits
+from ..base.vector cimport vector
 from .title_keys cimport (
     BUCKET_SLOTS, IS_PREFIX, IS_TITLE, MAX_PROBES, SLOT_FLAGS, Characters, TitleKey, add_character, bucket_start,
     character_at, characters_of, empty_key, end_without_qualifier, fingerprint_of, is_word_character, next_address,
@@ -43,12 +43,16 @@ cdef bint insert(uint64_t* slots, uint64_t n_buckets, Entry entry) noexcept nogi
 cdef class TableBuilder:
     """Keeps twelve bytes for each title and prefix, and none of the text."""
 
-    cdef deque[Entry] entries  # grows without copying
+    cdef deque[Entry]* entries  # grows without copying. Even an empty one allocates, so `new` makes it.
     cdef vector[uint64_t] recent  # a sorted list repeats its prefixes line after line
     cdef readonly Py_ssize_t n_titles  # lines that were not blank
 
     def __cinit__(self):
+        self.entries = new deque[Entry]()
         self.recent.assign(1 << RECENT_BITS, 0)
+
+    def __dealloc__(self):
+        del self.entries
 
     cdef inline int add_entry(self, const TitleKey* key, int flag) except -1 nogil:
         cdef uint64_t slot = fingerprint_of(key) | flag
@@ -87,7 +91,7 @@ cdef class TableBuilder:
         cdef uint64_t[::1] out = fingerprints
         cdef size_t index
         for index in range(self.entries.size()):
-            out[index] = self.entries[index].slot & ~<uint64_t>SLOT_FLAGS
+            out[index] = self.entries[0][index].slot & ~<uint64_t>SLOT_FLAGS
         fingerprints.sort()
         cdef size_t n_keys = 0
         for index in range(self.entries.size()):
@@ -98,8 +102,8 @@ cdef class TableBuilder:
         cdef size_t index
         for index in range(self.entries.size()):
             if index + LOOK_AHEAD < self.entries.size():
-                prefetch(slots + bucket_start(self.entries[index + LOOK_AHEAD].djb2, n_buckets))
-            if not insert(slots, n_buckets, self.entries[index]):
+                prefetch(slots + bucket_start(self.entries[0][index + LOOK_AHEAD].djb2, n_buckets))
+            if not insert(slots, n_buckets, self.entries[0][index]):
                 return False
         return True
 

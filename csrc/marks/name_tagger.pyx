@@ -1,12 +1,12 @@
 """The named-entity tagger: the spans of names, and whether each is a person, an organisation or a place."""
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
-from libcpp.vector cimport vector
 
 from ..base.doc cimport ALL_CAPS, CAPITALISED, NONE, SENTENCE_START, Span, Token
 from ..base.symbols cimport (
     DEP_APPOS, DEP_NMOD_POSS, TAG_CC, TAG_FW, TAG_HYPHEN, TAG_JJ, TAG_POS, TAG_PRP, is_noun, is_proper_noun,
 )
+from ..base.vector cimport vector
 from ..linear.features cimport Features, add
 from ..text.analysis cimport Analysis, Node
 from ..text.lexicon cimport (

@@ -1,8 +1,8 @@
 # What every scorer says of its candidates. The later stages read only this, and so need no tree.
 from libc.stdint cimport int32_t, uint8_t, uint32_t
-from libcpp.vector cimport vector
 
 from ..base.doc cimport Doc, Span
+from ..base.vector cimport vector
 from ..text.lexicon cimport Lexeme
 
 

@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t
-from libcpp.vector cimport vector
 cimport cython
 
+from ..base.vector cimport vector
 from ..text.analysis cimport Analysis
 from .candidates cimport Head, Source
 

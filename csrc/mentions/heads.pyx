@@ -2,7 +2,7 @@
 cimport cython
 from libcpp.algorithm cimport stable_sort
 
-from ..base.doc cimport NONE, SPEAKER_LABEL, Span
+from ..base.doc cimport NONE, SPEAKER_LABEL, Span, without_ornaments
 from ..base.symbols cimport (
     DEP_CC, DEP_COMPOUND, DEP_CONJ, DEP_DET, DEP_EXPL, DEP_FIXED, DEP_FLAT, DEP_NUMMOD, TAG_CD, TAG_DT, TAG_PRP,
     TAG_PRP_POSSESSIVE, is_noun, is_proper_noun, is_punctuation, is_verb,
@@ -103,9 +103,11 @@ cdef class Heads:
         return self.heads.size()
 
     cdef Head* propose(self, int32_t start, int32_t end, Source source) except? NULL nogil:
-        """The head that now stands for the span, or NULL if it cuts across others or labels a speaker."""
+        """The head that now stands for the span, or NULL if it cuts across others or is no phrase."""
+        cdef Span words = without_ornaments(self.analysis.tokens, Span(start, end))
+        start, end = words.start, words.end
         cdef int32_t index, anchor = highest_token(self.analysis, start, end)
-        if self.analysis.tokens[anchor].flags & SPEAKER_LABEL:
+        if start == end or self.analysis.tokens[anchor].flags & SPEAKER_LABEL:
             return NULL
         if self.owners[anchor] == NONE:
             for index in range(start, end):

@@ -7,8 +7,8 @@ from ..base.symbols cimport (
     DEP_ACL, DEP_ACL_RELCL, DEP_AMOD, DEP_APPOS, DEP_CASE, DEP_CC, DEP_CC_PRECONJ, DEP_COMPOUND, DEP_CONJ, DEP_COP,
     DEP_DET, DEP_DET_PREDET, DEP_FLAT, DEP_IOBJ, DEP_NMOD, DEP_NMOD_DESC, DEP_NMOD_POSS, DEP_NMOD_UNMARKED, DEP_NSUBJ,
     DEP_NSUBJ_PASS, DEP_NUMMOD, DEP_OBJ, DEP_OBL, DEP_OBL_AGENT, DEP_OBL_UNMARKED, DEP_ROOT, DEP_XCOMP, TAG_CD,
-    TAG_CLOSE_BRACKET, TAG_CLOSE_QUOTE, TAG_DT, TAG_JJ, TAG_JJS, TAG_NNS, TAG_OPEN_BRACKET, TAG_OPEN_QUOTE, TAG_POS,
-    TAG_PRP, TAG_PRP_POSSESSIVE, is_noun, is_proper_noun, is_punctuation, is_verb,
+    TAG_DT, TAG_JJ, TAG_JJS, TAG_NNS, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, bracket_step, is_noun, is_proper_noun,
+    is_punctuation, is_verb,
 )
 from ..text.analysis cimport Analysis
 from ..text.words cimport (
@@ -27,6 +27,7 @@ from .mentions cimport Mention
 cdef enum:
     MAX_KEY_TOKENS = 16
     MAX_ACRONYM = 8
+    MAX_TRIMMED = 160  # marks at either end of a phrase. Only a given tree has more.
 
 
 cdef inline uint32_t as_key(uint64_t state) noexcept nogil:
@@ -104,15 +105,9 @@ cdef inline bint belongs_to_phrase(Analysis analysis, const Mention* mention, in
     )
 
 
-cdef inline int bracket_step(int tag) noexcept nogil:
-    if tag == TAG_OPEN_BRACKET or tag == TAG_OPEN_QUOTE:
-        return 1
-    return -1 if tag == TAG_CLOSE_BRACKET or tag == TAG_CLOSE_QUOTE else 0
-
-
 cdef inline void read_extent(Analysis analysis, Mention* mention) noexcept nogil:
     cdef int32_t child = analysis.nodes[mention.root].first_child, start = mention.head.start, end = mention.head.end
-    cdef int32_t index, surplus = 0
+    cdef int32_t limit, surplus
     start = min(start, mention.root)
     while child != NONE and mention.form != FORM_VERB:
         if belongs_to_phrase(analysis, mention, child):
@@ -121,14 +116,15 @@ cdef inline void read_extent(Analysis analysis, Mention* mention) noexcept nogil
             break
         child = analysis.nodes[child].next_sibling
     if end - start > 1:
-        for index in range(start, end):
-            surplus += bracket_step(analysis.tokens[index].tag)
-        while start < mention.head.start and is_punctuation(analysis.tokens[start].tag):
+        surplus = analysis.open_brackets[end] - analysis.open_brackets[start]
+        limit = min(mention.head.start, start + MAX_TRIMMED)
+        while start < limit and is_punctuation(analysis.tokens[start].tag):
             if bracket_step(analysis.tokens[start].tag) > 0 and surplus <= 0:
                 break
             surplus -= bracket_step(analysis.tokens[start].tag)
             start += 1
-        while end > mention.head.end and is_punctuation(analysis.tokens[end - 1].tag):
+        limit = max(mention.head.end, end - MAX_TRIMMED)
+        while end > limit and is_punctuation(analysis.tokens[end - 1].tag):
             if bracket_step(analysis.tokens[end - 1].tag) < 0 and surplus >= 0:
                 break
             surplus -= bracket_step(analysis.tokens[end - 1].tag)

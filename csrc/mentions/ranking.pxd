@@ -1,5 +1,6 @@
 from libc.stdint cimport int32_t, uint32_t
-from libcpp.vector cimport vector
+
+from ..base.vector cimport vector
 
 
 # A cluster that an anaphor may join.

@@ -1,19 +1,18 @@
 """Widens a head to its whole mention. Each side is scored at every place where it could stop."""
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
-from libcpp.vector cimport vector
 
 from ..base.doc cimport CAPITALISED, NONE, SPACE_BEFORE, Token
 from ..base.log_odds cimport IMPOSSIBLE
 from ..base.symbols cimport (
     DEP_AMOD, DEP_AUX, DEP_AUX_PASS, DEP_COP, DEP_DET, DEP_NMOD_POSS, DEP_PUNCT, TAG_CC, TAG_CLOSE_BRACKET,
     TAG_CLOSE_QUOTE, TAG_COLON, TAG_COMMA, TAG_HYPHEN, TAG_IN, TAG_MD, TAG_OPEN_BRACKET, TAG_OPEN_QUOTE, TAG_POS,
-    TAG_TO, TAG_VB, TAG_VBD, TAG_VBP, TAG_VBZ, TAG_WDT, TAG_WP, is_punctuation, is_verb,
+    TAG_TO, TAG_VB, TAG_VBD, TAG_VBP, TAG_VBZ, TAG_WDT, TAG_WP, bracket_step, is_punctuation, is_verb,
 )
+from ..base.vector cimport vector
 from ..linear.features cimport GAZETTEER, NPMI, TREE, FeatureRows, Features, Weights, add, bucket, int32_array
 from ..mentions.candidates cimport FORM_VERB, KIND_PRONOUN
 from ..mentions.mentions cimport Mention, Mentions
-from ..mentions.phrases cimport bracket_step
 from ..text.analysis cimport Analysis, Node
 
 

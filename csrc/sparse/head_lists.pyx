@@ -2,11 +2,11 @@
 cimport cython
 from libc.math cimport llround
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libcpp.vector cimport vector
 
 from ..base.hashing cimport combine
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
 from ..base.symbols cimport is_noun
+from ..base.vector cimport vector
 from ..mentions.candidates cimport FROM_KNOWN_HEADS, FROM_TITLES
 from ..mentions.heads cimport Heads
 from ..text.analysis cimport Analysis
@@ -137,7 +137,7 @@ cdef class HeadLists:
                     if (analysis.nodes[start].title_start == start
                             and analysis.nodes[start].title_end == found[number].end):
                         title_rows.push_back(found[number].row)
-        return rows, title_rows
+        return [row for row in rows], [row for row in title_rows]
 
 
 def proposed_sources(Heads heads not None):

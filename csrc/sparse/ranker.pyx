@@ -2,8 +2,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 from libc.string cimport memset
-from libcpp.vector cimport vector
 
+from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights
 from ..mentions.candidates cimport checked
 from ..mentions.comparisons cimport configuration

@@ -2,9 +2,9 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
-from libcpp.vector cimport vector
 
 from ..base.doc cimport NONE
+from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights, int32_array
 from ..mentions.antecedents cimport Antecedents
 from ..mentions.candidates cimport KIND_PRONOUN

@@ -1,8 +1,8 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libcpp.vector cimport vector
 cimport cython
 
 from ..base.doc cimport NONE, Doc, Span, Token
+from ..base.vector cimport vector
 from .lexicon cimport Lexeme, Lexicon
 
 
@@ -49,6 +49,7 @@ cdef class Analysis:
     cdef int32_t n_tokens
     cdef vector[Node] padded_nodes
     cdef Node* nodes  # padded like the tokens
+    cdef vector[int32_t] open_brackets  # before each token and after the last, with quotation marks
     cdef vector[Quotation] quotations
     cdef vector[Span] named_entities
 

@@ -7,7 +7,7 @@ from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.symbols cimport (
     DEP_AMOD, DEP_CASE, DEP_CCOMP, DEP_COMPOUND, DEP_CONJ, DEP_DET, DEP_FLAT, DEP_NMOD_DESC, DEP_NMOD_POSS, DEP_NSUBJ,
     DEP_NSUBJ_PASS, DEP_OBJ, DEP_PARATAXIS, TAG_CD, TAG_CLOSE_QUOTE, TAG_JJ, TAG_NNPS, TAG_NNS, TAG_OPEN_QUOTE,
-    TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, is_noun, is_proper_noun, is_verb,
+    TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, bracket_step, is_noun, is_proper_noun, is_verb,
 )
 from .lexicon cimport SPEECH_VERB, Gender
 from .words cimport WORD_DOUBLE_QUOTE, WORD_OPEN, ClosedWord, classify_word, is_personal_pronoun
@@ -54,8 +54,10 @@ cdef int describe_words(Analysis analysis) except -1 nogil:
     blank.previous_same = blank.next_same = NONE
     analysis.padded_nodes.assign(analysis.n_tokens + 2 * PADDING, blank)
     analysis.nodes = analysis.padded_nodes.data() + <int>PADDING
+    analysis.open_brackets.resize(analysis.n_tokens + 1)
     for index in range(analysis.n_tokens):
         token, node = &analysis.tokens[index], &analysis.nodes[index]
+        analysis.open_brackets[index + 1] = analysis.open_brackets[index] + bracket_step(token.tag)
         node.lexeme = &analysis.lexicon.lexemes[token.lexeme]
         node.first = node.last = node.name_start = node.name_root = index
         node.name_end = index + 1

@@ -1,7 +1,7 @@
 # The classes of characters that the tokenizer and the sentence splitter tell apart.
 from libc.stdint cimport uint32_t
 
-from ..base.doc cimport is_digit, is_letter, is_space
+from ..base.doc cimport is_digit, is_invisible, is_letter, is_space
 
 
 cdef enum:
@@ -9,8 +9,6 @@ cdef enum:
     ZERO_WIDTH_SPACE = 0x200B
     ZERO_WIDTH_NON_JOINER = 0x200C
     ZERO_WIDTH_JOINER = 0x200D
-    LEFT_TO_RIGHT_MARK = 0x200E
-    RIGHT_TO_LEFT_MARK = 0x200F
     EN_DASH = 0x2013
     EM_DASH = 0x2014
     ELLIPSIS = 0x2026
@@ -19,11 +17,12 @@ cdef enum:
 
 
 cdef inline bint is_blank(uint32_t character) noexcept nogil:
-    """White space, with the spaces that have no width."""
+    """White space, with control characters and the spaces that have no width."""
     if character < 128:
-        return character == c" " or (character < c" " and is_space(character))
-    return is_space(character) or character in (
-        ZERO_WIDTH_SPACE, LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK, WORD_JOINER, BYTE_ORDER_MARK
+        return character <= c" " or character == 0x7F
+    return (
+        is_space(character) or is_invisible(character)
+        or character in (ZERO_WIDTH_SPACE, WORD_JOINER, BYTE_ORDER_MARK)
     )
 
 

@@ -1,8 +1,8 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
-from libcpp.vector cimport vector
 cimport cython
 
 from ..base.keyindex cimport KeyIndex
+from ..base.vector cimport vector
 
 
 cdef enum:

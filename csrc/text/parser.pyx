@@ -6,11 +6,11 @@ arc's length, and its two shares of the hidden layer that labels an arc.
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
-from libcpp.vector cimport vector
 
 from ..base.doc cimport Doc, Token
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
 from ..base.symbols cimport DEP_ROOT, N_LABELS, N_TAGS, TAG_NONE
+from ..base.vector cimport vector
 from ..neural.neural cimport (
     ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, MAX_DEPTH, MULTIPLIER_ONE, PANEL, SUM_ONE, WEIGHT_LIMIT,
     Aligned, Kernels, Product, best_instruction_set, kernels_for, prefetch,
@@ -141,7 +141,7 @@ def best_tree(scores, instruction_set=None):
             chart.right_arcs[(end - start) * chart.stride + start] = arcs[end, start]
             chart.left_arcs[(end - start) * chart.stride + start] = arcs[start, end]
     decode(&kernels, &chart, heads.data())
-    return heads
+    return [head for head in heads]
 
 
 cdef int pack_weights(Kernels* kernels, matrix, Aligned[int8_t]& packed) except -1:

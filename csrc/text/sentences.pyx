@@ -1,13 +1,13 @@
 """Finds sentences: rules settle the gaps that layout and quotes decide, and a linear classifier the rest."""
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
-from libcpp.vector cimport vector
 
 from ..base.doc cimport (
     ALL_CAPS, CAPITALISED, HAS_DIGIT, HAS_LETTER, LINE_BEFORE, PARAGRAPH_BEFORE, SENTENCE_START, SPACE_BEFORE, Doc,
     Token, fold,
 )
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
+from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights, add, bucket, int32_array
 from .characters cimport EM_DASH, EN_DASH, is_stop
 from .lexicon cimport SPEECH_VERB, Lexeme, Lexicon

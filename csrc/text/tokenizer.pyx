@@ -5,12 +5,12 @@ distance beyond what it takes, or else the next token takes what it saw, so time
 """
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libcpp.vector cimport vector
 
+from ..base.vector cimport vector
 from .characters cimport (
     EM_DASH, EN_DASH, ZERO_WIDTH_JOINER, is_blank, is_modifier, is_numeral, is_small, is_stop, is_word_part
 )
-from ..base.doc cimport Doc, Span, fold, is_letter, is_upper
+from ..base.doc cimport Doc, Span, fold, is_letter, is_superscript, is_upper
 from ..base.hashing cimport empty_hash, hash_character
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
 
@@ -184,6 +184,16 @@ cdef int32_t symbol_end(Doc doc, int32_t start) noexcept nogil:
     return end
 
 
+cdef int32_t footnote_start(Doc doc, int32_t start, int32_t end) noexcept nogil:
+    """Where the raised digits that end a word begin. They are an exponent in "km²" and "10³", which stay whole."""
+    cdef int32_t mark = end
+    while mark > start and is_superscript(doc.character(mark - 1)):
+        mark -= 1
+    if mark - start < 2 or not is_letter(doc.character(start)):
+        return end
+    return mark if mark - start > 2 or is_upper(doc.character(start)) else end
+
+
 cdef KeyIndex word_list(arrays, str name):
     return KeyIndex(require(arrays, name, np.uint64, (None,)))
 
@@ -212,10 +222,11 @@ cdef class Tokenizer:
         cuts = require(arrays, "contraction_cuts", np.uint8, (len(arrays["contractions"]),))
         if not cuts.all():
             raise damaged("the tokenizer's 'contraction_cuts' would make an empty token")
-        self.contraction_cuts = cuts.tolist()
+        for cut in cuts.tolist():
+            self.contraction_cuts.push_back(<uint8_t>cut)
 
     def tokenize(self, str text not None):
-        """A document of one sentence. Every character but white and zero-width space is in a token."""
+        """A document of one sentence. Every visible character is in a token."""
         cdef Doc doc = Doc(text)
         cdef vector[Span] spans
         cdef Span span
@@ -236,9 +247,8 @@ cdef class Tokenizer:
         cdef int32_t end = run_end(doc, start)
         if end == start:
             return self.punctuation_end(doc, start)
-        if at(doc, end) == c" ":
-            return self.first_part_end(doc, start, end)
-        return self.word_end(doc, start, end)
+        end = self.first_part_end(doc, start, end) if at(doc, end) == c" " else self.word_end(doc, start, end)
+        return footnote_start(doc, start, end) if is_superscript(doc.character(end - 1)) else end
 
     cdef int32_t punctuation_end(self, Doc doc, int32_t start) noexcept nogil:
         cdef uint32_t first = at(doc, start), second = at(doc, start + 1)

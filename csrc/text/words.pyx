@@ -1,7 +1,7 @@
 """The closed classes of English words that the resolver knows by rule."""
-from libcpp.vector cimport vector
 
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
+from ..base.vector cimport vector
 
 import numpy as np
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from fastcoref._layout import Layout
 from fastcoref._reading.documents import read_document, take_given_syntax
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._reading.speakers import set_speakers
+from fastcoref._reading.spelling import plain_words
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 from fastcoref.evaluation._collins import constituent_heads
@@ -116,6 +117,7 @@ def prepare(document: Document, front_end: FrontEnd, given: Given = Given.NOTHIN
     if document.sentences is None:
         doc, _ = read_document(front_end, Document(document.text or ""))
     else:
+        document = replace(document, sentences=list(map(plain_words, document.sentences)))
         written, places = document._written(flatten=True)
 
         def characters(span: Span) -> Span:

@@ -11,6 +11,7 @@ from typing import Any
 from fastcoref._core.base.doc import Doc
 from fastcoref._document import Span
 from fastcoref._mentions import Mention
+from fastcoref._reading.spelling import plain_words
 from fastcoref._resolution import Resolution
 from fastcoref._resolver import load
 from fastcoref._util.arguments import is_integer, is_series
@@ -128,7 +129,7 @@ class FCoref:
     def _sentences(self, words: list[str]) -> list[list[str]]:
         if not words:
             return []
-        doc, front_end = Doc.from_sentences([words]), self._resolver._model.front_end
+        doc, front_end = Doc.from_sentences([plain_words(words)]), self._resolver._model.front_end
         front_end.lexicon.look_up(doc)
         front_end.splitter.split(doc)
         return [words[start:end] for start, end in pairwise(doc.sentence_array().tolist())]

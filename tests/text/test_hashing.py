@@ -18,7 +18,7 @@ def test_the_reference_matches_the_published_fnv_vector():
 
 
 @pytest.mark.parametrize(
-    ("word", "folded"), [("Foobar", "foobar"), ("NÚÑEZ", "núñez"), ("’s", "'s"), ("“", '"'), ("🌧", "🌧")]
+    ("word", "folded"), [("Foobar", "foobar"), ("NÚÑEZ", "núñez"), ("’s", "'s"), ("“", '"'), ("𠀀", "𠀀")]
 )
 def test_words_hash_by_code_point(word, folded):
     token = Doc.from_sentences([[word]]).token_array()[0]

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,9 +10,9 @@ from fastcoref._core.text.tokenizer import Tokenizer
 from fastcoref.errors import ModelError
 from fastcoref.training._front_end.segmentation import train_tokenizer
 
+INVISIBLE = re.compile(r"[\s\0-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 ARRAYS = train_tokenizer(treebank())
 TOKENIZER = Tokenizer(ARRAYS)
-ZERO_WIDTH = "\u200b\u200e\u200f\u2060\ufeff"
 PIECES = [*"aAIns'’.,:-_@/()#&\"15 \n\0\ud800\u200d\u0301\ufeff😀", "n't", "://", "www.", "Mr", "gonna", "pm"]
 
 
@@ -28,6 +30,7 @@ def words(text, tokenizer=TOKENIZER):
         "Mr.|Roux left|.|Then J.R.R. Tolkien and J. Smith|, Ph.D.|, came|, e.g. to the U.S.",
         "So did I|. No|. See No. 5 and p. 12|.",
         "$|1,250.50 is 3.5|% of 1|,|2 at 10:30 on 12/25/2020|, or .5 in the '90s",
+        "Reed|¹|, O'Neil|²³ and Li|⁴ own 10³ km² of x²",
         "1990|-|1995|, call 555-123-4567",
         "(|https://example.org/a_(b)?c=1|)|, www.example.org/x|. a.b-c@mail.example.org|, notes.txt",
         "Well|...|no|?! Fine :) ;-P",
@@ -56,11 +59,10 @@ def test_tokens_are_ordered_and_cover_all_but_spaces(text):
     assert (tokens["start"] < tokens["end"]).all()
     assert (tokens["end"][:-1] <= tokens["start"][1:]).all()
     assert (tokens["end"] <= len(text)).all()
-    visible = [character for character in text if not character.isspace() and character not in ZERO_WIDTH]
-    assert "".join(words(text)) == "".join(visible)
+    assert "".join(words(text)) == INVISIBLE.sub("", text)
 
 
-@pytest.mark.parametrize("unit", ["a", "a.", "a-", "1,", "a@", "a://)", "'", "A.B", "non-", "\0"])
+@pytest.mark.parametrize("unit", ["a", "a.", "a-", "1,", "a@", "a://)", "'", "A.B", "non-", "a¹", "¹"])
 def test_a_huge_word_is_covered(unit):
     text = unit * 100_000
     tokens = TOKENIZER.tokenize(text).token_array()

@@ -18,6 +18,7 @@ class TokenFlag(IntEnum):
     PARAGRAPH_BEFORE = 64
     SENTENCE_START = 128
     SPEAKER_LABEL = 256
+    ORNAMENT = 512
 
 class Doc:
     text: str
