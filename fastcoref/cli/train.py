@@ -3,12 +3,15 @@
 import click
 
 import fastcoref
+from fastcoref.cli._options import checked_model
 from fastcoref.cli._terminal import tell
 
 
 @click.command()
 @click.argument("corpus", nargs=-1, required=True, metavar="TRAIN...", help="Files with gold clusters.")
-@click.option("--dev", multiple=True, required=True, metavar="FILE", help="A file to tune on; repeatable.")
+@click.option(
+    "--dev", multiple=True, metavar="FILE", help="A file to tune on; repeatable. Default: a tenth of TRAIN."
+)
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
 @click.option(
     "--singletons/--no-singletons", default=None, help="Keep entities of one mention. Default: as the corpus."
@@ -22,7 +25,13 @@ from fastcoref.cli._terminal import tell
 @click.option(
     "--related", multiple=True, metavar="FILE", help="Pronouns annotated by any scheme; repeatable."
 )
-@click.option("--base", default="ontogum", metavar="MODEL", help="The model whose front end is reused.")
+@click.option(
+    "--base",
+    default="ontogum",
+    callback=checked_model,
+    metavar="MODEL",
+    help="The model whose front end is reused.",
+)
 @click.option(
     "--treebank", multiple=True, metavar="FILE", help="CoNLL-U trees for a new front end; repeatable."
 )
@@ -66,7 +75,7 @@ def train(
     report = (lambda message: None) if quiet else tell
     metadata = fastcoref.train(
         corpus,
-        dev=dev,
+        dev=dev or None,
         output=output,
         singletons=singletons,
         objective=objective,
@@ -83,5 +92,10 @@ def train(
         cache=cache,
         progress=report,
     )
-    scores = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in metadata["training"]["dev_conll"].items())
-    report(f"wrote {output}; CoNLL F1 on dev: {scores}")
+    record = metadata["training"]
+    scores = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in record["dev_conll"].items())
+    before = record.get("base_dev_conll")
+    against = "" if before is None else f", against {100 * before:.1f} for {base}"
+    report(f"wrote {output}; CoNLL F1 on dev: {scores}{against}")
+    if before is not None and record["dev_conll"]["joint"] < before:
+        tell(f"note: {output} is worse on dev than {base}; use that model, or train on more documents")

@@ -77,7 +77,7 @@ def test_a_gazetteer_adds_titles_when_resolving_and_when_training(resolver, tmp_
     corpus = toy_corpus(4, 0)
     fastcoref.train(
         corpus,
-        dev=corpus,
+        dev=toy_corpus(2, 1),
         output=tmp_path / "model",
         gazetteer=tmp_path / "titles",
         unlabelled=Document(text),

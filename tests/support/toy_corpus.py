@@ -6,11 +6,12 @@ from fastcoref import Document
 
 THINGS = ["lamp", "chair", "kettle", "drum", "clock", "basket", "mirror", "ladder"]
 NAMES = ["Anna", "Maria", "Sofia", "Laura", "Emma"]
+QUALITIES = ["heavy", "dusty", "cheap", "small", "dirty", "large", "shiny"]  # by seed, so that corpora differ
 
 
-def toy_document(chance, singletons=False):
+def toy_document(chance, singletons=False, quality="heavy"):
     name, (first, second) = chance.choice(NAMES), chance.sample(THINGS, 2)
-    text = f"{name} bought a {first}. Then she found a {second}. It was heavy."
+    text = f"{name} bought a {first}. Then she found a {second}. It was {quality}."
 
     def span(words):
         return text.index(words), text.index(words) + len(words)
@@ -21,4 +22,4 @@ def toy_document(chance, singletons=False):
 
 def toy_corpus(size, seed, singletons=False):
     chance = random.Random(seed)
-    return [toy_document(chance, singletons) for _ in range(size)]
+    return [toy_document(chance, singletons, QUALITIES[seed % len(QUALITIES)]) for _ in range(size)]

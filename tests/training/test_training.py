@@ -1,3 +1,6 @@
+import re
+import shutil
+
 import numpy as np
 import pytest
 from support.toy_corpus import toy_corpus
@@ -5,8 +8,10 @@ from support.toy_corpus import toy_corpus
 import fastcoref
 from fastcoref import Document, InputError, UsageError
 from fastcoref._core.mentions.candidates import SCORE_ONE
+from fastcoref._store.model_file import model_files
 from fastcoref.cli import main
 from fastcoref.evaluation._examples import prepare
+from fastcoref.training._dev_split import split_off_dev
 from fastcoref.training._linear.chunks import MARGIN, STEP, perceptron
 from fastcoref.training._linear.kernels import Rows, Table
 from fastcoref.training._sparse.links import Prepared, Scorers, collect_links, score_links
@@ -19,6 +24,8 @@ def test_each_objective_learns_the_corpus_rule(tmp_path, objective, singletons):
     corpus, dev, unseen = (toy_corpus(size, size, singletons) for size in (40, 6, 10))
     fastcoref.train(corpus, dev=dev, output=tmp_path / "model", objective=objective)
     trained = fastcoref.load(tmp_path / "model")
+    shipped = fastcoref.score(dev, list(fastcoref.load().resolve_many(dev)))["conll"]
+    assert trained.info["metadata"]["training"]["base_dev_conll"] == round(shipped, 4)
     assert [trained.resolve(document.text).spans() for document in unseen] == [d.clusters for d in unseen]
 
 
@@ -27,11 +34,12 @@ def test_the_command_gives_the_same_file_for_the_same_seed(tmp_path, capsys):
     corpus, models = str(tmp_path / "corpus.jsonl"), []
     for seed in ("1", "1", "2"):
         with pytest.raises(SystemExit) as ended:
-            main(["train", corpus, "--dev", corpus, "--seed", seed, "-o", str(tmp_path / "model")])
+            main(["train", corpus, "--seed", seed, "-o", str(tmp_path / "model")])
         assert ended.value.code == 0
         models.append((tmp_path / "model").read_bytes())
     assert models[0] == models[1] != models[2]
-    assert "tuning on dev" in capsys.readouterr().err
+    messages = capsys.readouterr().err
+    assert "tuning on dev" in messages and re.search(r"joint [\d.]+, .* against [\d.]+ for ontogum", messages)
 
 
 def test_bad_requests_are_refused_before_any_work(tmp_path):
@@ -45,11 +53,52 @@ def test_bad_requests_are_refused_before_any_work(tmp_path):
         fastcoref.train(corpus, dev=corpus, output=output, objective="best")
     with pytest.raises(UsageError, match="folder that exists"):
         fastcoref.train(corpus, dev=corpus, output=tmp_path / "missing" / "model")
-    with pytest.raises(UsageError, match="overwrite the corpus"):
+    with pytest.raises(UsageError, match="also the input"):
         fastcoref.train(tmp_path / "corpus.jsonl", dev=corpus, output=tmp_path / "corpus.jsonl")
     with pytest.raises(UsageError, match="both a treebank and"):
-        fastcoref.train(corpus, dev=corpus, output=output, lexicons=tmp_path)
+        fastcoref.train(corpus, output=output, lexicons=tmp_path)
     assert not output.exists()
+
+
+@pytest.mark.parametrize("role", ["corpus", "related"])
+def test_a_dev_document_that_is_also_learned_is_refused_even_as_tokens(tmp_path, resolver, role):
+    dev, corpora = toy_corpus(3, 1), {"corpus": toy_corpus(5, 0), "related": []}
+    corpora[role].append(
+        Document(sentences=resolver.resolve(dev[1].text).sentences, clusters=[[(0, 1), (6, 7)]])
+    )
+    with pytest.raises(InputError, match=r"1 of the 3 dev documents .* number 2"):
+        fastcoref.train(**corpora, dev=dev, output=tmp_path / "model")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_split_keeps_parts_and_copies_together(seed):
+    def document(text, **names):
+        return Document(f"{text} hid; it ran.", clusters=[[(0, 1), (2, 3)]], **names)
+
+    parts = [
+        document(f"Fox {book}.{part}", id=f"b{book}", part=part) for book in range(10) for part in range(3)
+    ]
+    copies = [document(f"Hen {number}") for number in range(10)] * 3
+    training, dev = split_off_dev([*parts, *copies], seed)
+    assert (len(training), len(dev)) == (54, 6)
+    assert not {own.id or own.text for own in training} & {own.id or own.text for own in dev}
+    with pytest.raises(InputError, match="one document"):
+        split_off_dev(parts[:3], seed)
+
+
+@pytest.mark.parametrize(
+    "output", ["titles", "gum.safetensors", "common.safetensors", "a.txt", "raw.txt", "gum"]
+)
+def test_the_output_is_no_file_that_training_reads(tmp_path, monkeypatch, output):
+    monkeypatch.chdir(tmp_path)
+    for path in model_files("gum"):
+        shutil.copy(path, tmp_path)
+    for name in ("titles", "a.txt", "a.ann", "raw.txt"):
+        (tmp_path / name).write_text("T1\tperson 0 4\tAnna\n" if name == "a.ann" else "Anna")
+    with pytest.raises(UsageError, match="shipped model" if output == "gum" else "also the input"):
+        fastcoref.train(
+            "a.ann", output=output, base="gum.safetensors", gazetteer="titles", unlabelled="raw.txt"
+        )
 
 
 @pytest.mark.parametrize(
