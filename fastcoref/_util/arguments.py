@@ -14,6 +14,19 @@ def is_series(value: object) -> bool:
     )
 
 
+def refuse_table(value: object) -> None:
+    """A DataFrame iterates over the names of its columns, which would pass for texts."""
+    if hasattr(type(value), "columns"):
+        raise UsageError(
+            f'A {type(value).__name__} is a table. Give one of its columns, such as table["text"].'
+        )
+
+
+def unwrapped(value: Any) -> Any:
+    """Python's own value for an item of an Arrow column."""
+    return value.as_py() if hasattr(value, "as_py") else value
+
+
 def is_integer(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
@@ -25,6 +38,7 @@ def checked_probability(value: Any, name: str) -> float:
 
 
 def checked_text(text: object) -> str:
+    text = unwrapped(text)
     if isinstance(text, str):
         return text if type(text) is str else str.__str__(text)  # the kernels take no subclass
     advice = "Give a string"
@@ -38,13 +52,13 @@ def checked_text(text: object) -> str:
 def checked_sentences(sentences: Any) -> list[list[str]]:
     """A copy as lists. A sentence may be empty, and a token may hold spaces."""
     advice = 'Give a list of lists of tokens, such as [["It", "works", "."]].'
-    if not is_series(sentences):
+    if not is_series(sentences := unwrapped(sentences)):
         raise InputError(f"The sentences cannot be of type {type(sentences).__name__}. {advice}")
     copy = []
-    for number, sentence in enumerate(sentences):
+    for number, sentence in enumerate(map(unwrapped, sentences)):
         if not is_series(sentence):
             raise InputError(f"Sentence {number} is of type {type(sentence).__name__}. {advice}")
-        copy.append(list(sentence))
+        copy.append(sentence.to_pylist() if hasattr(sentence, "to_pylist") else list(sentence))
         for position, word in enumerate(copy[-1]):
             if not isinstance(word, str):
                 raise InputError(f"Token {position} of sentence {number} is not a string. {advice}")

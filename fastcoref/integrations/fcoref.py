@@ -4,8 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from fastcoref._core.base.doc import Doc
@@ -14,8 +13,9 @@ from fastcoref._mentions import Mention
 from fastcoref._reading.spelling import plain_words
 from fastcoref._resolution import Resolution
 from fastcoref._resolver import load
-from fastcoref._util.arguments import is_integer, is_series
+from fastcoref._util.arguments import is_integer, is_series, refuse_table, unwrapped
 from fastcoref._util.atomic import atomic_write
+from fastcoref._util.caching import lazy_attribute
 from fastcoref.errors import InputError, ModelError, UsageError
 
 __all__ = ["CorefResult", "FCoref"]
@@ -33,6 +33,21 @@ class CorefResult:
         self._result = result
         self._spans = spans
 
+    @lazy_attribute
+    def clusters(self) -> list[tuple[Span, ...]]:
+        """Each mention as its first and last token, which is its key in `char_map`."""
+        return [tuple((start, end - 1) for start, end in cluster) for cluster in self._result.token_spans()]
+
+    @lazy_attribute
+    def char_map(self) -> dict[Span, tuple[int, Span]]:
+        """Each mention's number in text order, and its span of `text`."""
+        pairs = sorted(zip(chain(*self.clusters), chain(*self._spans), strict=True))
+        return {tokens: (number, span) for number, (tokens, span) in enumerate(pairs)}
+
+    @lazy_attribute
+    def reverse_char_map(self) -> dict[Span, tuple[int, Span]]:
+        return {span: (number, tokens) for tokens, (number, span) in self.char_map.items()}
+
     def get_clusters(self, as_strings: bool = True) -> list[list[Any]]:
         """Each mention as its slice of `text`, or else as (start, end)."""
         if as_strings:
@@ -41,14 +56,12 @@ class CorefResult:
 
     def get_logit(self, span_i: Sequence[int], span_j: Sequence[int]) -> float:
         """The log-odds that every link between two mentions is right, or -inf if no links join them."""
-        from_i, from_j = (_chain(self._mention(span)) for span in (span_i, span_j))
-        meeting = next((mention for mention in from_i if mention in from_j), None)
-        if meeting is None:
+        if (product := _product_between(self._mention(span_i), self._mention(span_j))) is None:
             return -math.inf
-        probability = min(max(from_i[meeting] * from_j[meeting], _MARGIN), 1 - _MARGIN)
+        probability = min(max(product, _MARGIN), 1 - _MARGIN)
         return math.log(probability / (1 - probability))
 
-    @cached_property
+    @lazy_attribute
     def _mentions(self) -> dict[Span, Mention]:
         return {
             span: mention
@@ -135,13 +148,19 @@ class FCoref:
         return [words[start:end] for start, end in pairwise(doc.sentence_array().tolist())]
 
 
-def _chain(mention: Mention) -> dict[Mention, float]:
-    """The mention and its antecedents in turn, each with the product of the confidences on the way."""
-    chain = {mention: 1.0}
-    while (antecedent := mention.antecedent) is not None and antecedent not in chain:
-        chain[antecedent] = chain[mention] * (mention.confidence or 0.0)
-        mention = antecedent
-    return chain
+def _product_between(one: Mention, other: Mention) -> float | None:
+    """Of the confidences on the path that joins them. Both climb in turn, so a short path costs little."""
+    tips: list[Mention | None] = [one, other]
+    products = [{one: 1.0}, {other: 1.0}]
+    while any(tips):
+        for side, tip in enumerate(tips):
+            if tip is not None:
+                if tip in products[1 - side]:
+                    return products[0][tip] * products[1][tip]
+                tips[side] = antecedent = None if tip.antecedent in products[side] else tip.antecedent
+                if antecedent is not None:
+                    products[side][antecedent] = products[side][tip] * (tip.confidence or 0.0)
+    return None
 
 
 def _checked_inputs(texts: Any, is_split_into_words: bool) -> tuple[list[Any], bool]:
@@ -149,9 +168,10 @@ def _checked_inputs(texts: Any, is_split_into_words: bool) -> tuple[list[Any], b
     advice = "Give a string or a list of them; or with is_split_into_words=True, a list of words or of lists."
     if isinstance(texts, str) and not is_split_into_words:
         return [texts], False
+    refuse_table(texts)
     if not is_series(texts):
         raise InputError(f"The texts cannot be of type {type(texts).__name__} here. {advice}")
-    items = [list(item) if is_series(item) else item for item in texts]
+    items = [list(item) if is_series(item) else item for item in map(unwrapped, texts)]
     if is_split_into_words and _is_words(items):
         return [items], False
     for number, item in enumerate(items):

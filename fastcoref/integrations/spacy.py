@@ -3,6 +3,7 @@
 spaCy imports this entry point whenever it makes a pipeline, so the resolver is imported only by the factory.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 try:
@@ -15,9 +16,18 @@ except ModuleNotFoundError as error:
         'The spaCy component needs spaCy. Run `pip install ".[spacy]"` in the source folder.', name="spacy"
     ) from None
 
-from fastcoref.integrations._spacy_doc import EXTENSION, resolved_text
+from fastcoref.integrations._spacy_doc import EXTENSION, renumber, resolved_text
 
-__all__: list[str] = []
+__all__ = ["join_docs"]
+
+
+def join_docs(docs: Iterable[Doc], **options: Any) -> Doc | None:
+    """`Doc.from_docs`, which merges groups of one name, with each cluster in a group of its own."""
+    parts = list(docs)
+    joined: Doc | None = Doc.from_docs(parts, **options)
+    if joined is not None:
+        renumber(joined, parts)
+    return joined
 
 
 def _make_component(

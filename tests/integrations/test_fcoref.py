@@ -96,3 +96,11 @@ def test_models_and_options_are_those_of_load(tmp_path):
     (tmp_path / "config.json").write_text("{}")
     with pytest.raises(ModelError, match="transformer model"):
         FCoref(tmp_path)
+
+
+def test_clusters_are_keys_of_char_map():
+    result = FCoref().predict("Mrs. Okafor sold her van. Tomas fed his dog.")
+    assert result.clusters == [((0, 1), (3, 3)), ((6, 6), (8, 8))]
+    spans = [[result.char_map[mention][1] for mention in cluster] for cluster in result.clusters]
+    assert spans == result.get_clusters(as_strings=False) == [[(0, 11), (17, 20)], [(26, 31), (36, 39)]]
+    assert result.reverse_char_map[26, 31] == (2, (6, 6))

@@ -16,6 +16,7 @@ import fastcoref
 from fastcoref import ModelError, UsageError
 from fastcoref._store.gazetteer import build_gazetteer
 from fastcoref._store.model_file import read_model, write_model
+from fastcoref.integrations.spacy import join_docs
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 RESOLVED = "Mrs. Okafor repaired Mrs. Okafor's bicycle."
@@ -237,3 +238,34 @@ except ImportError as error:
     print(error)
 """
     assert '".[spacy]"' in python(code)
+
+
+OTHER, OTHER_RESOLVED = "Tomas fed his dog.", "Tomas fed Tomas's dog."
+
+
+def stored(doc):
+    return next(DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(doc.vocab))
+
+
+def test_resolved_text_follows_a_document_that_is_joined_or_cut(nlp):
+    joined = Doc.from_docs([nlp(TEXT), nlp.make_doc("He left."), nlp(OTHER)])
+    assert joined._.resolved_text == f"{RESOLVED} He left. {OTHER_RESOLVED}"
+    assert joined[-5:].as_doc(copy_user_data=True)._.resolved_text == OTHER_RESOLVED
+    assert joined[:3].as_doc(copy_user_data=True)._.resolved_text == "Mrs. Okafor repaired "
+    assert nlp(joined)._.resolved_text == nlp(joined.text)._.resolved_text
+
+
+def test_resolved_text_is_none_where_spacy_lost_the_edits(nlp):
+    assert Doc(nlp.vocab).from_json(nlp(TEXT).to_json())._.resolved_text is None
+    assert Doc(nlp.vocab).from_json(nlp(TEXT).to_json(["resolved_text"]))._.resolved_text == RESOLVED
+    assert Doc.from_docs([nlp(TEXT), stored(nlp(OTHER))])._.resolved_text is None
+    assert Doc.from_docs([stored(nlp(TEXT)), nlp(OTHER)])._.resolved_text is None
+
+
+def test_join_docs_keeps_clusters_apart(nlp):
+    joined = stored(join_docs([stored(nlp(TEXT)), nlp(""), nlp(OTHER), nlp(OTHER)]))
+    assert answer(joined) == (
+        [[(0, 11), (21, 24)], [(34, 39), (44, 47)], [(53, 58), (63, 66)]],
+        f"{RESOLVED} {OTHER_RESOLVED} {OTHER_RESOLVED}",
+    )
+    assert joined.spans["coref_clusters_2"].attrs["main"] == "Tomas"
