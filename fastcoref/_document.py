@@ -3,6 +3,8 @@
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
+from fastcoref.errors import InputError
+
 Span = tuple[int, int]
 
 HINTS = ("speakers", "mentions", "genders", "must_link", "cannot_link")
@@ -45,6 +47,18 @@ class Document:
     spacing: list[str] | None = None  # what follows each token as written: "", " ", or "\n\n" at a paragraph
     fields: dict[str, Any] = field(default_factory=dict)
     source: Source | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        """A record's token spans have inclusive ends, and a one-word mention gives that away."""
+        if self.sentences is None or not isinstance(self.clusters, list | tuple):
+            return
+        for cluster in self.clusters:
+            for span in cluster if isinstance(cluster, list | tuple) else ():
+                if isinstance(span, list | tuple) and len(span) == 2 and span[0] == span[1]:
+                    raise InputError(
+                        f"{self._label()} has the empty span {span!r:.80}. A Document's ends are exclusive, "
+                        "but a record's are not: use Resolution.from_dict(record).to_document()."
+                    )
 
     def _words(self) -> list[str]:
         return [word for sentence in self.sentences or () for word in sentence]

@@ -24,19 +24,28 @@ class Evidence(NamedTuple):
     mentions: tuple[Mention, ...]
 
 
-def evidence_for(mentions: Sequence[Mention], edges: Edges) -> list[Evidence]:
-    """The edges that hold two or more of the mentions, the heaviest first."""
-    from fastcoref._core.copa.relations import RELATIONS
+class Explainer:
+    """Indexes the edges by their members once, so that a cluster costs only its own."""
 
-    by_candidate = {mention._field("candidate"): mention for mention in mentions}
-    places = np.flatnonzero(np.isin(edges.members, list(by_candidate)))
-    owners = np.searchsorted(edges.bounds, places, side="right") - 1
-    held: dict[int, list[Mention]] = {}
-    for edge, candidate in zip(owners.tolist(), edges.members[places].tolist(), strict=True):
-        held.setdefault(edge, []).append(by_candidate[candidate])
-    evidence = [
-        Evidence(RELATIONS[edges.relations[edge]], float(edges.weights[edge]), tuple(members))
-        for edge, members in held.items()
-        if len(members) > 1
-    ]
-    return sorted(evidence, key=lambda item: -item.weight)
+    def __init__(self, edges: Edges) -> None:
+        self._edges = edges
+        owners = np.repeat(np.arange(len(edges.bounds) - 1), np.diff(edges.bounds))
+        self._edges_of: dict[int, list[int]] = {}
+        for edge, candidate in zip(owners.tolist(), edges.members.tolist(), strict=True):
+            self._edges_of.setdefault(candidate, []).append(edge)
+
+    def evidence_for(self, mentions: Sequence[Mention]) -> list[Evidence]:
+        """The edges that hold two or more of the mentions, the heaviest first."""
+        from fastcoref._core.copa.relations import RELATIONS
+
+        by_candidate = {mention._field("candidate"): mention for mention in mentions}
+        held: dict[int, list[Mention]] = {}
+        for candidate, mention in sorted(by_candidate.items()):
+            for edge in self._edges_of.get(candidate, ()):
+                held.setdefault(edge, []).append(mention)
+        evidence = [
+            Evidence(RELATIONS[self._edges.relations[edge]], float(self._edges.weights[edge]), tuple(members))
+            for edge, members in sorted(held.items())
+            if len(members) > 1
+        ]
+        return sorted(evidence, key=lambda item: -item.weight)

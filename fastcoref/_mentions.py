@@ -10,6 +10,7 @@ from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Span
 from fastcoref._layout import Layout, Speaker
 from fastcoref._util.arrays import Array
+from fastcoref._util.caching import lazy_attribute
 
 # What follows one of these describes a name and is no part of it.
 _AFTER_NAME = frozenset([",", "(", "[", ":", ";", "–", "—", "--", "who", "whom", "whose", "which", "that"])
@@ -114,7 +115,7 @@ class Cluster:
         self.id = number
         self.mentions = mentions
 
-    @property
+    @lazy_attribute
     def main(self) -> Mention:
         """The most informative mention: the fullest name, else the first nominal, else the first pronoun."""
         names = [mention for mention in self.mentions if mention.kind == "name"]

@@ -143,12 +143,12 @@ def _take_details(rows: Array, details: Any, layout: Layout) -> None:
         entries = {_characters(entry): entry for entry in details}
         spans = rows[["start", "end"]].tolist()
         numbers = {span: number for number, span in enumerate(spans)}
-        fits = len(details) == len(rows)
+        fits, names = len(details) == len(rows), _Names(layout.text, spans_in(rows, "head_"))
         for row, span in zip(rows, spans, strict=True):
             entry = entries[span]
             link = entry["antecedent"]
             row["antecedent"] = -1 if link is None else numbers[_characters(details[int(link)])]
-            _take_entry(row, entry, layout)
+            _take_entry(row, entry, layout, names)
             fits &= row["start"] <= row["head_start"] < row["head_end"] <= row["end"]
             fits &= link is None or rows["cluster"][row["antecedent"]] == row["cluster"]
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
@@ -162,13 +162,31 @@ def _take_details(rows: Array, details: Any, layout: Layout) -> None:
     rows["head_token_end"] = np.maximum(layout.token_starts.searchsorted(rows["head_end"]), first + 1)
 
 
-def _take_entry(row: Any, entry: Mapping[str, Any], layout: Layout) -> None:
+class _Names:
+    """Finds a quotation's speaker in the text, without reading all of it for each mention."""
+
+    NEAR = 4000  # characters
+
+    def __init__(self, text: str, heads: list[Span]) -> None:
+        self._text, self._starts = text, {text[start:end]: start for start, end in heads}
+
+    def start_of(self, name: str, mention_start: int) -> int:
+        """-1 if the text lacks it."""
+        if name not in self._starts:
+            start = self._text.find(name, max(mention_start - self.NEAR, 0))
+            self._starts[name] = self._text.find(name) if start < 0 else start
+        return self._starts[name]
+
+
+def _take_entry(row: Any, entry: Mapping[str, Any], layout: Layout, names: _Names) -> None:
     row["head_start"], row["head_end"] = int(entry["head_start"]), int(entry["head_end"])
     row["kind"], row["entity_type"] = KINDS.index(entry["kind"]), ENTITY_TYPES.index(entry["entity_type"])
     if (confidence := entry.get("confidence")) is not None:
         row["confidence"] = round(checked_probability(confidence, "confidence") * FULL_CONFIDENCE)
     speaker = entry.get("speaker")
-    start = layout.text.find(speaker) if isinstance(speaker, str) else -1
+    start = -1
+    if isinstance(speaker, str) and speaker != layout.speaker_of(row["token_start"]):
+        start = names.start_of(speaker, int(row["start"]))
     row["speaker_start"], row["speaker_end"] = (0, 0) if start < 0 else (start, start + len(entry["speaker"]))
 
 

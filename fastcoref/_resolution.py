@@ -2,20 +2,20 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, MENTION_DTYPE
 from fastcoref._document import Document, Span
-from fastcoref._explanation import Edges, Evidence, evidence_for
+from fastcoref._explanation import Edges, Evidence, Explainer
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, by_cluster, clusters_in, mention_records, spans_in
 from fastcoref._rewriting import Replacement, apply_replacements, find_replacements
-from fastcoref._util.arguments import checked_probability
+from fastcoref._util.arguments import checked_probability, is_integer
 from fastcoref._util.arrays import Array
+from fastcoref._util.caching import lazy_attribute
 from fastcoref.errors import FastcorefError, UsageError
 
 if TYPE_CHECKING:
@@ -57,16 +57,16 @@ class Resolution:
         """The caller's own text, or the caller's tokens joined by spaces."""
         return self._layout.text
 
-    @cached_property
+    @lazy_attribute
     def tokens(self) -> list[str]:
         return self._layout.words()
 
-    @cached_property
+    @lazy_attribute
     def sentences(self) -> list[list[str]]:
         """The tokens of each sentence."""
         return [self.tokens[start:end] for start, end in pairwise(self._layout.sentence_bounds.tolist())]
 
-    @cached_property
+    @lazy_attribute
     def clusters(self) -> list[Cluster]:
         """In the order of their first mentions."""
         return clusters_in(self._layout, self._rows)
@@ -103,16 +103,20 @@ class Resolution:
             nominals=bool(nominals),
         )
 
-    def explain(self, cluster: Cluster | int) -> list[Evidence]:
+    def explain(self, cluster: Cluster | SupportsIndex) -> list[Evidence]:
         """The relations that hold a cluster together, the heaviest first. It needs `method="copa"`."""
-        number = cluster.id if isinstance(cluster, Cluster) else cluster
-        if not isinstance(number, int) or not 0 <= number < len(self.clusters):
+        number: Any = cluster.id if isinstance(cluster, Cluster) else cluster
+        if not is_integer(number) or not 0 <= number < len(self.clusters):
             raise UsageError(f"This result has no cluster {cluster!r}. Give one of its clusters, or its id.")
         if isinstance(cluster, Cluster) and cluster.mentions != self.clusters[number].mentions:
             raise UsageError(f"{cluster!r} belongs to another result. Give one of this result's clusters.")
+        return self._explainer.evidence_for(self.clusters[number].mentions)
+
+    @lazy_attribute
+    def _explainer(self) -> Explainer:
         if self._edges is None:
             raise UsageError('Only COPA keeps its relations. Resolve the text with load(method="copa").')
-        return evidence_for(self.clusters[number].mentions, self._edges)
+        return Explainer(self._edges)
 
     def to_document(self) -> Document:
         """A copy of the input document with these clusters, heads and entity types, in its own unit."""
@@ -166,7 +170,7 @@ class Resolution:
         return Shown(self.document, self._layout, self._rows, self._edges, self.error)
 
     def __getstate__(self) -> dict[str, Any]:
-        cached = ("tokens", "sentences", "clusters")
+        cached = ("tokens", "sentences", "clusters", "_explainer")
         return {name: value for name, value in vars(self).items() if name not in cached}
 
     def __repr__(self) -> str:

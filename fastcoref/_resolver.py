@@ -24,6 +24,7 @@ from fastcoref._util.arguments import (
     checked_text,
     is_integer,
     is_series,
+    refuse_table,
 )
 from fastcoref.errors import InputError, UsageError
 
@@ -106,6 +107,7 @@ class Resolver:
         `syntax="given"`, the documents' own tags and trees are used. With `gold_mentions`, the spans of
         their own clusters are the mentions, and only the grouping is predicted.
         """
+        refuse_table(items)
         if not is_series(items):
             raise UsageError(
                 f"resolve_many takes a list or an iterator of texts, not one {type(items).__name__}. "

@@ -38,9 +38,9 @@ def revised(linked: Linked, confidences: Array, threshold: float, ties: Ties | N
         kept[ties.required()] = True
         antecedents[ties.settled()] = -1
         antecedents[ties.refused(antecedents)] = -1
-        for mention, leader in ties.missing_links(roots(antecedents)):
+        for mention, antecedent in ties.missing_links(roots(antecedents)):
             _make_root(mention, antecedents, confidences, reasons)
-            antecedents[mention], confidences[mention] = leader, FULL_CONFIDENCE
+            antecedents[mention], confidences[mention] = antecedent, FULL_CONFIDENCE
             reasons[mention] = REASONS.index("hint")
     clusters = roots(antecedents)
     if not linked.singletons:

@@ -1,6 +1,6 @@
 """The hints `must_link` and `cannot_link`: the candidates they name, and the links they refuse or lack."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Mapping
 
 import numpy as np
 
@@ -19,30 +19,44 @@ def with_tied(heads: Heads, hints: LinkHints, reading: Reading) -> Heads:
     return heads.with_mentions(sorted({own.places[0] for own in hints.tied() if not own.is_name}))
 
 
-class _Groups:
-    """A union-find forest whose sets know which referents they hold, and which they may not."""
+Given = str | Span
 
-    def __init__(self) -> None:
+
+class _Groups:
+    """A union-find forest whose sets know which referents they hold."""
+
+    def __init__(self, rivals: Mapping[Given, set[Given]]) -> None:
         self.parents: dict[Hashable, Hashable] = {}
-        self.holds: dict[Hashable, set[str | Span]] = {}
-        self.bars: dict[Hashable, set[str | Span]] = {}
+        self.holds: dict[Hashable, set[Given]] = {}
+        self._rivals = rivals
+        self._parted: set[tuple[Hashable, Hashable]] = set()  # sets only grow, so these stay rivals
 
     def root(self, node: Hashable) -> Hashable:
         while (parent := self.parents.get(node, node)) != node:
             self.parents[node] = node = self.parents.get(parent, parent)
         return node
 
+    def _by_size(self, one: Hashable, other: Hashable) -> tuple[Hashable, Hashable]:
+        """Work on the smaller set alone keeps the total near linear."""
+        one, other = self.root(one), self.root(other)
+        is_larger = len(self.holds.get(one, ())) >= len(self.holds.get(other, ()))
+        return (one, other) if is_larger else (other, one)
+
     def are_rivals(self, one: Hashable, other: Hashable) -> bool:
-        barred = self.bars.get(self.root(one))
-        return barred is not None and not barred.isdisjoint(self.holds.get(self.root(other), ()))
+        large, small = roots = self._by_size(one, other)
+        if large != small and small in self.holds and roots not in self._parted:
+            held = self.holds[large]
+            if any(not self._rivals[own].isdisjoint(held) for own in self.holds[small] - held):
+                self._parted.add(roots)
+        return roots in self._parted
 
     def merge(self, one: Hashable, other: Hashable) -> None:
-        kept, gone = self.root(one), self.root(other)
+        """On a tie, the first set's root stays."""
+        kept, gone = self._by_size(one, other)
         if kept != gone:
             self.parents[gone] = kept
-            for sets in (self.holds, self.bars):
-                if gone in sets:
-                    sets.setdefault(kept, set()).update(sets.pop(gone))
+            if gone in self.holds:
+                self.holds[kept] |= self.holds.pop(gone)
 
 
 class Ties:
@@ -57,8 +71,11 @@ class Ties:
         for number, head in enumerate(self._heads):
             for token in range(*head):
                 self._by_token.setdefault(token, []).append(number)
-        referents = {referent for pair in (*hints.must, *hints.cannot) for referent in pair}
-        self._mentions = {referent.given: self._match(referent, reading) for referent in referents}
+        self._mentions = {referent.given: self._match(referent, reading) for referent in hints.referents()}
+        self._rivals: dict[Given, set[Given]] = {}
+        for one, other in hints.cannot:
+            self._rivals.setdefault(one.given, set()).add(other.given)
+            self._rivals.setdefault(other.given, set()).add(one.given)
         groups, members = self._seeded(), dict[Hashable, list[int]]()
         for number in sorted(
             {number for referent in hints.tied() for number in self._mentions[referent.given]}
@@ -85,12 +102,10 @@ class Ties:
         return exact or loose
 
     def _seeded(self) -> _Groups:
-        groups = _Groups()
-        for pair in self._hints.cannot:
-            for own, rival in (pair, pair[::-1]):
-                for node in (own.given, *self._mentions[own.given]):
-                    groups.holds.setdefault(node, set()).add(own.given)
-                    groups.bars.setdefault(node, set()).add(rival.given)
+        groups = _Groups(self._rivals)
+        for given in self._rivals:
+            for node in (given, *self._mentions[given]):
+                groups.holds.setdefault(node, set()).add(given)
         for one, other in self._hints.must:
             groups.merge(one.given, other.given)
         for referent in self._hints.tied():
@@ -99,12 +114,9 @@ class Ties:
         return groups
 
     def _refuse_contradictions(self, groups: _Groups) -> None:
+        roots = {given: set(map(groups.root, (given, *self._mentions[given]))) for given in self._rivals}
         for one, other in self._hints.cannot:
-            roots = [
-                {groups.root(node) for node in (own.given, *self._mentions[own.given])}
-                for own in (one, other)
-            ]
-            if roots[0] & roots[1]:
+            if not roots[one.given].isdisjoint(roots[other.given]):
                 raise InputError(
                     f"cannot_link parts {one.given!r} and {other.given!r}, but they name the same mention, "
                     "or must_link joins them. Remove one of these hints."
@@ -113,8 +125,9 @@ class Ties:
         for group in self.groups:
             genders = {self._genders[own] for own in group if not hinted.isdisjoint(range(*self._heads[own]))}
             if len(genders) > 1:
+                members = set(group)
                 tied = (
-                    own.given for own in self._hints.tied() if set(self._mentions[own.given]) & set(group)
+                    own.given for own in self._hints.tied() if members.intersection(self._mentions[own.given])
                 )
                 raise InputError(
                     f"must_link joins {' and '.join(map(repr, tied))}, whose genders the hints set apart. "
@@ -139,12 +152,22 @@ class Ties:
                 groups.merge(antecedent, anaphor)
         return refused
 
-    def missing_links(self, trees: Array) -> list[tuple[int, int]]:
-        """The (mention, leader) pairs that join each group's trees. `trees` has each mention's root."""
-        joined, links = _Groups(), []
+    def missing_links(self, trees: Array) -> Iterator[tuple[int, int]]:
+        """The (mention, antecedent) pairs that join each group's trees. `trees` has each mention's root.
+
+        No tree has the mention of two pairs, and a leader's tree is the one that keeps its root.
+        """
+        tree_of: list[int] = trees.tolist()
+        joined, bridges = _Groups({}), dict[Hashable, list[tuple[int, int]]]()
         for leader, *others in self.groups:
             for number in others:
-                if joined.root(int(trees[leader])) != joined.root(int(trees[number])):
-                    joined.merge(int(trees[leader]), int(trees[number]))
-                    links.append((number, leader))
-        return links
+                if joined.root(tree_of[leader]) != joined.root(tree_of[number]):
+                    joined.merge(tree_of[leader], tree_of[number])
+                    bridges.setdefault(tree_of[leader], []).append((leader, number))
+                    bridges.setdefault(tree_of[number], []).append((number, leader))
+        waiting = [tree for tree in bridges if joined.root(tree) == tree]
+        while waiting:
+            for near, far in bridges.pop(waiting.pop()):
+                if tree_of[far] in bridges:
+                    yield far, near
+                    waiting.append(tree_of[far])

@@ -1,7 +1,7 @@
 """What a caller knows about a document and tells the resolver."""
 
-import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fastcoref._core.base.doc import Doc
@@ -10,6 +10,7 @@ from fastcoref._document import HINTS, Span
 from fastcoref._layout import Layout
 from fastcoref._reading.given import GivenMentions
 from fastcoref._reading.link_hints import LinkHints, Referent
+from fastcoref._reading.names import NameFinder, checked_name
 from fastcoref._reading.spans import checked_span
 from fastcoref._reading.speakers import set_speakers
 from fastcoref._util.arguments import is_series
@@ -44,8 +45,7 @@ def apply_hints(hints: Mapping[str, Any], doc: Doc, layout: Layout) -> Hints:
     mentions = None
     if "mentions" in given:
         mentions = GivenMentions(_series(given["mentions"], "mentions", "(start, end) spans"), layout)
-    genders = _genders(given.get("genders", {}))
-    places = [(span, genders[name]) for name in sorted(genders, key=len) for span in _places(name, layout)]
+    places = _gendered_places(given.get("genders", {}), layout)
     must, cannot = (_pairs(given.get(name, ()), name, layout) for name in ("must_link", "cannot_link"))
     links = LinkHints(must, cannot, dict(places)) if must or cannot else None
     if links is not None and mentions is not None:
@@ -59,54 +59,49 @@ def _series(value: Any, hint: str, items: str) -> list[Any]:
     return list(value)
 
 
-def _checked_name(name: Any, hint: str) -> str:
-    if not isinstance(name, str) or not name.strip():
-        raise InputError(f"A name in the hint {hint} must be a string that is not blank, not {name!r:.80}.")
-    return " ".join(name.split())
-
-
-def _places(name: str, layout: Layout) -> list[Span]:
-    """The tokens of each occurrence of a name. Letter case counts, and the kind of white space does not."""
-    pattern = r"\s+".join(map(re.escape, name.split())) + r"(?!\w)"
-    return [
-        layout.tokens_at(match.span())
-        for match in re.finditer(pattern, layout.text)
-        if not layout.text[max(match.start() - 1, 0) : match.start()].isalnum()
-    ]
-
-
-def _genders(hint: Any) -> dict[str, Gender]:
+def _gendered_places(hint: Any, layout: Layout) -> list[tuple[Span, Gender]]:
+    """Longer names come later, and so overrule the names within them."""
     if not isinstance(hint, Mapping):
         raise InputError(
             f'The hint genders must be a dictionary such as {{"Tuuli": "female"}}, not {type(hint).__name__}.'
         )
+    try:
+        finder, genders = _remembered_cast(tuple(hint), tuple(hint.values()))
+    except TypeError:  # what cannot be hashed is no gender, and the check says so
+        finder, genders = _cast(tuple(hint), tuple(hint.values()))
+    found = finder.places(layout)
+    return [(span, genders[name]) for name in sorted(found, key=len) for span in found[name]]
+
+
+def _cast(names: tuple[Any, ...], words: tuple[Any, ...]) -> tuple[NameFinder, dict[str, Gender]]:
     genders: dict[str, Gender] = {}
-    for name, word in hint.items():
+    for name, word in zip(names, words, strict=True):
         if not isinstance(word, str) or word.lower() not in GENDERS:
             raise InputError(
                 f"The gender of {name!r:.80} is {word!r:.80}. Choose from: {', '.join(GENDERS)}."
             )
-        if genders.setdefault(_checked_name(name, "genders"), GENDERS[word.lower()]) != GENDERS[word.lower()]:
+        if genders.setdefault(checked_name(name, "genders"), GENDERS[word.lower()]) != GENDERS[word.lower()]:
             raise InputError(f"The hints give {name!r:.80} two genders. Remove one.")
-    return genders
+    return NameFinder(genders), genders
+
+
+_remembered_cast = lru_cache(maxsize=4)(_cast)  # one cast list often serves a whole corpus
 
 
 def _pairs(hint: Any, name: str, layout: Layout) -> list[tuple[Referent, Referent]]:
-    referents: dict[str | Span, Referent] = {}
-
-    def referent(item: Any) -> Referent:
-        key = _checked_name(item, name) if isinstance(item, str) else checked_span(item, layout)
-        if key not in referents:
-            places = _places(key, layout) if isinstance(key, str) else [layout.to_tokens(key)]
-            if any(start >= end for start, end in places):
-                raise InputError(f"The span {key} in {name} holds only white space. Correct or remove it.")
-            referents[key] = Referent(key, tuple(places))
-        return referents[key]
-
-    pairs = []
+    sides: list[str | Span] = []
     for pair in _series(hint, name, "pairs of spans or of names"):
         items = list(pair) if is_series(pair) else []
         if len(items) != 2 or not all(isinstance(item, str) or is_series(item) for item in items):
             raise InputError(f"Each entry of {name} must be a pair of spans or of names, not {pair!r:.80}.")
-        pairs.append((referent(items[0]), referent(items[1])))
-    return pairs
+        sides += [
+            checked_name(own, name) if isinstance(own, str) else checked_span(own, layout) for own in items
+        ]
+    found = NameFinder({side for side in sides if isinstance(side, str)}).places(layout)
+    referents: dict[str | Span, Referent] = {}
+    for side in dict.fromkeys(sides):
+        places = found.get(side, []) if isinstance(side, str) else [layout.to_tokens(side)]
+        if any(start >= end for start, end in places):
+            raise InputError(f"The span {side} in {name} holds only white space. Correct or remove it.")
+        referents[side] = Referent(side, tuple(places))
+    return [(referents[one], referents[other]) for one, other in zip(sides[::2], sides[1::2], strict=True)]

@@ -24,7 +24,10 @@ class LinkHints(NamedTuple):
     genders: Mapping[Span, int]  # of the tokens that the hint `genders` names
 
     def tied(self) -> list[Referent]:
-        return list(dict.fromkeys(referent for pair in self.must for referent in pair))
+        return _distinct(self.must)
+
+    def referents(self) -> list[Referent]:
+        return _distinct([*self.must, *self.cannot])
 
     def require_among(self, mentions: Iterable[Span]) -> None:
         allowed = set(mentions)
@@ -33,3 +36,8 @@ class LinkHints(NamedTuple):
                 raise InputError(
                     f"must_link has the span {referent.given}, which mentions lacks. Add it there."
                 )
+
+
+def _distinct(pairs: Iterable[tuple[Referent, Referent]]) -> list[Referent]:
+    # Hashing a whole referent would read all its places for each pair.
+    return list({referent.given: referent for pair in pairs for referent in pair}.values())

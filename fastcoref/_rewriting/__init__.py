@@ -8,6 +8,7 @@ from fastcoref._layout import Layout
 from fastcoref._mentions import Mention
 from fastcoref._util.arrays import Array
 
+from .phrases import LONGEST_REPLACEMENT
 from .slots import in_case_of, is_nominal_slot, is_possessive, is_pronoun_slot
 from .sources import Option, choose, list_options
 from .words import PRONOUN, Row, Words, read_rows
@@ -49,7 +50,11 @@ def find_replacements(
         row = rows[option.mention]
         original = layout.text[row.start : row.end]
         text = in_case_of(original, wording.of(option))
-        if row.start >= previous_end and text.lower() != original.lower():
+        if (
+            row.start >= previous_end
+            and len(text) <= LONGEST_REPLACEMENT
+            and text.lower() != original.lower()
+        ):
             mention, source = (Mention(layout, array, number) for number in (option.mention, option.source))
             start = row.start + shift
             replacements.append(Replacement(mention, source, text, start, start + len(text), confidence))

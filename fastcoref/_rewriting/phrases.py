@@ -10,6 +10,7 @@ from .words import NAME, PRONOUN, PROPER_TAGS, Row, Words
 
 LONGEST_PHRASE = 7  # tokens
 LONGEST_COORDINATION = 12
+LONGEST_REPLACEMENT = 200  # characters
 
 _PERSON = ENTITY_TYPES.index("person")
 _NOUN_TAGS = (Tag.TAG_NN, Tag.TAG_NNS, *PROPER_TAGS)
@@ -33,6 +34,14 @@ class Phrase(NamedTuple):
 
 def short_phrase(row: Row, words: Words) -> Phrase | None:
     """None if the mention cannot stand for a pronoun."""
+    phrase = _phrase(row, words)
+    if phrase is None:
+        return None
+    length = sum(words.ends[token] - words.starts[token] for token in range(phrase.start, phrase.end))
+    return phrase if length <= LONGEST_REPLACEMENT else None
+
+
+def _phrase(row: Row, words: Words) -> Phrase | None:
     if row.kind == PRONOUN or row.form in (Form.FORM_VERB, Form.FORM_OTHER):
         return None
     if row.form == Form.FORM_COORDINATION:

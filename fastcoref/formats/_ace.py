@@ -107,7 +107,9 @@ def _locate(quote: _Quote, text: str, place: str) -> Span:
         return quote.start, quote.end
     if quote.words:
         words = r"\s+".join(re.escape(word).replace("&", "&(?:amp;)?") for word in quote.words)
-        matches = re.compile(rf"(?<!\w){words}(?!\w)").finditer(text, max(quote.start - MAX_DRIFT, 0))
+        reach = 2 * (MAX_DRIFT + len(words))  # the copy may space the words more widely
+        near = max(quote.start - MAX_DRIFT, 0), max(quote.start, quote.end) + reach
+        matches = re.compile(rf"(?<!\w){words}(?!\w)").finditer(text, *near)
         nearest = min(matches, key=lambda match: abs(match.start() - quote.start), default=None)
         if nearest is not None and abs(nearest.start() - quote.start) <= MAX_DRIFT:
             return nearest.span()
@@ -118,13 +120,11 @@ def _locate(quote: _Quote, text: str, place: str) -> Span:
 
 
 def _annotate(document: Document, text: str, mentions: list[_Mention], path: str) -> None:
-    clusters: dict[int, list[Span]] = {}
+    clusters: dict[int, set[Span]] = {}
     for mention in mentions:
         place = f"{path}, mention {mention.id!r}"
         extent = _locate(mention.extent, text, place)
-        cluster = clusters.setdefault(mention.entity, [])
-        if extent not in cluster:
-            cluster.append(extent)
+        clusters.setdefault(mention.entity, set()).add(extent)
         if mention.type:
             document.entity_types.setdefault(extent, mention.type)
         if mention.head is not None:
@@ -133,4 +133,4 @@ def _annotate(document: Document, text: str, mentions: list[_Mention], path: str
             head = _locate(moved, text, place)
             if extent[0] <= head[0] and head[1] <= extent[1]:  # otherwise the trees supply a head
                 document.heads.setdefault(extent, head)
-    document.clusters = in_text_order(clusters.values())
+    document.clusters = in_text_order(map(list, clusters.values()))

@@ -10,7 +10,7 @@ from support.manual import ROOT
 # As in docs/architecture.md. Those in one string are side by side, and do not import each other.
 KERNELS = ["base", "linear neural", "text", "marks", "mentions", "sparse", "ilp clusters copa"]
 PACKAGES = [
-    *("errors _version _document", "_util", "_core", "_layout", "_mentions", "_explanation"),
+    *("errors _version", "_document", "_util", "_core", "_layout", "_mentions", "_explanation"),
     *(
         "_store",
         "_reading",
