@@ -49,7 +49,7 @@ def test_ctrl_c_ends_quietly_with_130(run, monkeypatch):
     def interrupt(*arguments, **keywords):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(fastcoref, "load", interrupt)
+    monkeypatch.setattr("fastcoref._resolver.load", interrupt)
     assert run("resolve", stdin=TEXT) == (130, "", "")
 
 
