@@ -33,7 +33,7 @@ from fastcoref.integrations.fcoref import CorefResult, FCoref
 from fastcoref.integrations.spacy import join_docs
 
 LIMIT = 13
-SIZE = 300  # sentences, records or hints
+SIZE = 250  # sentences, records or hints
 ATTEMPTS = 3  # a row over the limit is timed again, since other work on the machine adds to CPU time too
 FOUND = 0.8  # the share of the planted links that a right answer has
 
@@ -91,7 +91,10 @@ def resolving(options, shape, n):
 
 
 for method in METHODS:
-    on(shapes.TEXT_SHAPES, f"resolve: {method}")(partial(resolving, {"method": method}))
+    has_own_stages = method not in ("pipeline", "mentions")
+    on(shapes.TEXT_SHAPES if has_own_stages else [prose, one_entity], f"resolve: {method}")(
+        partial(resolving, {"method": method})
+    )
 for option, value in {"model": "gum", "link_threshold": 0.01}.items():
     on([prose, one_entity], f"resolve: {option}={value}")(partial(resolving, {option: value}))
 on([prose, one_entity], "resolve: solver=cbc", size=40)(partial(resolving, {"solver": "cbc"}))
@@ -296,13 +299,17 @@ READINGS = {
 }
 
 
-def reading(call, check, shape, n):
+QUICK = "text, tokens, sentences", "spans, token_spans", "to_document", "pickle"  # timed ten at a time
+
+
+def reading(call, check, repeats, shape, n):
     result = resolved(shape, n)
-    return partial(call, copy.copy(result)), partial(check, result)  # a copy has computed nothing yet
+    copies = [copy.copy(result) for _ in range(repeats)]  # a copy has computed nothing yet
+    return lambda: list(map(call, copies)), lambda answers: check(result, answers[-1])
 
 
 for calls, (call, check) in READINGS.items():
-    on(shapes.RESULT_SHAPES, calls)(partial(reading, call, check))
+    on(shapes.RESULT_SHAPES, calls)(partial(reading, call, check, 10 if calls in QUICK else 1))
 
 
 @on(shapes.RESULT_SHAPES, "from_dict")

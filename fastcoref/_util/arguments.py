@@ -59,6 +59,8 @@ def checked_sentences(sentences: Any) -> list[list[str]]:
         if not is_series(sentence):
             raise InputError(f"Sentence {number} is of type {type(sentence).__name__}. {advice}")
         copy.append(sentence.to_pylist() if hasattr(sentence, "to_pylist") else list(sentence))
+        if set(map(type, copy[-1])) == {str} and all(copy[-1]):
+            continue
         for position, word in enumerate(copy[-1]):
             if not isinstance(word, str):
                 raise InputError(f"Token {position} of sentence {number} is not a string. {advice}")
