@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import fastcoref
-from fastcoref._store.model_file import SHIPPED_COMMON, model_path
+from fastcoref._store.model_file import model_files, model_path
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 GOOD = {"text": TEXT}
@@ -39,12 +39,11 @@ on_posix = pytest.mark.skipif(os.name != "posix", reason="needs descriptors, mod
         ("convert n.apf.xml -o n.SGM --to jsonl", "also the input"),
         ("resolve a.txt --gazetteer titles -o titles", "also the input"),
         ("view a.txt --model own -o own", "also the input"),
-        ("resolve a.txt --model own -o common.safetensors", "also the input"),
         ("resolve a.txt -o own --summary ./own", "of their own"),
     ],
 )
 def test_a_good_file_is_refused_as_an_output(run, save, command, message):
-    names = ["a.txt", "b.txt", "n.apf.xml", "n.SGM", "titles", "own", "common.safetensors", "locked.jsonl"]
+    names = ["a.txt", "b.txt", "n.apf.xml", "n.SGM", "titles", "own", "locked.jsonl"]
     for name in names:
         save(name, TEXT)
     os.chmod("locked.jsonl", 0o444)
@@ -94,10 +93,19 @@ def test_a_name_that_means_two_models_is_refused(run, save):
     assert run("info", "--model", save("gum", "some notes")).status == 0
     for name in ("gum", "ontogum"):
         shutil.copy(model_path("ontogum"), name)
-    os.symlink(SHIPPED_COMMON, SHIPPED_COMMON.name)
+    for shared in model_files("ontogum")[1:]:
+        os.symlink(shared, shared.name)
     outcome = run("info", "--model", "gum")
     assert outcome.status == 2 and "./gum" in outcome.err
     assert run("info", "--model", "./gum").status == run("info").status == 0
+
+
+def test_a_file_that_a_model_names_is_refused_as_an_output(run, save):
+    own, *shared = (shutil.copy(path, ".") for path in model_files("ontogum"))
+    assert shared
+    for path in shared:
+        outcome = run("resolve", save("a.txt", TEXT), "--model", own, "-o", path)
+        assert outcome.status == 2 and "also the input" in outcome.err
 
 
 def shell(line):
