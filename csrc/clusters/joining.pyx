@@ -49,8 +49,8 @@ cdef inline bint may_join(Partition* partition, int32_t antecedent, int32_t anap
 
 
 cdef inline uint64_t identity_of(const Traits* mention) noexcept nogil:
-    """Mentions with the same one must link: a person's name, or one speaker's "I". 0 is none."""
-    if names_person(mention):
+    """Mentions with the same one must link: a name, or one speaker's "I". 0 is none."""
+    if names_person(mention) or mention.is_bare_name:
         return combine(mention.name_key, mention.title)
     return voice_of(mention)
 

@@ -11,7 +11,7 @@ from ..text.lexicon cimport (
 from ..text.words cimport WORD_COMPANY, WORD_TITLE
 from .candidates cimport (
     FORM_COORDINATION, FORM_HE, FORM_I, FORM_IT, FORM_NUMBER, FORM_SHE, FORM_THESE, FORM_THEY, FORM_THIS, FORM_VERB,
-    FORM_WE, FORM_YOU, KIND_NAME, KIND_PRONOUN, NUMBER_PLURAL, NUMBER_SINGULAR, NUMBER_UNKNOWN,
+    FORM_WE, FORM_YOU, KIND_NAME, KIND_PRONOUN, NUMBER_PLURAL, NUMBER_SINGULAR, NUMBER_UNKNOWN, Traits,
 )
 from .mentions cimport Mention
 
@@ -41,7 +41,7 @@ cdef inline int counted_gender(const Lexeme* lexeme) noexcept nogil:
     return GENDER_NEUTER if neuter > male + female else GENDER_UNKNOWN
 
 
-cdef inline void classify_pronoun(Mention* mention) noexcept nogil:
+cdef inline void classify_pronoun(Traits* mention) noexcept nogil:
     if mention.form in (FORM_I, FORM_WE, FORM_YOU, FORM_HE, FORM_SHE):
         mention.noun_class = CLASS_PERSON
     if mention.form == FORM_HE:

@@ -83,6 +83,7 @@ cdef cppclass Traits:
     uint8_t gender  # lexicon.Gender
     uint8_t noun_class  # lexicon.NounClass
     uint8_t sure_of_gender
+    uint8_t is_bare_name  # and so means the same thing wherever it stands, even if it is no person's
 
 # How a candidate is reported once the clusters are known. Spans count tokens.
 cdef struct Appearance:

@@ -22,7 +22,7 @@ TRAITS_DTYPE = np.dtype(
         *_columns("lemma name_key core_key extent_key title first_name full_name", "u4"),
         ("n_name_words", "i4"), ("name_words", "u4", MAX_WORDS), ("qualifier", "i4"),
         *_columns("antonym noun_sense adjective_sense", "u4"),
-        *_columns("courtesy kind form role number gender noun_class sure_of_gender", "u1"),
+        *_columns("courtesy kind form role number gender noun_class sure_of_gender is_bare_name", "u1"),
     ],
     align=True,
 )

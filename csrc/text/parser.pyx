@@ -5,28 +5,26 @@ arc's length, and its two shares of the hidden layer that labels an arc.
 """
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from ..base.doc cimport Doc, Token
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
 from ..base.symbols cimport DEP_ROOT, N_LABELS, N_TAGS, TAG_NONE
 from ..base.vector cimport vector
+from ..neural.layers cimport Layer, load_layer, processor_for, sum_rows, whole_panels
 from ..neural.neural cimport (
-    ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, MAX_DEPTH, MULTIPLIER_ONE, PANEL, SUM_ONE, WEIGHT_LIMIT,
-    Aligned, Kernels, Product, best_instruction_set, kernels_for, prefetch,
+    ACTIVATION_ONE, ACTIVATION_ZERO, MAX_DEPTH, PANEL, SUM_ONE, WEIGHT_LIMIT, Aligned, Kernels, Product, prefetch,
 )
 from .eisner cimport CHART_TABLES, Chart, chart_in, chart_stride, decode
 
-import os
-
 import numpy as np
 
+from fastcoref._core.neural.layers import chosen_instruction_set
 from fastcoref._util.arrays import damaged, require
 
 
 cdef enum:
     MAX_CHUNK = 160  # tokens; decoding takes cubic time, so a longer sentence is parsed in pieces
-    MAX_BIAS = 1 << 28  # with MAX_DEPTH, it keeps every sum within 32 bits
     EMBEDDING_ONE = 32
     ARC_SHIFT = 4  # from the product of a query and a key to a score
     ARC_WIDTH = 64
@@ -50,25 +48,13 @@ cdef enum Spelling:
 MAX_CHUNK_TOKENS = MAX_CHUNK
 SPELLING_FIELDS = ("shape", "prefix", "suffix", "ending")
 ARC_SCALE = ACTIVATION_ONE * WEIGHT_LIMIT / <double>(SUM_ONE << <int>ARC_SHIFT)
-FIXED_POINT = {"embedding": EMBEDDING_ONE, "activation": ACTIVATION_ONE, "weight": WEIGHT_LIMIT,
-               "sum": SUM_ONE, "multiplier": MULTIPLIER_ONE}
+EMBEDDING_SCALE = EMBEDDING_ONE
 OUTPUT_COLUMNS = {
     "query": slice(QUERY, KEY), "key": slice(KEY, LABEL_DEPENDENT),
     "label_dependent": slice(LABEL_DEPENDENT, LABEL_HEAD),
     "label_head": slice(LABEL_HEAD, DEPENDENT_DISTANCE),
     "distance": slice(DEPENDENT_DISTANCE, TAGS), "tags": slice(TAGS, N_OUTPUTS),
 }
-INSTRUCTION_SETS = ("portable", "avx2", "avx512-vnni")[:best_instruction_set() + 1]
-
-# `sums` hold the inputs times the weights; a column's multiplier takes them to the scale of SUM_ONE.
-cdef cppclass Layer:
-    int depth
-    int n_columns  # padded to whole panels
-    bint gentle
-    Aligned[int8_t] weights
-    Aligned[int8_t] state_weights  # of an LSTM
-    Aligned[int32_t] bias
-    Aligned[int32_t] multipliers
 
 cdef cppclass Workspace:
     Aligned[uint8_t] inputs
@@ -93,10 +79,6 @@ cdef inline uint64_t spelling_key(Spelling kind, uint32_t value) noexcept nogil:
     return <uint64_t>kind << 32 | value
 
 
-cdef inline int whole_panels(int n_columns) noexcept nogil:
-    return (n_columns + PANEL - 1) // PANEL * PANEL
-
-
 def distance_buckets():
     """The bucket of each arc of a chunk, as [dependent, head]."""
     by_offset = np.array([distance_bucket(offset) for offset in range(-MAX_CHUNK, MAX_CHUNK)], np.uint8)
@@ -110,28 +92,13 @@ def spelling_keys(tokens):
                             for kind, field in enumerate(SPELLING_FIELDS)])
 
 
-def column_loads(matrix):
-    """How much of its range each column of weights uses. Up to 1, AVX2 takes its faster path."""
-    lanes = matrix.reshape(-1, 2, GROUP // 2, 2, matrix.shape[1])  # as [step, group, lane, row, column]
-    sums = [np.maximum(sign * lanes, 0).sum(axis=(1, 3)).max(axis=(0, 1)) for sign in (1, -1)]
-    return np.maximum(np.maximum(*sums) / GENTLE_LIMIT, np.abs(matrix).max(axis=0) / WEIGHT_LIMIT)
-
-
-cdef int choose_instruction_set(name) except -1:
-    if name is None:
-        return 0 if os.environ.get("FASTCOREF_PORTABLE") == "1" else len(INSTRUCTION_SETS) - 1
-    if name not in INSTRUCTION_SETS:
-        raise ValueError(f"This processor cannot run {name!r}. Choose one of {INSTRUCTION_SETS}.")
-    return INSTRUCTION_SETS.index(name)
-
-
 def best_tree(scores, instruction_set=None):
     """The heads of the best projective tree, given int16 scores[dependent, head]. A root heads itself."""
     cdef const int16_t[:, :] arcs = scores
     cdef int n = arcs.shape[0], start, end
     if not 0 < arcs.shape[0] == arcs.shape[1] <= MAX_CHUNK:
         raise ValueError(f"The scores must be a square matrix of 1 to {MAX_CHUNK} tokens.")
-    cdef Kernels kernels = kernels_for(choose_instruction_set(instruction_set))
+    cdef Kernels kernels = processor_for(instruction_set).kernels
     cdef vector[int32_t] memory = vector[int32_t](CHART_TABLES * n * chart_stride(n))
     cdef vector[int32_t] heads = vector[int32_t](n)
     cdef Chart chart = chart_in(memory.data(), n)
@@ -142,36 +109,6 @@ def best_tree(scores, instruction_set=None):
             chart.left_arcs[(end - start) * chart.stride + start] = arcs[start, end]
     decode(&kernels, &chart, heads.data())
     return [head for head in heads]
-
-
-cdef int pack_weights(Kernels* kernels, matrix, Aligned[int8_t]& packed) except -1:
-    cdef const int8_t[:, ::1] columns = np.ascontiguousarray(matrix.T)
-    cdef int column, n_columns = columns.shape[0], depth = columns.shape[1]
-    packed.reset(whole_panels(n_columns) * depth * kernels.weight_size)
-    for column in range(n_columns):
-        kernels.pack_column(&columns[column, 0], depth, column, packed.data())
-    return 0
-
-
-cdef int load_layer(Kernels* kernels, Layer* layer, arrays, str name, int depth, int state_width,
-                    int n_columns) except -1:
-    weights = require(arrays, f"{name}.weights", np.int8, (depth + state_width, n_columns))
-    bias = require(arrays, f"{name}.bias", np.int32, (n_columns,))
-    cdef const int32_t[::1] multipliers = require(arrays, f"{name}.multipliers", np.int32, (n_columns,))
-    for values, limit in ((weights, WEIGHT_LIMIT), (bias, MAX_BIAS)):
-        if values.min() < -limit or values.max() > limit:
-            raise damaged(f"the parser's layer {name!r} has values out of range")
-    cdef const int32_t[::1] start = bias - ACTIVATION_ZERO * weights.sum(axis=0, dtype=np.int32)
-    layer.depth, layer.n_columns = depth, whole_panels(n_columns)
-    layer.gentle = column_loads(weights).max() <= 1
-    layer.bias.reset(layer.n_columns)
-    layer.multipliers.reset(layer.n_columns)
-    memcpy(layer.bias.data(), &start[0], n_columns * sizeof(int32_t))
-    memcpy(layer.multipliers.data(), &multipliers[0], n_columns * sizeof(int32_t))
-    pack_weights(kernels, weights[:depth], layer.weights)
-    if state_width:
-        pack_weights(kernels, weights[depth:], layer.state_weights)
-    return 0
 
 
 @cython.final
@@ -188,8 +125,9 @@ cdef class Parser:
     cdef Layer output, labeller
 
     def __cinit__(self, arrays, instruction_set=None):
-        cdef int chosen = choose_instruction_set(instruction_set), n_layers = 1, layer, backward
-        self.instruction_set, self.kernels = INSTRUCTION_SETS[chosen], kernels_for(chosen)
+        cdef int n_layers = 1, layer, backward
+        self.instruction_set = chosen_instruction_set(instruction_set)
+        self.kernels = processor_for(self.instruction_set).kernels
         keys = require(arrays, "keys", np.uint64, (None,))
         embeddings = require(arrays, "embeddings", np.int8, (len(keys), None))
         state_width = len(require(arrays, "output.weights", np.int8, (None, N_OUTPUTS))) // 2
@@ -209,22 +147,33 @@ cdef class Parser:
         load_layer(&self.kernels, &self.labeller, arrays, "label", LABEL_WIDTH, 0, N_LABELS)
         self.label_distance = require(arrays, "label.distance", np.int16, (N_BUCKETS, LABEL_WIDTH))
 
-    def parse(self, Doc doc not None):
-        """Give every token a tag, a head and a label."""
+    def parse(self, *docs):
+        """Give every token a tag, a head and a label. Several documents are done without the GIL at once."""
+        cdef vector[void*] group  # owned by the tuple
+        cdef size_t number
+        for doc in docs:
+            if not isinstance(doc, Doc):
+                raise TypeError(f"The parser takes a Doc, not {type(doc).__name__}.")
+            group.push_back(<void*>doc)
+        with nogil:
+            for number in range(group.size()):
+                self.parse_one(<Doc>group[number])
+
+    cdef int parse_one(self, Doc doc) except -1 nogil:
         cdef Workspace work
         cdef int32_t sentence, start, end, length, n_chunks, longest = 0
-        with nogil:
-            for sentence in range(doc.n_sentences):
-                longest = max(longest, doc.sentence_bounds[sentence + 1] - doc.sentence_bounds[sentence])
-            self.reserve(&work, min(longest, <int32_t>MAX_CHUNK))
-            for sentence in range(doc.n_sentences):
-                start, end = doc.sentence_bounds[sentence], doc.sentence_bounds[sentence + 1]
-                while start < end:
-                    n_chunks = (end - start - 1) // <int>MAX_CHUNK + 1
-                    length = (end - start) // n_chunks
-                    self.parse_chunk(&work, doc.tokens + start, start, length)
-                    start += length
+        for sentence in range(doc.n_sentences):
+            longest = max(longest, doc.sentence_bounds[sentence + 1] - doc.sentence_bounds[sentence])
+        self.reserve(&work, min(longest, <int32_t>MAX_CHUNK))
+        for sentence in range(doc.n_sentences):
+            start, end = doc.sentence_bounds[sentence], doc.sentence_bounds[sentence + 1]
+            while start < end:
+                n_chunks = (end - start - 1) // <int>MAX_CHUNK + 1
+                length = (end - start) // n_chunks
+                self.parse_chunk(&work, doc.tokens + start, start, length)
+                start += length
         doc.is_parsed = True
+        return 0
 
     cdef int reserve(self, Workspace* work, int n) except -1 nogil:
         cdef int widest_input = max(self.embedding_width, 2 * self.state_width, <int>ARC_WIDTH)
@@ -268,11 +217,7 @@ cdef class Parser:
         return work.sums.data() + token * self.output.n_columns
 
     cdef void apply(self, Layer* layer, const uint8_t* inputs, int n, int32_t* sums) noexcept nogil:
-        cdef Product product
-        product.inputs, product.input_stride, product.n_rows = inputs, layer.depth, n
-        product.weights, product.depth, product.n_columns = layer.weights.data(), layer.depth, layer.n_columns
-        product.start, product.sums, product.gentle = layer.bias.data(), sums, layer.gentle
-        self.kernels.multiply(product)
+        sum_rows(&self.kernels, layer, inputs, layer.depth, n, sums)
 
     cdef inline void add_embedding(self, int32_t* sums, int32_t row) noexcept nogil:
         if row != NOT_FOUND:

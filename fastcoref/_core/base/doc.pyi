@@ -6,6 +6,7 @@ import numpy as np
 from fastcoref._util.arrays import Array
 
 MAX_CHARACTERS: int
+SYNTAX_DTYPE: np.dtype[np.void]
 TOKEN_DTYPE: np.dtype[np.void]
 
 class TokenFlag(IntEnum):

@@ -1,0 +1,18 @@
+
+cimport cython
+
+from ..base.doc cimport Span
+from ..base.vector cimport vector
+from ..mentions.candidates cimport Candidates
+from .reporters cimport Reporter
+from .spans cimport Extent, TokenHeads
+
+
+@cython.final
+cdef class TokenCandidates(Candidates):
+    cdef TokenHeads heads
+    cdef vector[Extent] extents
+    cdef vector[Span] shown_heads
+    cdef vector[Reporter] reporters  # by the number of the quotation
+
+    cdef int describe(self) except -1 nogil

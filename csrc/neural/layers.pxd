@@ -1,0 +1,61 @@
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t
+
+from .lanes cimport Lanes
+from .neural cimport PANEL, Aligned, Kernels, Product
+
+
+# `sums` hold the inputs times the weights; a column's multiplier takes them to the scale of what follows.
+cdef cppclass Layer:
+    Aligned[int8_t] weights
+    Aligned[int8_t] state_weights  # an LSTM's, for its own last output
+    Aligned[int32_t] bias
+    Aligned[int32_t] multipliers
+    int depth
+    int n_columns  # in whole panels
+    bint gentle
+
+# The loops of one instruction set.
+cdef struct Processor:
+    Kernels kernels
+    Lanes lanes
+
+
+cdef Processor processor_for(instruction_set) except *
+cdef int load_layer(
+    Kernels* kernels, Layer* layer, arrays, str name, int depth, int state_width, int n_columns
+) except -1
+
+
+cdef inline int whole_panels(int n_columns) noexcept nogil:
+    return (n_columns + PANEL - 1) // PANEL * PANEL
+
+
+cdef inline void sum_rows(
+    Kernels* kernels, Layer* layer, const uint8_t* inputs, int stride, int n_rows, int32_t* sums
+) noexcept nogil:
+    cdef Product product
+    product.inputs, product.input_stride, product.n_rows = inputs, stride, n_rows
+    product.weights, product.depth, product.n_columns = layer.weights.data(), layer.depth, layer.n_columns
+    product.start, product.sums, product.gentle = layer.bias.data(), sums, layer.gentle
+    kernels.multiply(product)
+
+
+cdef inline void add_state(
+    Kernels* kernels, Layer* layer, const uint8_t* state, int width, const int32_t* start, int32_t* sums
+) noexcept nogil:
+    """One step of an LSTM: `start` holds what its input gave."""
+    cdef Product product
+    product.inputs, product.input_stride, product.n_rows = state, width, 1
+    product.weights, product.depth, product.n_columns = layer.state_weights.data(), width, layer.n_columns
+    product.start, product.sums, product.gentle = start, sums, layer.gentle
+    kernels.multiply(product)
+
+
+cdef inline void apply_layer(
+    Processor* processor, Layer* layer, const uint8_t* inputs, int n_rows, int32_t* sums, int16_t* values
+) noexcept nogil:
+    """The inputs' rows follow each other, and so do the values'. `sums` is working memory of the same shape."""
+    cdef int row, width = layer.n_columns
+    sum_rows(&processor.kernels, layer, inputs, layer.depth, n_rows, sums)
+    for row in range(n_rows):
+        processor.lanes.to_values(sums + row * width, layer.multipliers.data(), width, values + row * width)

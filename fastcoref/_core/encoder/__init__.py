@@ -1,0 +1,1 @@
+"""The distilled network: its inputs, states, candidates and links."""

@@ -1,0 +1,4 @@
+from fastcoref._core.mentions.candidates import Candidates, Described
+
+class TokenCandidates(Candidates):
+    def described(self) -> Described: ...

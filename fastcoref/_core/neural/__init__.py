@@ -1,0 +1,1 @@
+"""8-bit products and layers, for each instruction set."""

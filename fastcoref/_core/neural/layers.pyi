@@ -1,0 +1,7 @@
+from fastcoref._util.arrays import Array
+
+FIXED_POINT: dict[str, int]
+INSTRUCTION_SETS: tuple[str, ...]
+
+def chosen_instruction_set(name: str | None = None) -> str: ...
+def column_loads(matrix: Array) -> Array: ...
