@@ -1,4 +1,4 @@
-"""Rebuild the shipped models from the corpora, with `fastcoref train`."""
+"""Rebuild the shipped sparse models from the corpora, with `fastcoref train`."""
 
 import argparse
 import re
@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fastcoref._store.model_file import SHIPPED_FOLDER, SHIPPED_MODELS, model_path, read_model, write_model
+from fastcoref._store.model_file import SHIPPED_FOLDER, model_path, read_model, write_model
 
 SHIPPED_COMMON = SHIPPED_FOLDER / "common.safetensors"
 LAYERS = {"ontogum": "coref/ontogum/conllu", "gum": "dep"}
@@ -64,11 +64,11 @@ def main() -> None:
             f"--lexicons={data / 'lexicons'}",
             f"--cache={arguments.cache or scratch}",
         ]
-        for name in SHIPPED_MODELS:
+        for name in LAYERS:
             dev = [f"--dev={path}" for path in gum_files(data, "dev", name)]
             run("train", *gum_files(data, "train", name), *dev, *shared, "-o", Path(scratch, name))
-        for name in SHIPPED_MODELS:
-            write_model(model_path(name), *read_model(Path(scratch, name)), common=SHIPPED_COMMON)
+        for name in LAYERS:
+            write_model(model_path(f"{name}-sparse"), *read_model(Path(scratch, name)), common=SHIPPED_COMMON)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Fits the calibrators of link confidence, on output for documents that the scorers did not learn from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from fastcoref._core.clusters.confidence import Calibrator
 from fastcoref._core.linear.features import FeatureRows
 from fastcoref._engine.stages import Outcome
 from fastcoref._util.arrays import Array
-from fastcoref.evaluation._examples import Example, GoldMention, token_offsets
+from fastcoref.evaluation._examples import Example, token_offsets
 from fastcoref.training._linear.kernels import Rows, empty_table, logistic_steps, quantised
 
 N_BITS = 13
@@ -23,7 +23,6 @@ class Output(NamedTuple):
     """An annotated document, resolved."""
 
     example: Example
-    matches: Sequence[GoldMention | None]
     outcome: Outcome
 
     def right_links(self, anaphors: Array) -> list[bool]:

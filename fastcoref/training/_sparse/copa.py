@@ -12,8 +12,9 @@ from fastcoref._engine.linking import Demands
 from fastcoref._store.settings import CopaSettings
 from fastcoref._util.arrays import Array
 from fastcoref.evaluation._metrics import Counts
+from fastcoref.training._calibration.tuning import coordinate_search
+from fastcoref.training._sparse.held_out import HeldOut
 from fastcoref.training._sparse.links import Prepared
-from fastcoref.training._sparse.tuning import HeldOut, coordinate_search
 
 PRIOR_PAIRS = 10  # a context's precision starts from its relation's, as if seen in so many pairs
 ALPHAS = (0.001, 0.003, 0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5)

@@ -9,6 +9,8 @@ import numpy as np
 
 from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._core.sparse.ranker import Trace
+from fastcoref._engine.decoding import DECODERS, Joining
+from fastcoref._engine.sparse import sparse_joining
 from fastcoref._engine.stages import run_stages
 from fastcoref._store.settings import Decoding
 from fastcoref._util.arrays import Array
@@ -23,7 +25,7 @@ from fastcoref.training._linear.kernels import (
     softmax,
 )
 from fastcoref.training._sparse.gains import Worth, gains
-from fastcoref.training._sparse.tuning import HeldOut
+from fastcoref.training._sparse.held_out import HeldOut
 
 N_BITS = 14
 EPOCHS = 4
@@ -44,9 +46,13 @@ class Decisions(NamedTuple):
     gains: Array
 
 
+def _ranked(fold: HeldOut, weights: Array, trace: Trace | None = None) -> Joining:
+    return sparse_joining({"entities": weights}, replace(fold.sparse, ranked_entities=True), trace)
+
+
 def collect_decisions(fold: HeldOut, decoding: Decoding) -> Decisions:
     trace, antecedents, bounds = Trace(), [], [0]
-    decoder = fold.decoder("joint", decoding, trace)
+    decoder = DECODERS["joint"](decoding, _ranked(fold, _train([], seed=0), trace))
     for reading in fold.readings:
         antecedents.append(run_stages(reading, decoder).linked.antecedents)
         bounds.append(len(trace.rows))
@@ -94,10 +100,7 @@ def _train(parts: Sequence[Decisions], seed: int) -> Array:
 
 def train_ranker(folds: Sequence[HeldOut], decoding: Decoding, seed: int) -> Array:
     """Return the ranker's weights, and give each fold a ranker that learned from the other folds."""
-    for fold in folds:
-        fold.sparse = replace(fold.sparse, ranked_entities=True)
-        fold.arrays["entities"] = _train([], seed)
     parts = [collect_decisions(fold, decoding) for fold in folds]
     for number, fold in enumerate(folds):
-        fold.arrays["entities"] = _train([*parts[:number], *parts[number + 1 :]], seed)
+        fold.joining = _ranked(fold, _train([*parts[:number], *parts[number + 1 :]], seed))
     return _train(parts, seed)

@@ -10,7 +10,6 @@ from fastcoref._core.clusters.confidence import Calibrator
 from fastcoref._engine.copa import BY_RULE
 from fastcoref._engine.decoding import DECODERS
 from fastcoref._engine.head_sources import HeadSources
-from fastcoref._engine.linking import Decoder
 from fastcoref._store.settings import CopaSettings, Decoding, SparseSettings
 from fastcoref._util.arrays import Array
 from fastcoref.evaluation._examples import Example
@@ -26,10 +25,10 @@ from fastcoref.training._sparse.heads import (
     train_sources,
     tune_thresholds,
 )
+from fastcoref.training._sparse.held_out import HeldOut
 from fastcoref.training._sparse.links import Prepared, collect_links
 from fastcoref.training._sparse.objectives import Objective, train_scorers
 from fastcoref.training._sparse.related import related
-from fastcoref.training._sparse.tuning import HeldOut
 
 Progress = Callable[[str], None]
 
@@ -113,12 +112,12 @@ def fit(
     for method in BY_RULE:
         copa = fit_copa(method, *scored)
         fitted.arrays[f"{method}.weights"], fitted.copas[method] = copa.table, copa.settings
-        outputs = (output for fold in folds for output in _outputs(vertices_for(method, fold), copa))
+        outputs = (output for fold in folds for output in vertices_for(method, fold).outputs(copa))
         fitted.arrays[f"{method}.confidence"] = train_calibrator(outputs, seed)
 
     def decoded(method: str, calibrator: Calibrator | None = None) -> Iterator[Output]:
         for fold in folds:
-            yield from _outputs(fold, fold.decoder(method, fitted.decodings[method]), calibrator)
+            yield from fold.outputs(fold.decoder(method, fitted.decodings[method]), calibrator)
 
     progress("calibrating the confidences")
     for method in ("joint", "pipeline"):
@@ -126,8 +125,3 @@ def fit(
     calibrator = Calibrator(fitted.arrays, "joint.confidence")
     fitted.arrays["replacements"] = train_replacements(decoded("joint", calibrator))
     return fitted
-
-
-def _outputs(fold: HeldOut, decoder: Decoder, calibrator: Calibrator | None = None) -> Iterator[Output]:
-    for document, outcome in zip(fold.documents, fold.resolve(decoder, calibrator), strict=True):
-        yield Output(document.example, document.matches, outcome)

@@ -6,9 +6,9 @@ import numpy as np
 
 from fastcoref._store.settings import SparseSettings
 from fastcoref.training._sparse.boundaries import train_boundaries
+from fastcoref.training._sparse.held_out import HeldOut
 from fastcoref.training._sparse.links import Links, Prepared
 from fastcoref.training._sparse.objectives import Objective, train_scorers
-from fastcoref.training._sparse.tuning import HeldOut
 
 N_FOLDS = 4
 

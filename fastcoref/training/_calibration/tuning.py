@@ -1,22 +1,19 @@
 """Chooses the offsets and the scale of the scores on held-out documents."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
 from fastcoref._core.clusters.confidence import Calibrator
-from fastcoref._core.sparse.ranker import Trace
-from fastcoref._engine.decoding import DECODERS
+from fastcoref._engine.decoding import DECODERS, Joining
 from fastcoref._engine.linking import Decoder
-from fastcoref._engine.scoring import Heads, Scored
-from fastcoref._engine.sparse import SparseReading, Tables, sparse_joining
+from fastcoref._engine.scoring import ScoredOnce
 from fastcoref._engine.stages import Outcome, run_stages
 from fastcoref._store.settings import CopaSettings, Decoding, SparseSettings
-from fastcoref._util.arrays import Arrays
-from fastcoref.evaluation._examples import clusters_of
+from fastcoref.evaluation._examples import Example, clusters_of
 from fastcoref.evaluation._metrics import Counts, count_document
-from fastcoref.training._sparse.links import Prepared
+from fastcoref.training._calibration.confidence import Output
 
 _Settings = TypeVar("_Settings", bound=CopaSettings | Decoding | SparseSettings)
 
@@ -54,35 +51,25 @@ def coordinate_search(
     return best
 
 
-class ScoredOnce(SparseReading):
-    """A reading whose candidates are settled, to be decoded in many ways."""
+class Tuner:
+    """Annotated documents, scored by weights that did not learn from them."""
 
-    def __init__(self, document: Prepared, tables: Tables) -> None:
-        super().__init__(document.example.analysis, lambda analysis: document.heads, tables)
-        self.scored = tables.score(document.shortlists)
+    def __init__(self, examples: Sequence[Example], readings: Sequence[ScoredOnce], joining: Joining) -> None:
+        self.examples, self.readings, self.joining = examples, readings, joining
 
-    def score(self, heads: Heads) -> Scored:
-        return self.scored
-
-
-class HeldOut:
-    """Documents, scored by weights that did not learn from them."""
-
-    def __init__(self, documents: Sequence[Prepared], arrays: Arrays, sparse: SparseSettings) -> None:
-        self.documents, self.arrays, self.sparse = documents, dict(arrays), sparse
-        tables = Tables.read(arrays, sparse)
-        self.readings = [ScoredOnce(document, tables) for document in documents]
-
-    def decoder(self, name: str, decoding: Decoding, trace: Trace | None = None) -> Decoder:
-        return DECODERS[name](decoding, sparse_joining(self.arrays, self.sparse, trace))
+    def decoder(self, name: str, decoding: Decoding) -> Decoder:
+        return DECODERS[name](decoding, self.joining)
 
     def resolve(self, decoder: Decoder, calibrator: Calibrator | None = None) -> list[Outcome]:
         return [run_stages(reading, decoder, calibrator) for reading in self.readings]
 
+    def outputs(self, decoder: Decoder, calibrator: Calibrator | None = None) -> Iterator[Output]:
+        return map(Output, self.examples, self.resolve(decoder, calibrator))
+
     def counts(self, decoder: Decoder, *, conll_only: bool = True) -> list[Counts]:
         return [
-            count_document(document.example.key, clusters_of(outcome.rows), conll_only=conll_only)
-            for document, outcome in zip(self.documents, self.resolve(decoder), strict=True)
+            count_document(example.key, clusters_of(outcome.rows), conll_only=conll_only)
+            for example, outcome in self.outputs(decoder)
         ]
 
     def merit(self, decoder: str, decoding: Decoding) -> float:
@@ -91,6 +78,6 @@ class HeldOut:
         return total.mentions.f1 if decoder == "mentions" else total.conll
 
     def tune(self, decoder: str, start: Decoding, fields: Sequence[str] | None = None) -> Decoding:
-        tuned = TUNED_WITH_RANKER if self.sparse.ranked_entities else TUNED
+        tuned = TUNED if self.joining.rank is None else TUNED_WITH_RANKER
         grid = {name: GRID[name] for name in fields or tuned[decoder]}
         return coordinate_search(start, grid, lambda decoding: self.merit(decoder, decoding))

@@ -1,0 +1,1 @@
+"""Trains the distilled encoders, on PyTorch."""

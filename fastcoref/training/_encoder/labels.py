@@ -1,0 +1,103 @@
+"""A network's labels, from annotated documents and from a resolver's answers."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.mentions.heads import find_heads
+from fastcoref._document import Document
+from fastcoref._engine.linking import Decoder
+from fastcoref._engine.model import Model
+from fastcoref._engine.scoring import Reading
+from fastcoref._engine.stages import Outcome, run_stages
+from fastcoref._reading.documents import read_document
+from fastcoref._reading.front_end import FrontEnd
+from fastcoref._reading.hints import apply_hints
+from fastcoref._store.encoder_settings import GUM_TYPES
+from fastcoref._util.arrays import Array
+from fastcoref.errors import InputError
+from fastcoref.evaluation._examples import Given, prepare
+from fastcoref.training._encoder.corpus import LONGEST_DOCUMENT, Corpus, no_labels, syntax_of
+
+NO_TYPE = -1
+
+Labeller = tuple[Callable[[Doc], Reading], Decoder]
+
+
+def labels_at(
+    n_tokens: int, heads: Array, starts: Array, ends: Array, clusters: Array, types: Array | int
+) -> Array:
+    """Of several mentions with one head, the first stands."""
+    if n_tokens > LONGEST_DOCUMENT:
+        raise InputError(
+            f"A document has {n_tokens:,} tokens, and the limit is {LONGEST_DOCUMENT:,}. Split it."
+        )
+    heads, chosen = np.unique(heads, return_index=True)
+    _, firsts, numbers = np.unique(clusters[chosen], return_index=True, return_inverse=True)
+    labels = no_labels(n_tokens)
+    labels["back"][heads] = heads - heads[firsts][numbers]
+    labels["left"][heads], labels["right"][heads] = heads - starts[chosen], ends[chosen] - 1 - heads
+    labels["type"][heads] = types if isinstance(types, int) else types[chosen]
+    return labels
+
+
+def annotated(document: Document, front_end: FrontEnd) -> tuple[Doc, Array]:
+    """Of a tokenized document. A head is a conjunction, a name's last word, or else the highest word."""
+    analysis = prepare(document, front_end, Given.TREES).analysis
+    # Where two share a head, a mention that is linked to others teaches more, and then the shorter.
+    mentions = sorted(
+        (len(cluster) == 1, end - start, start, end, number)
+        for number, cluster in enumerate(document.clusters or ())
+        for start, end in cluster
+    )
+    *_, starts, ends, clusters = np.array(mentions, np.int32).reshape(-1, 5).T
+    spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+    heads = np.array([end - 1 for _, end in find_heads(analysis, spans)], np.int32)
+    kinds = [document.entity_types.get(span) for span in spans]
+    types = np.array([GUM_TYPES.index(kind) if kind in GUM_TYPES else NO_TYPE for kind in kinds], np.int32)
+    return analysis.doc, labels_at(analysis.doc.n_tokens, heads, starts, ends, clusters, types)
+
+
+def predicted(outcome: Outcome) -> Array:
+    rows, candidates = outcome.rows, outcome.scored.candidates
+    heads = candidates.array()["head_end"][rows["candidate"]] - 1
+    return labels_at(
+        candidates.doc.n_tokens, heads, rows["token_start"], rows["token_end"], rows["cluster"], NO_TYPE
+    )
+
+
+def completed(rows: Iterable[Document], model: Model) -> Iterator[tuple[Doc, Array]]:
+    """GAP annotates three mentions of a text. A model labels the rest, within what those say."""
+    for row in rows:
+        linked, *others = sorted(row.clusters or (), key=len, reverse=True)
+        if len(linked) > 1:
+            names = [row.text[slice(*span)] for cluster in others for span in cluster] if row.text else []
+            hints = {"must_link": [linked[:2]], "cannot_link": [(linked[-1], name) for name in names]}
+            doc, layout = read_document(model.front_end, row)
+            try:
+                checked = apply_hints(hints, doc, layout)
+                yield (
+                    doc,
+                    predicted(run_stages(model.scorer.read(doc), model.decoder, model.calibrator, checked)),
+                )
+            except InputError:  # the two names overlap
+                continue
+
+
+def label(corpus: Corpus, front_end: FrontEnd, labellers: Mapping[str, Labeller]) -> Iterator[int]:
+    """Give the corpus our parser's syntax and each scheme's labels. Yield each document's length."""
+    n_tokens = len(corpus.words)
+    corpus.syntax = np.zeros((n_tokens, 2), np.uint8)
+    corpus.labels |= {scheme: no_labels(n_tokens) for scheme in labellers}
+    for place, doc in zip(corpus.places(), corpus.docs(), strict=True):
+        front_end.lexicon.look_up(doc)
+        front_end.parser.parse(doc)
+        corpus.syntax[place] = syntax_of(doc.token_array())
+        for scheme, (read, decoder) in labellers.items():
+            corpus.labels[scheme][place] = predicted(run_stages(read(doc), decoder))
+        yield doc.n_tokens
+
+
+def gold_corpus(scheme: str, documents: Sequence[Document], front_end: FrontEnd) -> Corpus:
+    return Corpus.of_docs(scheme, (annotated(document, front_end) for document in documents))

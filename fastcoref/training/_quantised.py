@@ -1,0 +1,29 @@
+"""Rounds a trained layer to the integers that the kernels read."""
+
+import numpy as np
+
+from fastcoref._core.neural.layers import FIXED_POINT, column_loads
+from fastcoref._util.arrays import Array
+
+
+def rounded(values: Array, dtype: type[np.signedinteger]) -> Array:
+    limit = np.iinfo(dtype).max
+    integers: Array = np.clip(np.rint(values), -limit, limit).astype(dtype)
+    return integers
+
+
+def quantised_layer(matrix: Array, bias: Array, one: int) -> dict[str, Array]:
+    """Each column gets the smallest multiplier with which its weights fit their range.
+
+    The matrix is [input, column], and `one` is the integer that is to stand for an output of 1.0.
+    """
+    step = FIXED_POINT["activation"] / (one * FIXED_POINT["multiplier"])
+    largest = np.maximum(np.abs(matrix).max(axis=0), 1e-2)
+    multipliers = np.ceil(largest.astype(np.float64) / (FIXED_POINT["weight"] * step))
+    while (excess := column_loads(weights := rounded(matrix / (multipliers * step), np.int8)) > 1).any():
+        multipliers += excess
+    return {
+        "weights": weights,
+        "bias": rounded(bias * FIXED_POINT["activation"] / (multipliers * step), np.int32),
+        "multipliers": rounded(multipliers, np.int32),
+    }
