@@ -9,7 +9,7 @@ import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Document, Source, Span
-from fastcoref._engine.annotated import default_model, rows_of_clusters
+from fastcoref._engine.annotated import describing_model, rows_of_clusters
 from fastcoref._layout import Layout
 from fastcoref._mentions import by_cluster, mention_records, spans_in
 from fastcoref._reading.documents import read_document
@@ -80,7 +80,7 @@ def from_record(record: Mapping[str, Any], text_field: str | None = None) -> tup
     key = _fields.key_for("clusters", record)
     key = key if key in record else "clusters"
     document = _document(record, text_field or "text", key)
-    doc, layout = read_document(default_model().front_end, document)
+    doc, layout = read_document(describing_model().front_end, document)
     apply_hints(document.hints, doc, layout)
     rows = rows_of_clusters(_clusters(record[key], layout), doc, layout)
     if details := document.fields.pop(_fields.key_for("mentions", record), None):

@@ -12,20 +12,23 @@ from fastcoref._document import Document, Span
 from fastcoref._explanation import Edges, Evidence, Explainer
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, by_cluster, clusters_in, mention_records, spans_in
-from fastcoref._rewriting import Replacement, apply_replacements, find_replacements
+from fastcoref._rewriting import Parsed, Replacement, apply_replacements, find_replacements, may_take_part
 from fastcoref._util.arguments import checked_probability, is_integer
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
 from fastcoref.errors import FastcorefError, UsageError
 
 if TYPE_CHECKING:
+    from fastcoref._engine.trees import Excerpt
     from fastcoref._view.shown import Shown
 
-MIN_CONFIDENCE = 0.5
+SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.5, 0.6  # on dev, each replaces about half of the pronouns
 
 
 class Resolution:
     """The clusters of a document. It holds a few arrays, and builds lists and objects when they are read."""
+
+    _lacks_trees = False  # an encoder's rows do
 
     def __init__(
         self,
@@ -37,6 +40,7 @@ class Resolution:
         edges: Edges | None = None,
         replacement_weights: Array | None = None,
         error: FastcorefError | None = None,
+        lacks_trees: bool = False,
     ) -> None:
         self.document = document
         self.optimal = optimal
@@ -45,6 +49,7 @@ class Resolution:
         self._edges = edges
         self._replacement_weights = replacement_weights
         self._rows = np.asarray(rows)  # of MENTION_DTYPE, by cluster and then in text order
+        self._lacks_trees = lacks_trees
 
     @classmethod
     def _failed(cls, document: Document, error: FastcorefError) -> "Resolution":
@@ -79,25 +84,35 @@ class Resolution:
         """Each cluster's mentions as (start, end) in tokens, with the end exclusive."""
         return by_cluster(self._rows, spans_in(self._rows, "token_"))
 
-    def rewrite(self, *, min_confidence: float = MIN_CONFIDENCE, nominals: bool = False) -> str:
+    def rewrite(self, *, min_confidence: float | None = None, nominals: bool = False) -> str:
         """The text with its `replacements` made, and every other character unchanged."""
         return apply_replacements(
             self.text, self.replacements(min_confidence=min_confidence, nominals=nominals)
         )
 
     def replacements(
-        self, *, min_confidence: float = MIN_CONFIDENCE, nominals: bool = False
+        self, *, min_confidence: float | None = None, nominals: bool = False
     ) -> list[Replacement]:
         """The third-person pronouns that a name or description can replace, in text order.
 
         With `nominals`, a name also replaces a description such as "the company".
         """
+        if min_confidence is None:
+            min_confidence = ENCODER_MIN_CONFIDENCE if self._lacks_trees else SPARSE_MIN_CONFIDENCE
         threshold = checked_probability(min_confidence, "min_confidence")
         if self._replacement_weights is None or not len(self._rows):
             return []
+        parsed = Parsed(self._layout, self._rows)
+        if self._lacks_trees:
+            wanted = may_take_part(self._rows, nominals=bool(nominals))
+            if not wanted.any():
+                return []
+            excerpt = self._excerpt(wanted)
+            parsed = Parsed(*excerpt.with_trees(), excerpt.second_opinion())
         return find_replacements(
             self._layout,
             self._rows,
+            parsed,
             self._replacement_weights,
             min_confidence=threshold,
             nominals=bool(nominals),
@@ -143,14 +158,15 @@ class Resolution:
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any], *, text_field: str | None = None) -> "Resolution":
-        """The result that a JSON record describes. The default model supplies what the record leaves out."""
-        from fastcoref._engine.annotated import default_model
+        """The result that a JSON record describes. The shipped models supply what the record leaves out."""
+        from fastcoref._engine.annotated import default_replacement_weights
         from fastcoref._record import from_record
 
         return cls(
             *from_record(record, text_field),
             optimal=False,
-            replacement_weights=default_model().replacement_weights,
+            replacement_weights=default_replacement_weights(),
+            lacks_trees=True,  # so that it is rewritten as the default model's own result is
         )
 
     def to_html(self, *, gold: Iterable[Iterable[Sequence[int]]] | Literal[False] | None = None) -> str:
@@ -167,7 +183,16 @@ class Resolution:
     def _shown(self) -> "Shown":
         from fastcoref._view.shown import Shown
 
-        return Shown(self.document, self._layout, self._rows, self._edges, self.error)
+        rows = self._rows
+        if self._lacks_trees:
+            rows = rows.copy()
+            rows["role"] = self._excerpt(np.ones(len(rows), np.bool_)).with_trees()[1]["role"]
+        return Shown(self.document, self._layout, rows, self._edges, self.error)
+
+    def _excerpt(self, wanted: Array) -> "Excerpt":
+        from fastcoref._engine.trees import Excerpt
+
+        return Excerpt(self._layout, self._rows, wanted)
 
     def __getstate__(self) -> dict[str, Any]:
         cached = ("tokens", "sentences", "clusters", "_explainer")

@@ -8,16 +8,14 @@ from typing import Any, NamedTuple
 
 from fastcoref._document import Document, Span
 from fastcoref._engine.ilp import SOLVERS
-from fastcoref._engine.model import METHODS, Model, build_model
-from fastcoref._engine.stages import run_stages
-from fastcoref._reading.documents import read_document, take_given_syntax
-from fastcoref._reading.given import GivenMentions
+from fastcoref._engine.model import ENCODER_METHODS, METHODS, Model, build_model
+from fastcoref._reading.documents import read_document
 from fastcoref._reading.heads import heads_by_tree
-from fastcoref._reading.hints import apply_hints
 from fastcoref._reading.spans import checked_span
+from fastcoref._request import Failure, Request, Turn, attempt, is_short
 from fastcoref._resolution import Resolution
 from fastcoref._store.migrations import FORMAT_VERSION, migrated
-from fastcoref._store.model_file import SHIPPED_MODELS, model_path, read_model
+from fastcoref._store.model_file import SHIPPED_MODELS, model_path, read_model, sparse_twin
 from fastcoref._util.arguments import (
     checked_probability,
     checked_sentences,
@@ -26,7 +24,7 @@ from fastcoref._util.arguments import (
     is_series,
     refuse_table,
 )
-from fastcoref.errors import InputError, UsageError
+from fastcoref.errors import UsageError
 
 
 def load(
@@ -44,7 +42,7 @@ def load(
     threshold = 0.0 if link_threshold is None else checked_probability(link_threshold, "link_threshold")
     _require_choice("method", method, METHODS)
     _require_choice("solver", solver, SOLVERS)
-    arrays, metadata = read_model(model)
+    arrays, metadata = read_model(model if method in ENCODER_METHODS else sparse_twin(model))
     name = os.fspath(model if model in SHIPPED_MODELS else model_path(model).absolute())
     if gazetteer is not None and not isinstance(gazetteer, str | os.PathLike):
         raise UsageError(f"A gazetteer is the path of a file, not {type(gazetteer).__name__}.")
@@ -75,6 +73,7 @@ class Resolver:
         return {
             "model": self._name,
             **self._options._asdict(),
+            "scorer": self._model.metadata["scorer"],
             "format_version": FORMAT_VERSION,
             "bytes": sum(array.nbytes for array in self._model.arrays.values()),
             "metadata": copy.deepcopy(dict(self._model.metadata)),
@@ -86,11 +85,11 @@ class Resolver:
         if hints:
             document = copy.copy(document)
             document.hints = {**document.hints, **hints}
-        return self._resolve(document, "predicted")
+        return self._request().resolve(document)
 
     def resolve_tokens(self, sentences: Iterable[Iterable[str]], **hints: Any) -> Resolution:
         """Resolve lists of tokens, keeping the caller's tokens and sentences."""
-        return self._resolve(Document(sentences=checked_sentences(sentences), hints=hints), "predicted")
+        return self._request().resolve(Document(sentences=checked_sentences(sentences), hints=hints))
 
     def resolve_many(
         self,
@@ -117,49 +116,20 @@ class Resolver:
             raise UsageError(f"The number of workers must be a whole number from 1, not {workers!r}.")
         _require_choice("on_error", on_error, ("raise", "return"))
         _require_choice("syntax", syntax, ("predicted", "given"))
-        resolve_item = partial(self._resolve_item, on_error=on_error, syntax=syntax, gold=gold_mentions)
+        request = self._request(syntax, gold_mentions)
         if workers == 1:
-            return (resolve_item(item) for item in items)
-        from fastcoref._util.parallel import map_in_threads  # thread pools are slow to import
+            return (_settled(item, attempt(_resolve_item, request, item), on_error) for item in items)
+        from threading import Lock
 
-        return map_in_threads(resolve_item, iter(items), int(workers))
+        from fastcoref._util.parallel import map_in_groups  # thread pools are slow to import
 
-    def _resolve_item(self, item: str | Document, *, on_error: str, syntax: str, gold: bool) -> Resolution:
-        document = Document("")
-        try:
-            document = _as_document(item)
-            return self._resolve(document, syntax, gold)
-        except (InputError, UsageError) as error:
-            if on_error == "raise":
-                raise
-            return Resolution._failed(document, error.with_traceback(None))
-
-    def _resolve(self, document: Document, syntax: str, gold: bool = False) -> Resolution:
-        model = self._model
-        try:
-            doc, layout = read_document(model.front_end, document)
-            hints = apply_hints(document.hints, doc, layout)
-            if syntax == "given":
-                take_given_syntax(doc, document)
-            if gold:
-                hints = hints._replace(mentions=GivenMentions.of_clusters(document, layout))
-            decoder, threshold = model.gold_decoder if gold else model.decoder, self._options.link_threshold
-            _, linked, _, rows = run_stages(
-                model.scorer.read(doc), decoder, model.calibrator, hints, threshold
-            )
-            layout.syntax = doc.syntax_array()
-        except (InputError, UsageError) as error:
-            if document.id is not None or document.source is not None:
-                error.args = (f"{document._label()}: {error}",)
-            raise
-        return Resolution(
-            document,
-            layout,
-            rows,
-            optimal=linked.optimal,
-            edges=linked.edges,
-            replacement_weights=model.replacement_weights,
+        outcomes = map_in_groups(
+            partial(_resolve_items, request, Lock()), iter(items), int(workers), is_short
         )
+        return (_settled(item, outcome, on_error) for item, outcome in outcomes)
+
+    def _request(self, syntax: str = "predicted", gold_mentions: bool = False) -> Request:
+        return Request(self._model, self._options.link_threshold, syntax, gold_mentions)
 
     def _find_heads(self, document: Document, spans: Iterable[Span]) -> dict[Span, Span]:
         """The head of each span by our own parse, in the document's own unit."""
@@ -197,6 +167,30 @@ def _resolver_of(arrays: Any, metadata: Any, name: str | None, options: _Options
 
 def _as_document(item: object) -> Document:
     return item if isinstance(item, Document) else Document(checked_text(item))
+
+
+def _resolve_item(request: Request, item: object) -> Resolution:
+    return request.resolve(_as_document(item))
+
+
+def _resolve_items(
+    request: Request, turn: Turn, items: list[object]
+) -> list[tuple[object, Resolution | Failure]]:
+    documents = [attempt(_as_document, item) for item in items]
+    results = iter(request.resolve_group([own for own in documents if isinstance(own, Document)], turn))
+    return [
+        (item, next(results) if isinstance(own, Document) else own)
+        for item, own in zip(items, documents, strict=True)
+    ]
+
+
+def _settled(item: object, outcome: Resolution | Failure, on_error: str) -> Resolution:
+    if isinstance(outcome, Resolution):
+        return outcome
+    if on_error == "raise" or isinstance(outcome, MemoryError):
+        raise outcome
+    document = attempt(_as_document, item)
+    return Resolution._failed(document if isinstance(document, Document) else Document(""), outcome)
 
 
 def _require_choice(option: str, value: object, choices: Iterable[str]) -> None:

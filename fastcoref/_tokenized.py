@@ -14,7 +14,12 @@ def for_columns(result: Resolution, format: str) -> tuple[Document, tuple[str, .
     if document.sentences is None:
         document = _tokenized(result, document)
     keeps_lines = document.source is not None and document.source.format == format
-    if format == "conllu" and document.syntax is None and not keeps_lines:
+    if (
+        format == "conllu"
+        and document.syntax is None
+        and not keeps_lines
+        and result._layout.syntax is not None
+    ):
         document.syntax = syntax_of(result._layout)  # or the writer would parse again
     clusters, notes = [], []
     for cluster in document.clusters or ():

@@ -2,6 +2,7 @@
 
 import gzip
 from pathlib import Path
+from unittest.mock import patch
 
 import fastcoref
 from fastcoref._store.gazetteer import FIELDS, HEADER_BYTES, _checksum, build_gazetteer, open_gazetteer
@@ -14,12 +15,15 @@ TITLES = (
 
 def _resolve_with(path: Path, text: str) -> None:
     """Put the gazetteer into a loaded model, since loading one takes far longer than all the rest."""
-    model = loaded()._model
-    model.front_end.markers.append(open_gazetteer(path))
-    try:
-        check_result(loaded().resolve(text))
-    finally:
-        model.front_end.markers.pop()
+    gazetteer = open_gazetteer(path)
+    for resolver in (loaded("ontogum"), loaded("ontogum-sparse")):
+        front_end = resolver._model.front_end
+        markers = [*front_end.analyser().markers, gazetteer]
+        with (
+            patch.object(front_end, "_gazetteer", gazetteer),
+            patch.object(front_end.analyser(), "markers", markers),
+        ):
+            check_result(resolver.resolve(text))
 
 
 def check(data: bytes) -> None:

@@ -4,12 +4,13 @@ import copy
 import math
 import random
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 import fastcoref
-from fastcoref._engine.model import METHODS
+from fastcoref._engine.model import ENCODER_METHODS, METHODS
 from fastcoref._resolver import _Options, _restore
 from fastcoref._store.migrations import FORMAT_VERSION
 from fastcoref._store.model_file import read_model, write_model
@@ -17,6 +18,7 @@ from fastcoref._util.arrays import Array
 from fuzz._common import STORY, Choices, check_result, scratch_folder
 
 MAX_CHANGES = 4
+MODELS = [*product(["ontogum-sparse"], METHODS), *product(["ontogum", "gum-small"], ENCODER_METHODS)]
 SETTINGS: list[Any] = [
     None,
     True,
@@ -42,8 +44,8 @@ DTYPES = ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"]
 
 
 @cache
-def _shipped() -> tuple[dict[str, Array], dict[str, Any]]:
-    arrays, metadata = read_model("ontogum")
+def _shipped(name: str) -> tuple[dict[str, Array], dict[str, Any]]:
+    arrays, metadata = read_model(name)
     return {name: array.copy() for name, array in sorted(arrays.items())}, metadata
 
 
@@ -102,9 +104,11 @@ def _change_setting(metadata: dict[str, Any], choices: Choices) -> None:
 
 
 def check(data: bytes) -> None:
-    choices, (arrays, metadata) = Choices(data), _shipped()
+    choices = Choices(data)
+    name, method = choices.pick(MODELS)
+    arrays, metadata = _shipped(name)
     arrays, metadata = dict(arrays), copy.deepcopy(metadata)
-    method, through_file = choices.pick(list(METHODS)), choices.below(8) == 0
+    through_file = choices.below(8) == 0
     changes = [_fill, _fill, _fill, _scramble, _scramble, _resize, _resize, _retype, _remove, None, None]
     for _ in range(MAX_CHANGES):
         if not choices.rest:

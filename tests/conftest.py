@@ -26,3 +26,8 @@ def data():
 @pytest.fixture(scope="session")
 def resolver():
     return fastcoref.load()
+
+
+@pytest.fixture(scope="session")
+def sparse():
+    return fastcoref.load("ontogum-sparse")

@@ -1,4 +1,4 @@
-"""Rows for clusters that come from elsewhere, such as a record, as the default model describes them."""
+"""Rows for clusters that come from elsewhere, such as a record, as the sparse model describes them."""
 
 from functools import cache
 
@@ -16,8 +16,14 @@ from fastcoref.errors import InputError
 
 
 @cache
-def default_model() -> Model:
-    return build_model(*read_model("ontogum"))
+def describing_model() -> Model:
+    return build_model(*read_model("ontogum-sparse"))
+
+
+@cache
+def default_replacement_weights() -> Array:
+    """They suit the confidences that a record most likely holds."""
+    return read_model("ontogum")[0]["replacements"]
 
 
 def rows_of_clusters(clusters: list[list[Span]], doc: Doc, layout: Layout) -> Array:
@@ -42,7 +48,7 @@ def rows_of_clusters(clusters: list[list[Span]], doc: Doc, layout: Layout) -> Ar
 
 def _describe(doc: Doc, clusters: dict[Span, int]) -> Array:
     """A row for each span of tokens, given with its cluster's number."""
-    reading = default_model().scorer.read(doc)
+    reading = describing_model().scorer.read(doc)
     scored = reading.score(reading.heads().replaced_by(clusters))
     numbers = [clusters[span] for span in scored.candidates.array()[["start", "end"]].tolist()]
     dense = np.unique(numbers, return_inverse=True)[1].astype(np.int32)

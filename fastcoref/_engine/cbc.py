@@ -1,7 +1,9 @@
 """The joint program, written out for the CBC solver."""
 
 import ctypes
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,8 @@ from fastcoref._util.arrays import Array
 
 # CBC's driver keeps its state in globals.
 _LOCK = threading.Lock()
+if sys.platform != "win32":  # or a child that is forked during a solve would find it locked for ever
+    os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
 # Unlike `signal.signal`, these work on any thread.
 _get_handler = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int)(("PyOS_getsig", ctypes.pythonapi))
 _set_handler = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)(

@@ -1,18 +1,16 @@
 """A stored model, made ready for one method. Nothing else in the engine goes by a method's name."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from fastcoref._core.clusters.confidence import Calibrator
-from fastcoref._core.marks.gazetteer import Gazetteer
-from fastcoref._engine.decoding import DECODERS
-from fastcoref._engine.head_sources import HeadSources, noun_phrases
+from fastcoref._engine.decoding import DECODERS, Joining
 from fastcoref._engine.linking import Decoder
 from fastcoref._engine.scoring import Scorer
-from fastcoref._engine.sparse import SparseScorer, Tables, sparse_joining
 from fastcoref._reading.front_end import FrontEnd
+from fastcoref._store.encoder_settings import SIZES, EncoderSettings
 from fastcoref._store.settings import (
     LARGEST_SETTING,
     N_REPLACEMENT_FEATURES,
@@ -21,6 +19,10 @@ from fastcoref._store.settings import (
     read_settings,
 )
 from fastcoref._util.arrays import Array, Arrays, damaged, require, section
+from fastcoref.errors import UsageError
+
+if TYPE_CHECKING:
+    from fastcoref._core.marks.gazetteer import Gazetteer
 
 
 class Model(NamedTuple):
@@ -34,54 +36,88 @@ class Model(NamedTuple):
     gold_decoder: Decoder  # for when all the given mentions are true ones
     calibrator: Calibrator | None
     replacement_weights: Array
+    reads_trees: bool  # whether the scorer does; if not, its rows lack what only a tree tells
 
 
 class _Stored:
-    """Each part is checked and built only if the method asks for it."""
+    """Each part is imported, checked and built only if the method asks for it."""
 
     def __init__(
-        self, arrays: Arrays, metadata: Mapping[str, Any], solver: str, gazetteer: Gazetteer | None
+        self, arrays: Arrays, metadata: Mapping[str, Any], solver: str, gazetteer: "Gazetteer | None"
     ) -> None:
-        if metadata.get("scorer") != "sparse":
+        if metadata.get("scorer") not in ("sparse", *SIZES):
             raise damaged(f"its scorer is {metadata.get('scorer')!r:.80}")
         self.arrays, self.metadata, self.solver = arrays, metadata, solver
-        self.sparse = read_settings(SparseSettings, metadata.get("design"))
-        self.front_end = FrontEnd(section(arrays, "front"), gazetteer)
+        self.is_sparse, self.front_end = (
+            metadata["scorer"] == "sparse",
+            FrontEnd(section(arrays, "front"), gazetteer),
+        )
 
-    def scorer(self, *, by_rule: bool = False) -> Scorer:
-        propose = noun_phrases if by_rule else HeadSources(self.arrays, self.sparse).propose
-        return SparseScorer(self.front_end, propose, Tables.read(self.arrays, self.sparse))
+    def encoder(self) -> tuple[Scorer, Joining]:
+        from fastcoref._engine.encoder import EncoderScorer, encoder_joining
 
-    def decoder(self, name: str) -> Decoder:
-        decoding = read_settings(Decoding, self.metadata.get(name))
-        return DECODERS[name](decoding, sparse_joining(self.arrays, self.sparse), self.solver)
+        settings = read_settings(EncoderSettings, self.metadata.get("encoder"))
+        return EncoderScorer.of(self.arrays, settings, self.front_end), encoder_joining(settings)
+
+    def sparse(self, method: str, *, by_rule: bool = False) -> tuple[Scorer, Joining]:
+        from fastcoref._engine.head_sources import HeadSources, noun_phrases
+        from fastcoref._engine.sparse import SparseScorer, Tables, sparse_joining
+
+        if not self.is_sparse:
+            raise UsageError(
+                f"The method {method!r} needs a sparse model, and this one is an encoder. "
+                "Choose joint or pipeline, or give a sparse model."
+            )
+        sparse = read_settings(SparseSettings, self.metadata.get("design"))
+        self.front_end.analyser()  # so that a damaged one is refused now
+        propose = noun_phrases if by_rule else HeadSources(self.arrays, sparse).propose
+        return SparseScorer(self.front_end, propose, Tables.read(self.arrays, sparse)), sparse_joining(
+            self.arrays, sparse
+        )
+
+    def decoder(self, name: str, joining: Joining) -> Decoder:
+        return DECODERS[name](read_settings(Decoding, self.metadata.get(name)), joining, self.solver)
 
     def calibrator(self, method: str) -> Calibrator:
         return Calibrator(self.arrays, f"{method}.confidence")
 
     def model(self, scorer: Scorer, decoder: Decoder, gold: Decoder, calibrator: Calibrator | None) -> Model:
-        weights = require(self.arrays, "replacements", np.float64, (N_REPLACEMENT_FEATURES,))
+        n_weights = N_REPLACEMENT_FEATURES + (not self.is_sparse)
+        weights = require(self.arrays, "replacements", np.float64, (n_weights,))
         if not (np.abs(weights) < LARGEST_SETTING).all():
             raise damaged("a weight of the replacements is out of range")
-        return Model(self.arrays, self.metadata, self.front_end, scorer, decoder, gold, calibrator, weights)
+        return Model(
+            self.arrays,
+            self.metadata,
+            self.front_end,
+            scorer,
+            decoder,
+            gold,
+            calibrator,
+            weights,
+            self.is_sparse,
+        )
 
 
 def _linking(stored: _Stored, method: str) -> Model:
+    scorer, joining = stored.sparse(method) if stored.is_sparse else stored.encoder()
     return stored.model(
-        stored.scorer(), stored.decoder(method), stored.decoder("gold"), stored.calibrator(method)
+        scorer, stored.decoder(method, joining), stored.decoder("gold", joining), stored.calibrator(method)
     )
 
 
 def _partitioning(stored: _Stored, method: str) -> Model:
-    from fastcoref._engine.copa import Copa  # the other methods start sooner without its kernels
+    from fastcoref._engine.copa import BY_RULE, Copa
 
-    copa = Copa.read(method, stored.arrays, stored.metadata, stored.sparse.singletons)
-    return stored.model(stored.scorer(by_rule=copa.by_rule), copa, copa, stored.calibrator(method))
+    scorer, joining = stored.sparse(method, by_rule=BY_RULE[method])
+    copa = Copa.read(method, stored.arrays, stored.metadata, joining.singletons)
+    return stored.model(scorer, copa, copa, stored.calibrator(method))
 
 
 def _detecting(stored: _Stored, method: str) -> Model:
-    detector = stored.decoder(method)
-    return stored.model(stored.scorer(), detector, detector, None)
+    scorer, joining = stored.sparse(method)
+    detector = stored.decoder(method, joining)
+    return stored.model(scorer, detector, detector, None)
 
 
 METHODS: dict[str, Callable[[_Stored, str], Model]] = {
@@ -91,6 +127,7 @@ METHODS: dict[str, Callable[[_Stored, str], Model]] = {
     "copa-paper": _partitioning,
     "mentions": _detecting,
 }
+ENCODER_METHODS = tuple(method for method, build in METHODS.items() if build is _linking)
 
 
 def build_model(
@@ -98,6 +135,6 @@ def build_model(
     metadata: Mapping[str, Any],
     method: str = "joint",
     solver: str = "auto",
-    gazetteer: Gazetteer | None = None,
+    gazetteer: "Gazetteer | None" = None,
 ) -> Model:
     return METHODS[method](_Stored(arrays, metadata, solver, gazetteer), method)

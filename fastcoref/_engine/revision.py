@@ -32,8 +32,11 @@ def link_within(ties: Ties, scored: Scored, link: Callable[[Scored], Linked]) ->
 
 def revised(linked: Linked, confidences: Array, threshold: float, ties: Ties | None) -> tuple[Linked, Array]:
     """A mention whose link is cut starts a new cluster, and keeps the mentions that link to it."""
-    antecedents = np.where(confidences / FULL_CONFIDENCE >= threshold, linked.antecedents, np.int32(-1))
     confidences, reasons, kept = confidences.copy(), linked.reasons.copy(), linked.clusters >= 0
+    if ties is not None:
+        confirmed = ties.confirmed(linked.antecedents)
+        confidences[confirmed], reasons[confirmed] = FULL_CONFIDENCE, REASONS.index("hint")
+    antecedents = np.where(confidences / FULL_CONFIDENCE >= threshold, linked.antecedents, np.int32(-1))
     if ties is not None:
         kept[ties.required()] = True
         antecedents[ties.settled()] = -1

@@ -1,6 +1,6 @@
 """What the order of the stages asks of a scorer. Spans count tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from fastcoref._core.base.doc import Doc
@@ -55,3 +55,20 @@ class Scorer(Protocol):
 
     def read(self, doc: Doc) -> Reading:
         """The document has tokens, lexemes and sentences, and trees only if the caller gave them."""
+
+    def read_group(self, docs: Sequence[Doc]) -> Sequence[Reading]:
+        """For short documents without hints. Most of the work is done now, in one stretch without the GIL."""
+
+
+class ScoredOnce:
+    """A reading whose candidates are settled and scored."""
+
+    def __init__(self, reading: Reading, heads: Heads, scored: Scored) -> None:
+        self._heads, self.scored = heads, scored
+        self.set_gender, self.heads_of, self.describe = reading.set_gender, reading.heads_of, reading.describe
+
+    def heads(self) -> Heads:
+        return self._heads
+
+    def score(self, heads: Heads) -> Scored:
+        return self.scored

@@ -141,6 +141,10 @@ class Ties:
         """Pronouns whose referent the hints give, and whose own links therefore do not count."""
         return [number for _, *others in self.groups for number in others if self._is_pronoun(number)]
 
+    def confirmed(self, antecedents: Array) -> list[int]:
+        """The mentions whose links the hints ask for too."""
+        return [number for group in map(set, self.groups) for number in group if antecedents[number] in group]
+
     def refused(self, antecedents: Array) -> list[int]:
         """The mentions whose links, taken from left to right, would join what cannot link."""
         groups, refused = self._seeded(), []

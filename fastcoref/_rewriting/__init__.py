@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from fastcoref._core.base.symbols import Tag
-from fastcoref._core.mentions.candidates import Number
+from fastcoref._core.mentions.candidates import Form, Number
 from fastcoref._layout import Layout
 from fastcoref._mentions import Mention
 from fastcoref._util.arrays import Array
@@ -11,7 +13,7 @@ from fastcoref._util.arrays import Array
 from .phrases import LONGEST_REPLACEMENT
 from .slots import in_case_of, is_nominal_slot, is_possessive, is_pronoun_slot
 from .sources import Option, choose, list_options
-from .words import PRONOUN, Row, Words, read_rows
+from .words import NOMINAL, PRONOUN, Row, Words, read_rows
 
 MAX_NESTING = 2  # of replacements within a replacement's own text
 
@@ -27,21 +29,45 @@ class Replacement(NamedTuple):
     confidence: float
 
 
-def options_in(rows: list[Row], words: Words, *, nominals: bool) -> list[Option]:
+class Parsed(NamedTuple):
+    """A result's layout and rows, with their trees."""
+
+    layout: Layout
+    rows: Array
+    opinion: Array | None = None  # another model's cluster for each head token
+
+
+def may_take_part(rows: Array, *, nominals: bool) -> Array:
+    """Flags for the rows of each cluster that may have a mention to replace, and one to put there."""
+    is_pronoun = rows["kind"] == PRONOUN
+    slots = (is_pronoun & (rows["form"] > Form.FORM_YOU)) | (nominals & (rows["kind"] == NOMINAL))
+    clusters = rows["cluster"]
+    return np.asarray(
+        ((np.bincount(clusters, slots) > 0) & (np.bincount(clusters, ~is_pronoun) > 0))[clusters]
+    )
+
+
+def options_in(rows: list[Row], words: Words, opinion: Array | None, *, nominals: bool) -> list[Option]:
     slots = [
         number
         for number, row in enumerate(rows)
         if is_pronoun_slot(row, words) or (nominals and is_nominal_slot(row, words))
     ]
-    return list(list_options(rows, slots, words))
+    return list(list_options(rows, slots, words, opinion))
 
 
 def find_replacements(
-    layout: Layout, array: Array, weights: Array, *, min_confidence: float, nominals: bool
+    layout: Layout,
+    array: Array,
+    parsed: Parsed,
+    weights: Array,
+    *,
+    min_confidence: float,
+    nominals: bool,
 ) -> list[Replacement]:
     """In text order, and never overlapping."""
-    rows, words = read_rows(array), Words(layout)
-    chosen = choose(options_in(rows, words, nominals=nominals), weights)
+    words, rows = Words(parsed.layout), read_rows(parsed.rows)
+    chosen = choose(options_in(rows, words, parsed.opinion, nominals=nominals), weights)
     sure = [pair for pair in chosen.values() if pair[1] >= min_confidence]
     sure.sort(key=lambda pair: (rows[pair[0].mention].start, -rows[pair[0].mention].end))
     wording = _Wording(rows, words, [option for option, _ in sure])

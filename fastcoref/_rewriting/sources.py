@@ -65,6 +65,7 @@ class Features(NamedTuple):
     source_is_bare: float
     source_has_antecedent: float
     nominal: float
+    disputed: float  # the sparse models have no weight for it
 
 
 class Option(NamedTuple):
@@ -74,7 +75,9 @@ class Option(NamedTuple):
     features: Features
 
 
-def list_options(rows: Sequence[Row], slots: Iterable[int], words: Words) -> Iterator[Option]:
+def list_options(
+    rows: Sequence[Row], slots: Iterable[int], words: Words, opinion: Array | None
+) -> Iterator[Option]:
     """For each slot, the name and the description that its chain reaches most surely. Slots are in order."""
     by_position = sorted((row.root, number) for number, row in enumerate(rows) if row.kind != PRONOUN)
     clusters = [row.cluster for row in rows]
@@ -91,7 +94,17 @@ def list_options(rows: Sequence[Row], slots: Iterable[int], words: Words) -> Ite
                 row, source, phrase = rows[slot], rows[chain.source], phrases[chain.source]
                 if chain.n_links and fits(row, source, phrase, words):
                     rivals = _count_rivals(rows, by_position, row, source)
-                    yield Option(slot, chain.source, phrase, _features(row, source, phrase, chain, rivals))
+                    features = _features(
+                        row, source, phrase, chain, rivals, _is_disputed(row, source, opinion)
+                    )
+                    yield Option(slot, chain.source, phrase, features)
+
+
+def _is_disputed(row: Row, source: Row, opinion: Array | None) -> bool:
+    """Whether another model, which gives a cluster for each head token, keeps the pronoun from the source."""
+    if opinion is None or row.kind != PRONOUN:
+        return False
+    return bool(opinion[row.root] < 0 or opinion[row.root] != opinion[source.root])
 
 
 def _links(rows: Sequence[Row], members: range) -> dict[int, list[tuple[int, float]]]:
@@ -141,7 +154,7 @@ def _count_rivals(rows: Sequence[Row], by_position: list[tuple[int, int]], row: 
     )
 
 
-def _features(row: Row, source: Row, phrase: Phrase, chain: Chain, n_rivals: int) -> Features:
+def _features(row: Row, source: Row, phrase: Phrase, chain: Chain, n_rivals: int, disputed: bool) -> Features:
     personal, it = row.form in _PERSONAL, row.form == Form.FORM_IT
     gender_known = Gender.GENDER_UNKNOWN not in (row.gender, source.gender)
     gender_agrees = gender_known and row.gender == source.gender
@@ -174,12 +187,14 @@ def _features(row: Row, source: Row, phrase: Phrase, chain: Chain, n_rivals: int
         source_is_bare=source.form in (Form.FORM_BARE_SINGULAR, Form.FORM_BARE_PLURAL),
         source_has_antecedent=source.antecedent >= 0,
         nominal=row.kind != PRONOUN,
+        disputed=disputed,
     )
 
 
 def choose(options: Sequence[Option], weights: Array) -> dict[int, tuple[Option, float]]:
     """Each slot's option, and its confidence. A chain of links that the caller gave is certain."""
-    features = np.array([option.features for option in options], np.float64).reshape(-1, len(weights))
+    features = np.array([option.features[: len(weights)] for option in options], np.float64)
+    features = features.reshape(-1, len(weights))
     confidences = (0.5 + 0.5 * np.tanh((features * weights).sum(axis=1) / 2)).round(4).tolist()
     chosen: dict[int, tuple[Option, float]] = {}
     for option, confidence in zip(options, confidences, strict=True):

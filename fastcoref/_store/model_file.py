@@ -1,13 +1,14 @@
 """The model file: safetensors arrays, and one metadata key that holds our record as sorted JSON.
 
 The record has the format version, the caller's metadata and a checksum of everything else. A model whose
-front end is stored apart also names that common file and its checksum.
+front end or encoder is stored apart also names that file and its checksum.
 """
 
 import hashlib
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +20,11 @@ from fastcoref._util.arrays import Array, Arrays
 from fastcoref._util.atomic import atomic_write
 from fastcoref.errors import ModelError, UsageError
 
-SHIPPED_MODELS = ("ontogum", "gum")
+SHIPPED_MODELS = ("ontogum", "gum", "ontogum-small", "gum-small", "ontogum-sparse", "gum-sparse")
 SHIPPED_FOLDER = Path(__file__).parents[1] / "models"
 
 _KEY = "fastcoref"  # the only one, since safetensors writes several in random order
-_COMMON_PREFIX = "front."
+_SHARED_PARTS = {"common": "front.", "encoder": "encoder."}  # with the start of their arrays' names
 _USUAL_START = b'{"__metadata__":{"fastcoref":'  # of the header, after its length
 _LENGTH_BYTES = 8
 _HEADER_BYTES = 1 << 16
@@ -40,12 +41,18 @@ def model_path(model: PathLike) -> Path:
     return SHIPPED_FOLDER / f"{model}.safetensors" if model in SHIPPED_MODELS else Path(model)
 
 
+def sparse_twin(model: PathLike) -> PathLike:
+    """The shipped sparse model of a shipped model's scheme. Any other model is its own."""
+    return f"{os.fspath(model).partition('-')[0]}-sparse" if model in SHIPPED_MODELS else model
+
+
 def model_files(model: PathLike) -> list[Path]:
-    """Its own file and the common one that it names. Of a file that cannot be read, only itself."""
+    """Its own file and the shared ones that it names. Of a file that cannot be read, only itself."""
     path = model_path(model)
     try:
         with safetensors.safe_open(path, "numpy") as file:
-            return [path, _beside(path, json.loads(file.metadata()[_KEY])["common"]["file"])]
+            record = json.loads(file.metadata()[_KEY])
+        return [path, *(_beside(path, record[part]["file"]) for part in _SHARED_PARTS if part in record)]
     except (LookupError, OSError, RecursionError, TypeError, ValueError, safetensors.SafetensorError):
         return [path]
 
@@ -57,22 +64,34 @@ def _beside(path: Path, name: str) -> Path:
     return path.resolve().with_name(name)  # the model may be a link into another folder
 
 
-def write_model(
-    path: PathLike, arrays: Arrays, metadata: Mapping[str, Any], *, common: PathLike | None = None
-) -> None:
-    """Write a model atomically. With `common`, the front end goes to that file, in the same folder."""
+def write_model(path: PathLike, arrays: Arrays, metadata: Mapping[str, Any], **shared: PathLike) -> None:
+    """Write a model atomically. `common=` and `encoder=` name files in the same folder for those parts."""
     try:
         record: _Record = {"metadata": json.loads(json.dumps(dict(metadata), allow_nan=False))}
     except (TypeError, ValueError) as error:
         raise UsageError(f"A model's metadata must be plain JSON ({error}).") from None
-    if common is not None:
-        path, common = Path(path), Path(common)
-        if common.parent.resolve() != path.parent.resolve() or common.name == path.name:
-            raise UsageError(f"The common file {common} must be another file in the folder of {path}.")
-        shared = {name: array for name, array in arrays.items() if name.startswith(_COMMON_PREFIX)}
-        arrays = {name: array for name, array in arrays.items() if name not in shared}
-        record["common"] = {"file": common.name, "checksum": _write_file(common, shared, {})}
+    for part, file in shared.items():
+        path, file = Path(path), Path(file)
+        if file.parent.resolve() != path.parent.resolve() or file.name == path.name:
+            raise UsageError(f"The shared file {file} must be another file in the folder of {path}.")
+        own = {name: array for name, array in arrays.items() if name.startswith(_SHARED_PARTS[part])}
+        arrays = {name: array for name, array in arrays.items() if name not in own}
+        record[part] = {"file": file.name, "checksum": _write_shared(file, own)}
     _write_file(path, arrays, record)
+
+
+def _write_shared(path: Path, arrays: Arrays) -> str:
+    """A file that has these arrays already stays as it is, since other models name its checksum."""
+    with suppress(ModelError):
+        _, record = _read_file(path, "")
+        if record["checksum"] == _checksum(_contiguous(arrays), record):
+            return str(record["checksum"])
+    return _write_file(path, arrays, {})
+
+
+def _contiguous(arrays: Arrays) -> dict[str, Array]:
+    # safetensors copies an array's memory as it lies, whatever its strides.
+    return {name: np.asarray(array, order="C") for name, array in arrays.items()}
 
 
 def read_model(path: PathLike) -> Content:
@@ -81,8 +100,8 @@ def read_model(path: PathLike) -> Content:
     arrays, record = _read_file(path, _advice_if_missing(path))
     if not isinstance(record.get("metadata"), dict):
         raise ModelError(f"{path} holds only the part that several models share. Load one of those models.")
-    if "common" in record:
-        arrays |= _read_common(path, record["common"])
+    for part in _SHARED_PARTS.keys() & record.keys():
+        arrays |= _read_shared(path, record[part])
     return migrated(arrays, record["metadata"], record["format_version"], path)
 
 
@@ -92,20 +111,19 @@ def _advice_if_missing(path: Path) -> str:
     return f"Give the path of a model file, or the name of a shipped model: {', '.join(SHIPPED_MODELS)}."
 
 
-def _read_common(path: Path, reference: Any) -> dict[str, Array]:
+def _read_shared(path: Path, reference: Any) -> dict[str, Array]:
     try:
-        common, checksum = _beside(path, reference["file"]), reference["checksum"]
+        shared, checksum = _beside(path, reference["file"]), reference["checksum"]
     except (KeyError, TypeError, ValueError):
-        raise _damaged(path, "it does not name its common file properly") from None
-    arrays, record = _read_file(common, f"It holds the front end of {path.name}: keep the two together.")
+        raise _damaged(path, "it does not name a shared file properly") from None
+    arrays, record = _read_file(shared, f"It holds a part of {path.name}: keep the two together.")
     if record["checksum"] != checksum:
-        raise ModelError(f"{path} was trained with a different {common.name}. Copy the two files together.")
+        raise ModelError(f"{path} was trained with a different {shared.name}. Copy the two files together.")
     return arrays
 
 
 def _write_file(path: PathLike, arrays: Arrays, record: _Record) -> str:
-    # safetensors copies an array's memory as it lies, whatever its strides.
-    contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    contiguous = _contiguous(arrays)
     record = record | {"format_version": FORMAT_VERSION}
     checksum = _checksum(contiguous, record)
     content = safetensors.numpy.save(contiguous, {_KEY: _sorted_json(record | {"checksum": checksum})})

@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 from fastcoref._core.linear.features import ALL_GROUPS
 from fastcoref._core.mentions.candidates import Source
+from fastcoref._store.encoder_settings import EncoderSettings
 from fastcoref._util.arrays import damaged
 
 LARGEST_SETTING = 1000
-N_REPLACEMENT_FEATURES = 27  # the length of the array "replacements"
+N_REPLACEMENT_FEATURES = 27  # the length of a sparse model's "replacements"; an encoder's has one more
 
-_Stored = TypeVar("_Stored", "SparseSettings", "Decoding", "CopaSettings")
+_Stored = TypeVar("_Stored", "SparseSettings", "Decoding", "CopaSettings", EncoderSettings)
 
 
 @dataclass(frozen=True)

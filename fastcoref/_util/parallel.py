@@ -9,6 +9,7 @@ from typing import TypeVar
 from fastcoref.errors import FastcorefError
 
 READ_AHEAD_PER_WORKER = 8  # keeps the other threads busy while one works on a long item
+GROUP = READ_AHEAD_PER_WORKER // 2  # so that each thread has one group in hand and one waiting
 # A thread reserves 72 MB for its stack and glibc's heap, and the process aborts if the rest runs out.
 ADDRESS_SPACE_PER_THREAD = 2**28
 
@@ -45,10 +46,14 @@ class Pool:
 
 
 def map_in_threads(
-    function: Callable[[_Item], _Result], items: Iterator[_Item], workers: int
+    function: Callable[[_Item], _Result],
+    items: Iterator[_Item],
+    workers: int,
+    weigh: Callable[[_Item], int] = lambda item: 1,
 ) -> Iterator[_Result]:
     """Yield what a plain loop would, also when `function` or `items` fails part of the way through."""
-    pending: deque[Future[_Result]] = deque()
+    pending: deque[tuple[Future[_Result], int]] = deque()
+    ahead = 0  # the weight of those
     failure: Exception | None = None
     pool = Pool(workers)
     try:
@@ -60,13 +65,42 @@ def map_in_threads(
             except Exception as error:
                 failure = error
                 break
-            pending.append(pool.submit(function, item))
-            while pending and (pending[0].done() or len(pending) >= pool.size * READ_AHEAD_PER_WORKER):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+            pending.append((pool.submit(function, item), weigh(item)))
+            ahead += weigh(item)
+            # The next item may weigh as much as a whole group.
+            while pending and (pending[0][0].done() or ahead + GROUP > pool.size * READ_AHEAD_PER_WORKER):
+                future, weight = pending.popleft()
+                ahead -= weight
+                yield future.result()
+        for future, _ in pending:
+            yield future.result()
         if failure is not None:
             raise failure
     finally:
         # The garbage collector may close this generator in one of the pool's threads, which cannot wait.
         pool.abandon()
+
+
+def map_in_groups(
+    function: Callable[[list[_Item]], list[_Result]],
+    items: Iterator[_Item],
+    workers: int,
+    is_light: Callable[[_Item], bool],
+) -> Iterator[_Result]:
+    """As `map_in_threads`, but light items that follow each other go to a thread together."""
+
+    def groups() -> Iterator[list[_Item]]:
+        group: list[_Item] = []
+        try:
+            for item in items:
+                group.append(item)
+                if len(group) == GROUP or not is_light(item):
+                    yield group
+                    group = []
+        except Exception:
+            yield group
+            raise
+        yield group
+
+    for results in map_in_threads(function, groups(), workers, weigh=len):
+        yield from results

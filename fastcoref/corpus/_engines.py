@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, islice
+from threading import Lock, Semaphore
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastcoref.corpus._job import Job
@@ -27,7 +28,7 @@ class Engine(NamedTuple):
 
 @contextmanager
 def threads(job: Job, resolver: "Resolver", *, workers: int | None) -> Iterator[Engine]:
-    function = partial(work, job, resolver)
+    function = partial(work, job, resolver, turn=Lock())
     if workers == 1:
         yield Engine(partial(map, partial(_alone, function)), LONE_BATCH_CHARACTERS, is_prompt=True)
     else:
@@ -54,8 +55,6 @@ def _alone(function: _Work, tasks: list[Task]) -> list[Answer]:
 
 def _shared(function: _Work, count: int, batches: Iterator[list[Task]]) -> Iterator[list[Answer]]:
     """A document that ran out of memory is tried again by itself, since another may have taken it all."""
-    from threading import Semaphore
-
     from fastcoref._util.parallel import map_in_threads
 
     places = Semaphore(count)

@@ -28,7 +28,7 @@ class Settings(NamedTuple):
     solver: str
     gazetteer: str | None
     link_threshold: float | None
-    min_confidence: float
+    min_confidence: float | None
     nominals: bool
 
 
@@ -42,7 +42,8 @@ class Component:
     """Adds clusters and `resolved_text` to each document. It reads only the document's text."""
 
     def __init__(self, settings: Settings) -> None:
-        checked_probability(settings.min_confidence, "min_confidence")
+        if settings.min_confidence is not None:
+            checked_probability(settings.min_confidence, "min_confidence")
         self._settings = settings
         self._loaded: _Loaded | None = None
         # `spacy.load` gives the paths of the machine that saved the pipeline, and only then its files.

@@ -38,7 +38,7 @@ def _make_component(
     solver: str,
     gazetteer: str | None,
     link_threshold: float | None,
-    min_confidence: float,
+    min_confidence: float | None,
     nominals: bool,
 ) -> Any:
     from fastcoref.integrations._spacy_component import Component, Settings
@@ -56,7 +56,7 @@ Language.factory(
         "solver": "auto",
         "gazetteer": None,
         "link_threshold": None,
-        "min_confidence": 0.5,
+        "min_confidence": None,
         "nominals": False,
     },
 )

@@ -149,12 +149,12 @@ def python(program, *arguments):
 
 ENDLESS_KERNEL = """
 import hashlib
-from fastcoref._resolver import Resolver
+from fastcoref._request import Request
 from fastcoref.cli import main
 def resolve(*_):
     threading.Timer(0.05, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
     hashlib.pbkdf2_hmac("sha512", b"", b"", 2**31 - 1)
-Resolver._resolve = resolve
+Request._finish = resolve
 main()
 """
 
@@ -184,7 +184,7 @@ def solve_and_interrupt(work, *arguments):
     os.kill(os.getpid(), signal.SIGINT)
     time.sleep(5)
 from fastcoref.corpus import _engines
-_engines.work = lambda *arguments, work=_engines.work: solve_and_interrupt(work, *arguments)
+_engines.work = lambda *arguments, work=_engines.work, **_: solve_and_interrupt(work, *arguments)
 main()
 """
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fastcoref._resolver import Resolver
+from fastcoref._request import Request
 from fastcoref._util import parallel
 from fastcoref.corpus import _engines, _sink, _work
 from fastcoref.formats import _registry
@@ -18,7 +18,7 @@ STEPS = [
     (_registry, "open_input", "huge.txt"),
     (_registry, "raw_record", "HUGE"),
     (_registry, "parse", "HUGE"),
-    (Resolver, "_resolve", "HUGE"),
+    (Request, "_finish", "HUGE"),
     (_registry, "render", "HUGE"),
     (_sink.Sink, "write", "HUGE"),
 ]

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import fastcoref
-from fastcoref._store.model_file import SHIPPED_FOLDER
+from fastcoref._store.model_file import SHIPPED_FOLDER, model_files
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 GOOD = {"text": TEXT}
@@ -153,7 +153,8 @@ def test_a_second_run_does_only_what_changed(resolve, save, change, flags, redon
     save("in/a.txt", TEXT)
     save("in/b.txt", TEXT)
     shutil.copy(SHIPPED_FOLDER / "ontogum.safetensors", "model")
-    os.symlink(SHIPPED_FOLDER / "common.safetensors", "common.safetensors")
+    for shared in model_files("ontogum")[1:]:
+        os.symlink(shared, shared.name)
     resolve("--model", "model")
     change()
     assert resolve("--model", "model", *flags)[1]["files"]["finished"] == redone

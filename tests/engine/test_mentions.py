@@ -115,8 +115,8 @@ def test_rows_hold_no_repeated_or_crossing_span(resolver):
     ]
 
 
-def test_candidates_never_overlap(resolver, data):
-    model = resolver._model
+def test_candidates_never_overlap(sparse, data):
+    model = sparse._model
     doc = model.front_end.read_text(
         (data / "litbank/original/1342_pride_and_prejudice.txt").read_text("utf-8")[:30000]
     )

@@ -1,4 +1,4 @@
-"""The paper's systems and the two shipped models."""
+"""The paper's systems and the shipped models."""
 
 import json
 import pickle
@@ -12,7 +12,7 @@ from fastcoref._core.marks.gazetteer import marked_titles
 from fastcoref._engine import ilp
 from fastcoref._engine.decoding import coefficients
 from fastcoref._store.gazetteer import build_gazetteer
-from fastcoref._store.model_file import SHIPPED_FOLDER
+from fastcoref._store.model_file import SHIPPED_FOLDER, SHIPPED_MODELS
 from fastcoref.cli import main
 
 TEXT = "Mrs. Okafor repaired her bicycle."
@@ -35,10 +35,26 @@ def test_the_gum_model_keeps_singletons():
     assert texts(fastcoref.load("gum").resolve(TEXT)) == [["Mrs. Okafor", "her"], ["her bicycle"]]
 
 
-def test_the_shipped_models_share_a_front_end_and_fit_in_30_mb():
+def test_the_shipped_models_share_their_large_parts_and_fit_in_50_mb():
     sizes = {path.stem: path.stat().st_size for path in SHIPPED_FOLDER.glob("*.safetensors")}
-    assert sizes.keys() == {"common", "gum", "ontogum"}
-    assert sum(sizes.values()) <= 30_000_000
+    assert sizes.keys() == {"common", "medium", "small", *SHIPPED_MODELS}
+    assert sum(sizes.values()) <= 50_000_000
+
+
+@pytest.mark.parametrize("scheme", ["ontogum", "gum"])
+@pytest.mark.parametrize(("ending", "scorer"), [("", "medium"), ("-small", "small"), ("-sparse", "sparse")])
+def test_a_name_chooses_the_scheme_and_the_scorer(scheme, ending, scorer):
+    resolver = pickle.loads(pickle.dumps(fastcoref.load(scheme + ending)))
+    assert (resolver.info["model"], resolver.info["scorer"]) == (scheme + ending, scorer)
+    assert texts(resolver.resolve(TEXT)) == [["Mrs. Okafor", "her"], ["her bicycle"]][: 1 + (scheme == "gum")]
+    for method in ("copa", "mentions"):
+        own, twin = (fastcoref.load(scheme + own, method=method) for own in (ending, "-sparse"))
+        assert own.info["metadata"] == twin.info["metadata"] and own.info["scorer"] == "sparse"
+
+
+def test_copa_refuses_an_encoders_file():
+    with pytest.raises(fastcoref.UsageError, match="needs a sparse model"):
+        fastcoref.load(SHIPPED_FOLDER / "ontogum.safetensors", method="copa")
 
 
 def test_gold_mentions_come_back_as_given_and_their_grouping_is_not_read():
@@ -88,7 +104,7 @@ def test_a_gazetteer_adds_titles_when_resolving_and_when_training(resolver, tmp_
         fastcoref.load(gazetteer=tmp_path / "list.txt")
 
 
-@pytest.mark.parametrize("name", ["ontogum", "gum"])
+@pytest.mark.parametrize("name", ["ontogum", "ontogum-sparse", "gum-sparse"])
 def test_the_compiled_solver_and_cbc_agree_on_every_dev_document(data, name):
     model = fastcoref.load(name)._model
     for document in fastcoref.read(data / "benchmark" / "ontogum-dev.jsonl"):

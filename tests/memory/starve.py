@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 import fastcoref
-from fastcoref._engine.model import METHODS
+from fastcoref._engine.model import ENCODER_METHODS, METHODS
 from fastcoref._store.gazetteer import build_gazetteer
 from fastcoref._store.model_file import SHIPPED_MODELS
 
@@ -48,11 +48,12 @@ def compiled_titles(folder):
 
 def main():
     for model in SHIPPED_MODELS:
-        for method in METHODS:
+        for method in METHODS if model.endswith("-sparse") else ENCODER_METHODS:
             starve(f"{model} {method}", partial(records, fastcoref.load(model, method=method)))
     resolver = fastcoref.load()
     starve("hints", partial(records, resolver, fastcoref.Document(TEXT, hints=HINTS)))
     starve("given", partial(records, resolver, PARSED, syntax="given", gold_mentions=True))
+    starve("rewriting", lambda: resolver.resolve(TEXT).rewrite())
     starve("load", lambda: fastcoref.load().info)
     with tempfile.TemporaryDirectory() as folder:
         starve("gazetteer", partial(compiled_titles, folder))

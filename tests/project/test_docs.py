@@ -28,6 +28,7 @@ NOT_RUN = {
     r"\bray\.data\.": "tests/corpus/test_corpus_ray.py runs this very block",
     r"\bpytest benchmarks": "minutes when timed; .ci/run runs them untimed",
     r"^python benchmarks/": "minutes to hours, on the corpora",
+    r"^python tools/(train|ship)_encoder\.py": "hours; tests/training/ trains a student on a toy corpus",
     r"^python tools/rebuild_models\.py": "the full training; tests/training/ trains on a toy corpus",
 }
 TEXT = "Mrs. Okafor repaired her bicycle."

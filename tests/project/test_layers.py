@@ -8,7 +8,7 @@ import pytest
 from support.manual import ROOT
 
 # As in docs/architecture.md. Those in one string are side by side, and do not import each other.
-KERNELS = ["base", "linear neural", "text", "marks", "mentions", "sparse", "ilp clusters copa"]
+KERNELS = ["base", "linear neural", "text", "marks", "mentions", "sparse encoder", "ilp clusters copa"]
 PACKAGES = [
     *("errors _version", "_document", "_util", "_core", "_layout", "_mentions", "_explanation"),
     *(
@@ -18,6 +18,7 @@ PACKAGES = [
         "_rewriting _view formats",
         "_record",
         "_resolution",
+        "_request",
         "_resolver _tokenized",
     ),
     *("evaluation", "corpus", "training", "integrations", "cli", "__main__"),

@@ -8,9 +8,12 @@ import pytest
 import fastcoref
 
 
-def test_the_default_model_on_ontogum_dev(resolver, data):
-    key = data / "benchmark" / "ontogum-dev.jsonl"
-    assert fastcoref.score(key, resolver.resolve_many(fastcoref.read(key)))["conll"] >= 0.61
+@pytest.mark.parametrize(
+    ("model", "least"), [("ontogum", 0.635), ("ontogum-small", 0.62), ("ontogum-sparse", 0.61)]
+)
+def test_ontogum_dev(model, least, data):
+    key, resolver = data / "benchmark" / "ontogum-dev.jsonl", fastcoref.load(model)
+    assert fastcoref.score(key, resolver.resolve_many(fastcoref.read(key)))["conll"] >= least
 
 
 def test_copa_on_ontogum_dev(data):
@@ -18,9 +21,13 @@ def test_copa_on_ontogum_dev(data):
     assert fastcoref.score(key, copa.resolve_many(fastcoref.read(key)))["conll"] >= 0.57
 
 
-def test_gap_validation(run, data):
-    scores = json.loads(run("evaluate", str(data / "gap" / "gap-validation.tsv"), "--json").out)
-    assert scores["overall"]["f1"] >= 0.70
+@pytest.mark.parametrize(
+    ("model", "least"), [("ontogum", 0.68), ("ontogum-small", 0.66), ("ontogum-sparse", 0.70)]
+)
+def test_gap_validation(model, least, run, data):
+    key = str(data / "gap" / "gap-validation.tsv")
+    scores = json.loads(run("evaluate", key, "--model", model, "--json").out)
+    assert scores["overall"]["f1"] >= least
     assert scores["feminine"]["f1"] >= 0.93 * scores["masculine"]["f1"]
 
 
@@ -67,7 +74,6 @@ KINDS = {
         for one, other in permutations(JOBS, 2)
     ],
 }
-LEAST_SHARES = {"a new subject": 0.4}  # the sparse model's prior for it is too weak for most nouns
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -77,4 +83,4 @@ def test_the_share_of_each_kind_that_comes_out_right(resolver, kind):
         == expected
         for text, expected in KINDS[kind]
     ]
-    assert sum(right) >= LEAST_SHARES.get(kind, 0.8) * len(right)
+    assert sum(right) >= 0.8 * len(right)

@@ -19,7 +19,7 @@ TEXT = "Mrs. Okafor repaired her bicycle."
 
 @pytest.fixture(scope="module")
 def stored():
-    return read_model("ontogum")
+    return read_model("ontogum-sparse")
 
 
 @pytest.mark.parametrize("name", ["tagger", "mentions", "pairs", "boundaries", "lists.keys"])

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.base.symbols import LABEL_COUNT, TAG_COUNT, Label, Tag
-from fastcoref._core.text.parser import INSTRUCTION_SETS, MAX_CHUNK_TOKENS, Parser, best_tree, column_loads
+from fastcoref._core.neural.layers import INSTRUCTION_SETS, column_loads
+from fastcoref._core.text.parser import MAX_CHUNK_TOKENS, Parser, best_tree
 from fastcoref._document import Document, Syntax
 from fastcoref.errors import InputError, ModelError
 from fastcoref.training._front_end.syntax import evaluate_parser, network, train_parser, train_student

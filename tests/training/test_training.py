@@ -105,8 +105,8 @@ def test_the_output_is_no_file_that_training_reads(tmp_path, monkeypatch, output
     ("text", "n_priors"),
     [(toy_corpus(1, 0)[0].text, 0), ("When he woke, Mr. Reed called a taxi and paid its driver.", 1)],
 )
-def test_training_and_inference_give_a_link_the_same_score_but_for_its_prior(resolver, text, n_priors):
-    model = resolver._model
+def test_training_and_inference_give_a_link_the_same_score_but_for_its_prior(sparse, text, n_priors):
+    model = sparse._model
     example, groups = (
         prepare(Document(text, clusters=[]), model.front_end),
         model.metadata["design"]["groups"],

@@ -1,0 +1,126 @@
+"""From documents to their results, one at a time or in groups."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple, ParamSpec, TypeVar
+
+from fastcoref._core.base.doc import Doc
+from fastcoref._document import Document
+from fastcoref._engine.model import Model
+from fastcoref._engine.scoring import Reading
+from fastcoref._engine.stages import run_stages
+from fastcoref._layout import Layout
+from fastcoref._reading.documents import read_document, take_given_syntax
+from fastcoref._reading.given import GivenMentions
+from fastcoref._reading.hints import NO_HINTS, Hints, apply_hints
+from fastcoref._resolution import Resolution
+from fastcoref.errors import InputError, UsageError
+
+SHORT_CHARACTERS, SHORT_SENTENCES = 1000, 8
+
+Turn = AbstractContextManager[object]
+Failure = InputError | UsageError | MemoryError
+_Given = ParamSpec("_Given")
+_Made = TypeVar("_Made")
+
+
+def is_short(item: object) -> bool:
+    content = item if not isinstance(item, Document) else item.sentences if item.text is None else item.text
+    if isinstance(content, list):
+        return len(content) <= SHORT_SENTENCES
+    return isinstance(content, str) and len(content) <= SHORT_CHARACTERS
+
+
+def attempt(step: Callable[_Given, _Made], /, *args: _Given.args, **kwargs: _Given.kwargs) -> _Made | Failure:
+    try:
+        return step(*args, **kwargs)
+    except (InputError, UsageError, MemoryError) as error:
+        return error.with_traceback(None)  # which would hold on to all that the step made
+
+
+class _Read(NamedTuple):
+    document: Document
+    doc: Doc
+    layout: Layout
+    hints: Hints
+
+
+class Request(NamedTuple):
+    """How documents are to be resolved."""
+
+    model: Model
+    link_threshold: float
+    syntax: str = "predicted"
+    gold_mentions: bool = False
+
+    def resolve(self, document: Document) -> Resolution:
+        return self._finish(self._read(document))
+
+    def resolve_group(
+        self, documents: Sequence[Document], turn: Turn | None = None
+    ) -> list[Resolution | Failure]:
+        """`turn` is a lock that the threads share.
+
+        A thread that waits for the GIL takes it at each of a short document's many kernels, which costs more
+        than they do. So threads take turns at those, and only the scorer's work on a group runs beside them.
+        """
+        short = [number for number, document in enumerate(documents) if is_short(document)]
+        turn = turn if turn is not None and short else nullcontext()
+        with turn:
+            reads = {number: attempt(self._read, documents[number]) for number in short}
+        plain = {
+            number: own.doc
+            for number, own in reads.items()
+            if isinstance(own, _Read) and own.hints is NO_HINTS
+        }
+        group = attempt(self.model.scorer.read_group, list(plain.values()))
+        readings = {} if isinstance(group, Exception) else dict(zip(plain, group, strict=True))
+        with turn:
+            results = {
+                number: attempt(self._finish, own, readings.get(number)) if isinstance(own, _Read) else own
+                for number, own in reads.items()
+            }
+        return [
+            results.get(number) or attempt(self.resolve, document)
+            for number, document in enumerate(documents)
+        ]
+
+    def _read(self, document: Document) -> _Read:
+        try:
+            doc, layout = read_document(self.model.front_end, document)
+            hints = apply_hints(document.hints, doc, layout)
+            if self.syntax == "given":
+                take_given_syntax(doc, document)
+            if self.gold_mentions:
+                hints = hints._replace(mentions=GivenMentions.of_clusters(document, layout))
+        except (InputError, UsageError) as error:
+            _name_in(error, document)
+            raise
+        return _Read(document, doc, layout, hints)
+
+    def _finish(self, read: _Read, reading: Reading | None = None) -> Resolution:
+        (document, doc, layout, hints), model = read, self.model
+        reading, decoder = (
+            reading or model.scorer.read(doc),
+            model.gold_decoder if self.gold_mentions else model.decoder,
+        )
+        try:
+            _, linked, _, rows = run_stages(reading, decoder, model.calibrator, hints, self.link_threshold)
+        except (InputError, UsageError) as error:
+            _name_in(error, document)
+            raise
+        layout.syntax = doc.syntax_array() if doc.is_parsed else None
+        return Resolution(
+            document,
+            layout,
+            rows,
+            optimal=linked.optimal,
+            edges=linked.edges,
+            replacement_weights=model.replacement_weights,
+            lacks_trees=not model.reads_trees,
+        )
+
+
+def _name_in(error: Exception, document: Document) -> None:
+    if document.id is not None or document.source is not None:
+        error.args = (f"{document._label()}: {error}",)

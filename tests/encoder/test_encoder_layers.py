@@ -1,0 +1,158 @@
+"""Each layer of the compiled encoder beside a plain NumPy one, which is given the kernel's own inputs."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from support import plain_encoder as plain
+from support.story import STORY
+
+from fastcoref import ModelError
+from fastcoref._core.mentions.candidates import Form
+from fastcoref._core.neural.layers import INSTRUCTION_SETS
+from fastcoref._engine.encoder import EncoderScorer
+from fastcoref._engine.model import build_model
+from fastcoref._store.encoder_settings import EncoderSettings
+from fastcoref._store.model_file import read_model
+from fastcoref._util.arrays import section
+
+MODELS = ["ontogum", "gum-small"]
+UNPRUNED = EncoderSettings(least_link_score=-1000.0)
+
+
+def run(arrays, front_end, instruction_set, text=STORY):
+    doc = front_end.read_text(text)
+    doc.set_speakers(np.arange(doc.n_tokens) // 50 % 3 - 1)
+    reading = EncoderScorer.of(arrays, UNPRUNED, front_end, instruction_set).read(doc)
+    heads = reading.heads()
+    scored, (words, states, tags) = reading.score(heads), heads.states.arrays()
+    return SimpleNamespace(
+        doc=doc,
+        words=words,
+        states=states,
+        tags=tags,
+        g=heads.head_scores(),
+        traits=scored.candidates.array(),
+        bounds=scored.bounds,
+        antecedents=scored.antecedents,
+        f=scored.link_scores,
+    )
+
+
+@pytest.fixture(
+    scope="module", params=[(name, path) for name in MODELS for path in INSTRUCTION_SETS], ids="-".join
+)
+def found(request, resolver):
+    (name, instruction_set), front_end = request.param, resolver._model.front_end
+    arrays, _ = read_model(name)
+    own = run(arrays, front_end, instruction_set)
+    own.encoder, own.linker, own.lexicon = (
+        section(arrays, "encoder"),
+        section(arrays, "linker"),
+        front_end.lexicon,
+    )
+    own.words, own.states = plain.from_bytes(own.words), plain.from_bytes(own.states)
+    own.mentions = own.traits[["anchor", "start", "end"]].tolist()
+    assert len(own.mentions) > 30
+    return own
+
+
+def test_words(found):
+    assert np.abs(found.words - plain.words(found.encoder, found.doc, found.lexicon)).max() < 0.01
+
+
+def test_states(found):
+    errors = np.abs(found.states - plain.states(found.encoder, found.words))
+    assert errors.mean() < 0.006 and errors.max() < 0.15
+
+
+def test_tags(found):
+    scores = plain.layer(found.encoder, "tags", found.states)
+    assert (scores.max(axis=1) - scores[np.arange(len(scores)), found.tags]).max() < 0.01
+
+
+def test_heads(found):
+    assert np.abs(found.g / plain.SCORE - plain.head_scores(found.linker, found.states)).max() < 0.05
+    assert (
+        found.traits["anchor"].tolist()
+        == np.flatnonzero(found.g > UNPRUNED.least_head_score * plain.SCORE).tolist()
+    )
+
+
+def test_boundaries(found):
+    sentences = found.doc.token_array()["sentence"]
+    for head, start, end in found.mentions:
+        for chosen, scores in zip(
+            (start, end - 1), plain.side_scores(found.linker, found.states, sentences, head), strict=True
+        ):
+            assert scores[chosen] > max(scores.values()) - 0.05
+
+
+def test_shortlists_and_links(found):
+    heads, later = found.traits["anchor"], np.repeat(np.arange(len(found.mentions)), np.diff(found.bounds))
+    vectors = plain.mention_vectors(found.linker, found.words, found.states, found.mentions)
+    coarse = plain.coarse_scores(
+        found.linker, vectors, heads, found.doc.token_array()["norm"], found.g[heads] / plain.SCORE
+    )
+    assert np.diff(found.bounds).tolist() == np.isfinite(coarse).sum(axis=1).clip(max=8).tolist()
+    assert (coarse[later, found.antecedents] > np.sort(coarse)[later, -8] - 0.2).all()
+
+    pairs = plain.Pairs(found.doc, found.lexicon)
+    facts = np.array(
+        [
+            pairs.rows(found.mentions[u], found.mentions[v])
+            for v, u in zip(later, found.antecedents, strict=True)
+        ]
+    )
+    assert len(np.unique(facts)) > 45  # of 65
+    expected = plain.link_scores(
+        found.linker, vectors, later, found.antecedents, coarse[later, found.antecedents], facts
+    )
+    genders = found.traits["gender"] * found.traits["sure_of_gender"]
+    clashes = (genders[later] * genders[found.antecedents] > 0) & (
+        genders[later] != genders[found.antecedents]
+    )
+    assert clashes.any()
+    personal = np.isin(found.traits["form"][later], (Form.FORM_HE, Form.FORM_SHE))
+    agrees = personal & (genders[later] == genders[found.antecedents])
+    agreeing, clashing = (np.bincount(later, np.exp(expected) * own)[later] for own in (agrees, clashes))
+    expected[agrees] += np.log1p(clashing[agrees] / agreeing[agrees])
+    errors = np.abs(found.f / plain.SCORE - np.where(clashes, -100, expected))
+    assert errors.mean() < 0.06 and errors.max() < 0.3
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("scrambled", [False, True])
+def test_every_instruction_set_gives_the_same_integers(resolver, name, scrambled):
+    (arrays, _), random = read_model(name), np.random.default_rng(0)
+    for key in arrays if scrambled else ():  # so that sums saturate and wrap
+        if key.endswith((".multipliers", "facts", "edge_offsets")):
+            arrays[key] = (arrays[key] * random.integers(-40, 40, arrays[key].shape)).astype(
+                arrays[key].dtype
+            )
+    first, *others = (run(arrays, resolver._model.front_end, path, STORY * 7) for path in INSTRUCTION_SETS)
+    assert len(first.f) > 100
+    for other in others:
+        assert [
+            key
+            for key in vars(first)
+            if key != "doc" and not np.array_equal(getattr(first, key), getattr(other, key))
+        ] == []
+
+
+def test_a_long_document_is_read_in_pieces_as_if_whole(resolver):
+    arrays = resolver._model.arrays
+    found = run(arrays, resolver._model.front_end, None, STORY * 7)
+    whole = plain.states(section(arrays, "encoder"), plain.from_bytes(found.words))
+    assert len(whole) > 1024
+    assert np.abs(plain.from_bytes(found.states) - whole).mean(axis=1).max() < 0.04
+
+
+def test_an_array_of_the_wrong_size_never_reaches_a_kernel():
+    arrays, metadata = read_model("ontogum-small")
+    names = [name for name in arrays if name.startswith(("encoder.", "linker."))]
+    front_end = build_model(arrays, metadata).front_end
+    assert len(names) > 40
+    for name in names:
+        with pytest.raises(ModelError, match="damaged"):
+            EncoderScorer.of(arrays | {name: arrays[name][:-1]}, UNPRUNED, front_end)

@@ -1,0 +1,187 @@
+"""The encoder in plain NumPy and floats, from a model's own arrays. Each function is one layer."""
+
+import numpy as np
+
+from fastcoref._core.encoder.spellings import Field, quotation_numbers, spell
+
+VALUE, OUT, SCORE, ACTIVATION = 512, 2048, 1024, 127
+
+
+def from_bytes(activations):
+    return (activations.astype(float) - 128) / ACTIVATION
+
+
+def sigmoid_of_half(x):
+    return 1 / (1 + np.exp(-2 * x))
+
+
+def layer(arrays, name, inputs):
+    sums = inputs @ arrays[f"{name}.weights"] * ACTIVATION + arrays[f"{name}.bias"]
+    return (sums * arrays[f"{name}.multipliers"] / 4096 / VALUE).clip(-16, 16)
+
+
+def score(arrays, name, hidden):
+    return hidden.clip(min=0) @ arrays[f"{name}.out"] / OUT + arrays[f"{name}.out_bias"][0] / SCORE
+
+
+def repeat_flags(keys, index):
+    flags = []
+    for others in (keys[:index][::-1], keys[index + 1 :]):
+        distance = others.index(keys[index]) + 1 if keys[index] in others else 0
+        flags += [low < distance <= high for low, high in ((0, 8), (8, 32), (32, 128), (128, 1024))]
+    return flags
+
+
+def words(arrays, doc, lexicon):
+    (keys, sexes, _, _), tokens, quoted = spell(doc, lexicon), doc.token_array(), quotation_numbers(doc) > 0
+    rows = {key: number + Field.N_FIELDS for number, key in enumerate(arrays["keys"].tolist())}
+    norms, speakers, sums = tokens["norm"].tolist(), tokens["speaker"], []
+    pairs = list(zip([None, *norms], norms, strict=False))
+    for index, own in enumerate(keys.tolist()):
+        fields = (
+            [Field.FIELD_WORD, Field.FIELD_SHAPE] if own[Field.FIELD_WORD] in rows else range(Field.N_FIELDS)
+        )
+        table = arrays["table"][[rows.get(own[field], field) for field in fields]].sum(axis=0, dtype=int)
+        facts = [
+            *(tokens["flags"][index] & 128 > 0, index > 0 and tokens["flags"][index] & 64 > 0),
+            *(index == 0, index == len(norms) - 1),
+            *(index > 0 and speakers[index] != speakers[index - 1], speakers[index] >= 0),
+            *(sexes[index] == 1, sexes[index] == 2),
+            *repeat_flags(norms, index),
+            *repeat_flags(pairs, index),
+            *(quoted[index], True),
+        ]
+        sums.append(table * arrays["table_scale"][0] + np.array(facts, int) @ arrays["facts"])
+    return np.tanh(np.array(sums) / VALUE)
+
+
+def lstm(arrays, name, inputs):
+    state = cell = np.zeros(64)
+    states = []
+    for row in inputs:
+        admit, keep, candidate, show = np.split(layer(arrays, name, np.r_[row, state]), 4)
+        cell = sigmoid_of_half(keep) * cell + sigmoid_of_half(admit) * np.tanh(candidate)
+        states.append(state := sigmoid_of_half(show) * np.tanh(cell))
+    return np.array(states)
+
+
+def states(arrays, inputs):
+    for number in range(0, sum(name.startswith("lstm") and name.endswith(".bias") for name in arrays), 2):
+        backward = lstm(arrays, f"lstm{number + 1}", inputs[::-1])[::-1]
+        inputs = np.hstack([lstm(arrays, f"lstm{number}", inputs), backward])
+    return inputs
+
+
+def head_scores(arrays, states):
+    return score(arrays, "head", layer(arrays, "head", states))
+
+
+def side_scores(arrays, states, sentences, head):
+    """For the left and then the right, the score of each token where that side could stop."""
+    queries, keys = layer(arrays, "edge_query", states[head]), layer(arrays, "edge_key", states)
+    for side, (step, offsets) in enumerate(
+        zip((-1, 1), np.split(arrays["edge_offsets"] / VALUE, [16]), strict=True)
+    ):
+        units, places = slice(32 * side, 32 * side + 32), (head + step * np.arange(len(offsets))).tolist()
+        yield {
+            token: (queries[units] + keys[token, units] + offset).clip(min=0)
+            @ arrays["edge_outs"][side]
+            / OUT
+            for token, offset in zip(places, offsets, strict=True)
+            if 0 <= token < len(states) and sentences[token] == sentences[head]
+        }
+
+
+def mention_vectors(arrays, words, states, mentions):
+    rows = [
+        np.r_[states[head], states[end - 1], words[head], words[start], words[start:end].mean(axis=0)]
+        for head, start, end in mentions
+    ]
+    return np.tanh(layer(arrays, "mention", np.array(rows)))
+
+
+def coarse_scores(arrays, vectors, heads, norms, g):
+    """As [later, earlier], and -inf where no link is allowed."""
+    query, key = layer(arrays, "query", vectors), layer(arrays, "key", vectors)
+    own, if_same, by_distance, by_distance_if_same = query[:, -4:].T[:, :, None]
+    distance, same = heads[:, None] - heads, norms[heads][:, None] == norms[heads]
+    far, prior = np.log2(distance.clip(1, 1024)) / 4, (-np.logaddexp(0, -g)).clip(min=-3)
+    scores = query[:, :-4] @ key[:, :-1].T + own + key[:, -1] + prior[:, None] + prior
+    scores += (by_distance - 1) * far + same * (if_same + 2 + by_distance_if_same * far)
+    return np.where((distance > 0) & (same | (distance <= 256)), scores, -np.inf)
+
+
+class Pairs:
+    """The rows of the facts about two mentions, each given as (head, start, end)."""
+
+    def __init__(self, doc, lexicon):
+        self.tokens, self.quotations = doc.token_array(), quotation_numbers(doc)
+        self.words = [doc.text[token["start"] : token["end"]] for token in self.tokens]
+        self.lexemes = lexicon.lexeme_array()[self.tokens["lexeme"]]
+
+    def compared(self, mention):
+        first = max(mention[1], mention[0] - 5)
+        return range(first, min(first + 10, mention[2]))
+
+    def abbreviates(self, short, long):
+        word = self.words[short[0]].replace(".", "")
+        initials = "".join(
+            self.words[token][0] for token in self.compared(long) if self.words[token][0].isupper()
+        )
+        return word.isupper() and 1 < len(word) <= 6 and initials.endswith(word)
+
+    def kinship(self, earlier, later):
+        u, v = self.lexemes[earlier[0]], self.lexemes[later[0]]
+        norms = self.tokens["norm"][[earlier[0], later[0]]].tolist()
+        kinds = [
+            norms[0] == norms[1],
+            self.abbreviates(earlier, later) or self.abbreviates(later, earlier),
+            (u["noun_lemma"] or norms[0] % 2**32) == (v["noun_lemma"] or norms[1] % 2**32),
+            set(u["senses"]) & set(v["senses"]) - {0},
+            set(u["hypernyms"]) & set(v["senses"]) - {0},
+            set(v["hypernyms"]) & set(u["senses"]) - {0},
+        ]
+        return next((number for number, holds in enumerate(kinds) if holds), 0)
+
+    def rows(self, earlier, later):
+        u, v = self.tokens[earlier[0]], self.tokens[later[0]]
+        norms_u, norms_v = (self.tokens["norm"][self.compared(own)].tolist() for own in (earlier, later))
+        quoted_u, quoted_v = self.quotations[[earlier[0], later[0]]]
+        nestings = [
+            earlier[2] > later[0],
+            later[1] <= earlier[0],
+            later[1] == earlier[2],
+            later[1] == earlier[2] + 1,
+        ]
+        quotings = [quoted_v and quoted_u == quoted_v, quoted_u and quoted_v, quoted_v, quoted_u]
+        groups = [
+            (20, int(2 * np.log2(later[0] - earlier[0] + 0.01))),
+            (6, v["sentence"] - u["sentence"]),
+            (3, 0 if min(u["speaker"], v["speaker"]) < 0 else 1 + (u["speaker"] == v["speaker"])),
+            (8, (u["norm"] == v["norm"]) + 2 * (v["norm"] in norms_u) + 4 * (u["norm"] in norms_v)),
+            (4, sum(norm not in norms_u for norm in norms_v)),
+            (4, sum(norm not in norms_v for norm in norms_u)),
+            (4, sum(norm in norms_u for norm in norms_v)),
+            (5, next((number for number, holds in enumerate(nestings, 1) if holds), 0)),
+            (5, next((number for number, holds in enumerate(quotings, 1) if holds), 0)),
+            (6, self.kinship(earlier, later)),
+        ]
+        firsts = np.cumsum([0, *(size for size, _ in groups)])
+        return [first + min(value, size - 1) for first, (size, value) in zip(firsts, groups, strict=False)]
+
+
+def link_scores(arrays, vectors, later, earlier, coarse, facts):
+    """The last four have an entry for each link."""
+    scores = None
+    for name in sorted(name.removesuffix(".facts") for name in arrays if name.endswith(".facts")):
+        if scores is not None:
+            totals, expected = 1 + np.bincount(later, np.exp(scores), len(vectors)), vectors.copy()
+            np.add.at(expected, later, np.exp(scores)[:, None] * vectors[earlier])
+            expected /= totals[:, None]
+            gates = sigmoid_of_half(layer(arrays, f"{name}.gate", np.hstack([vectors, expected])))
+            vectors = vectors + gates * (expected - vectors)
+        as_later, as_earlier = np.hsplit(layer(arrays, f"{name}.sides", vectors), 2)
+        hidden = as_later[later] + as_earlier[earlier] + arrays[f"{name}.facts"][facts].sum(axis=1) / VALUE
+        hidden += layer(arrays, f"{name}.product", vectors[later] * vectors[earlier])
+        scores = coarse + score(arrays, name, hidden)
+    return scores

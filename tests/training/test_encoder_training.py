@@ -1,0 +1,221 @@
+"""Training a student, and the agreement between it and its compiled form. These need the extra `train`."""
+
+import os
+from importlib.util import find_spec
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from support.story import STORY
+from support.toy_corpus import toy_corpus
+
+if not find_spec("torch") and not os.environ.get("FASTCOREF_NEEDS_TORCH"):
+    pytest.skip("needs PyTorch", allow_module_level=True)
+
+import pyarrow as pa
+import torch
+
+import fastcoref
+from fastcoref import Document, InputError, UsageError
+from fastcoref._core.mentions.candidates import SCORE_ONE
+from fastcoref._engine.encoder import EncoderScorer
+from fastcoref._engine.stages import run_stages
+from fastcoref._store.encoder_settings import EncoderSettings
+from fastcoref._store.model_file import write_model
+from fastcoref.training._encoder.blend import LEAST_SECOND_SCORE, SECOND_SHARE, Blend
+from fastcoref.training._encoder.corpus import Corpus, from_table, no_labels, with_text
+from fastcoref.training._encoder.export import network_arrays
+from fastcoref.training._encoder.finish import finished
+from fastcoref.training._encoder.fit import ROW, Part, Schedule, fit
+from fastcoref.training._encoder.generated import generate
+from fastcoref.training._encoder.labels import annotated, predicted
+from fastcoref.training._encoder.linker import NEVER, SIZES
+from fastcoref.training._encoder.stream import Stream
+from fastcoref.training._encoder.student import Student
+from fastcoref.training._encoder.vocabulary import Spelled, Vocabulary
+
+STEP = 4 * ROW
+
+
+@pytest.fixture(scope="module")
+def front_end(sparse):
+    torch.set_num_threads(1)
+    return sparse._model.front_end
+
+
+def tokenized(document, front_end):
+    doc = front_end.read_text(document.text)
+    starts, ends = (offsets.tolist() for offsets in doc.token_offsets())
+    words, bounds = [doc.text[slice(*span)] for span in zip(starts, ends, strict=True)], doc.sentence_array()
+    clusters = [
+        [(starts.index(start), ends.index(end) + 1) for start, end in own] for own in document.clusters
+    ]
+    return Document(
+        sentences=[words[start:end] for start, end in pairwise(bounds)],
+        clusters=clusters,
+    )
+
+
+@pytest.fixture(scope="module")
+def corpus(front_end):
+    corpus = Corpus.of_docs(
+        "gum", (annotated(tokenized(own, front_end), front_end) for own in toy_corpus(200, 0))
+    )
+    corpus.labels["ontogum"] = corpus.labels["gum"]
+    return corpus
+
+
+def new_student(size, corpus, front_end):
+    torch.manual_seed(0)
+    return Student(
+        size, Vocabulary.choose(Spelled.of(corpus.forms, front_end.lexicon), np.bincount(corpus.words))
+    )
+
+
+def test_a_student_learns_a_corpus_rule_and_becomes_a_model(corpus, front_end, tmp_path):
+    student = new_student("small", corpus, front_end)
+    fit(
+        student,
+        [Part(corpus, 1)],
+        front_end.lexicon,
+        Schedule(50 * STEP, 0.02, compiled=False),
+        tmp_path / "run",
+    )
+    student.save(tmp_path / "student")
+    network = network_arrays(Student.read(tmp_path / "student"), "ontogum")
+    write_model(
+        tmp_path / "model",
+        *finished(network, "small", EncoderSettings(), front_end, toy_corpus(3, 1), toy_corpus(9, 2)),
+    )
+    unseen, trained = toy_corpus(10, 3), fastcoref.load(tmp_path / "model")
+    assert trained.info["scorer"] == "small"
+    assert fastcoref.score(unseen, trained.resolve_many(unseen))["conll"] > 0.95
+    assert fastcoref.score(unseen, fastcoref.load().resolve_many(unseen))["conll"] < 0.9
+
+
+def test_a_stopped_run_goes_on_to_the_same_weights(corpus, front_end, tmp_path):
+    schedule, seen = Schedule(4 * STEP, compiled=False, steps_between_checkpoints=2), []
+
+    def trained(name, stop_at=None, schedule=schedule):
+        def progress(n_tokens, loss):
+            seen.append(n_tokens // STEP)
+            if seen[-1] == stop_at:
+                raise KeyboardInterrupt
+
+        student = new_student("small", corpus, front_end)
+        fit(student, [Part(corpus, 1)], front_end.lexicon, schedule, tmp_path / name, progress)
+        return student.state_dict()
+
+    with pytest.raises(KeyboardInterrupt):
+        trained("stopped", stop_at=3)
+    with pytest.raises(UsageError, match="other settings"):
+        trained("stopped", schedule=schedule._replace(rate=1.0))
+    resumed, whole = trained("stopped"), trained("whole")
+    assert seen == [1, 2, 3, 3, 4, 1, 2, 3, 4]
+    assert all(torch.equal(resumed[name], whole[name]) for name in whole)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_kernels_compute_what_the_network_does(front_end, size):
+    doc = front_end.read_text(STORY)
+    doc.set_speakers(np.arange(doc.n_tokens) // 50 % 3 - 1)
+    corpus = Corpus.of_docs("gum", [(doc, no_labels(doc.n_tokens))])
+    student = new_student(size, corpus, front_end).eval()
+    student.vocabulary.keys[5:25] += 1  # some words are then unknown
+    linker = student.linkers["gum"]
+    for own in linker.rounds:  # so that a wrong fact shows
+        torch.nn.init.normal_(own.facts.weight, std=1.0)
+    for weights in linker.edge_offsets:  # so that no two boundaries are close
+        weights.data *= 30
+    settings = EncoderSettings(least_head_score=-100.0, least_link_score=-1000.0)
+    reading = EncoderScorer.of(network_arrays(student, "gum"), settings, front_end).read(doc)
+    scored = reading.score(reading.heads())
+
+    inputs = Stream([corpus], student.vocabulary, front_end.lexicon, torch.device("cpu")).inputs(
+        torch.arange(doc.n_tokens)[None]
+    )
+    with torch.no_grad():
+        links = linker(*student(inputs), inputs.words, doc.n_tokens, NEVER, torch.zeros(1, doc.n_tokens))
+    assert np.abs(scored.head_scores / SCORE_ONE - links.g[0].numpy()).max() < 0.02
+    traits = scored.candidates.array()
+    lefts, rights = (side[0].argmax(-1).numpy() for side in links.sides)
+    alike = (traits["start"] == traits["anchor"] - lefts) & (traits["end"] == traits["anchor"] + rights + 1)
+    assert alike.mean() > 0.95
+    own = dict(
+        zip(
+            zip(np.repeat(range(doc.n_tokens), np.diff(scored.bounds)), scored.antecedents, strict=True),
+            scored.link_scores / SCORE_ONE,
+            strict=True,
+        )
+    )
+    errors = [
+        abs(own[later, earlier] - score)
+        for later, listed in enumerate(
+            zip(links.shortlist[0].tolist(), links.rounds[-1][0].tolist(), strict=True)
+        )
+        for earlier, score in zip(*listed, strict=True)
+        if own.get((later, earlier), NEVER) > -100 and alike[later] and alike[earlier]
+    ]
+    assert len(errors) > 0.9 * len(own) and np.percentile(errors, 99) < 0.06
+
+
+def test_labels_stand_at_the_heads(front_end):
+    words = ["Ada", "Lind", "and", "Tom", "sold", "her", "boat", "."]
+    clusters = [[(0, 2), (5, 6)], [(0, 4)], [(5, 7)]]
+    _, labels = annotated(
+        Document(sentences=[words], clusters=clusters, entity_types={(5, 7): "object"}), front_end
+    )
+    assert {words[token]: own for token, own in enumerate(labels.tolist()) if own[0] >= 0} == {
+        "Lind": (0, 1, 0, -1),
+        "and": (0, 2, 1, -1),
+        "her": (4, 0, 0, -1),
+        "boat": (0, 1, 0, 3),
+    }
+    with pytest.raises(InputError, match="Split it"):
+        annotated(Document(sentences=[["Go", "."]] * 20_000, clusters=[]), front_end)
+
+
+def test_files_of_labels_find_their_text():
+    texts = pa.table(
+        {
+            "id": ["a", "b"],
+            "words": ["Hi .", "Bo hid his hat ."],
+            "flags": [b"\4\0", b"\4\1\1\3\0"],
+            "speakers": [bytes(2), b"\1" * 5],
+        }
+    )
+    columns = {"head": [0, 2], "back": [0, 2], "left": [0, 0], "right": [0, 0], "type": [0, 0]}
+    corpus = from_table(
+        with_text(pa.table({"id": ["b"]} | {f"gum_{name}": [own] for name, own in columns.items()}), texts)
+    )
+    [doc] = corpus.docs()
+    assert (doc.text, doc.token_array()["speaker"].tolist()) == ("Bo hid his\n\nhat.", [0] * 5)
+    assert corpus.labels["gum"]["back"].tolist() == [0, -1, 2, -1, -1]
+
+
+def test_a_blend_takes_the_second_opinion_on_the_same_two_heads(resolver, sparse):
+    def link_of(scorer):
+        doc = sparse._model.front_end.read_text("Mrs. Okafor repaired her bicycle.")
+        outcome = run_stages(scorer.read(doc), resolver._model.decoder)
+        assert predicted(outcome)["back"].tolist() == [-1, 0, -1, 2, -1, -1]
+        anaphor = outcome.rows["candidate"][1]
+        own = slice(*outcome.scored.bounds[anaphor : anaphor + 2])
+        return outcome.scored.link_scores[own][
+            outcome.scored.antecedents[own] == outcome.rows["candidate"][0]
+        ].item()
+
+    scorers = resolver._model.scorer, sparse._model.scorer
+    first, second = map(link_of, scorers)
+    assert second > LEAST_SECOND_SCORE
+    assert link_of(Blend(*scorers)) == pytest.approx(first + SECOND_SHARE * (second - first), abs=1)
+
+
+def test_generated_texts_are_well_formed(tmp_path):
+    rows = ["name\tfemale\tmale", "Ines\t9000\t0", "Tom\t0\t9000", "Varga\t5\t0", "Lind\t0\t5"]
+    (tmp_path / "names").write_text("\n".join(rows))
+    for document in generate(tmp_path / "names", 300, seed=0):
+        words = document._words()
+        assert words[-1] == "." and not set("[]{}") & set("".join(words))
+        for cluster in document.clusters:
+            own = {word.lower() for span in cluster for word in words[slice(*span)]}
+            assert len(cluster) == 1 or not (own & {"he", "him", "tom"} and own & {"she", "ines"})
