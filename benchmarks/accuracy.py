@@ -1,11 +1,12 @@
-"""The accuracy tables of end_to_end.py: OntoGUM, GAP and WinoBias."""
+"""The accuracy tables of end_to_end.py: OntoGUM, GUM, GAP and WinoBias."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
-from tables import conll, interval, print_table
+from tables import conll, gain, interval, print_table
 
 import fastcoref
 from fastcoref import Document, Resolver
@@ -13,6 +14,9 @@ from fastcoref.evaluation._alignment import pair_documents
 from fastcoref.evaluation._gap import GROUPS, GapScorer
 from fastcoref.evaluation._metrics import Counts
 from fastcoref.evaluation._scorer import Scorer
+
+sys.path.append(str(Path(__file__).parents[1] / "tools"))
+from rebuild_models import gum_files
 
 PEERS = ("xrenner", "neuralcoref")  # their outputs lie beside the benchmark
 PRONOUNS = frozenset(["he", "him", "his", "himself", "she", "her", "hers", "herself"])
@@ -52,7 +56,31 @@ def report_ontogum(resolvers: Mapping[str, Resolver], data: Path, *, test: bool)
         " | ".join(["System", *map(str.title, splits)]),
         ([name, *(interval(conll, counts[split][name]) for split in splits)] for name in counts["dev"]),
     )
+    first, *others = resolvers
+    print_table(
+        f"The lead of {first} [95% paired-bootstrap interval]",
+        " | ".join(["Over", *map(str.title, splits)]),
+        ([name, *(gain(counts[split][name], counts[split][first]) for split in splits)] for name in others),
+    )
     return {name: sum(own, Counts()).conll for name, own in counts["dev"].items()}
+
+
+def report_gum(systems: Mapping[str, tuple[str, str]], data: Path) -> None:
+    """Each system's twin for GUM's own scheme."""
+    keys = [as_raw_text(own) for path in gum_files(data, "dev", "gum") for own in fastcoref.read(path)]
+    rows = []
+    for name, (model, method) in systems.items():
+        resolver = fastcoref.load(model.replace("ontogum", "gum"), method=method)
+        rows.append([name, fastcoref.score(keys, resolver.resolve_many(keys))["conll"]])
+    print_table("GUM dev from raw text, with singletons", "System | CoNLL F1", rows)
+
+
+def as_raw_text(document: Document) -> Document:
+    text, places = document._written(flatten=True)
+    clusters = [
+        [(places[start][0], places[end - 1][1]) for start, end in own] for own in document.clusters or ()
+    ]
+    return Document(text, id=document.id, clusters=clusters)
 
 
 def report_gap(resolvers: Mapping[str, Resolver], data: Path) -> None:

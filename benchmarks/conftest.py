@@ -17,7 +17,7 @@ def data():
 
 @pytest.fixture(scope="session")
 def model():
-    return fastcoref.load()._model
+    return fastcoref.load("ontogum-sparse")._model
 
 
 @pytest.fixture(scope="session")

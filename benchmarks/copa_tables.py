@@ -25,8 +25,8 @@ from fastcoref._util.arrays import Array
 from fastcoref.evaluation._metrics import Counts
 from fastcoref.training._sparse.copa import ALPHAS, BETAS, tune, vertices_for
 from fastcoref.training._sparse.fit import Corpora, Fitted, fit
+from fastcoref.training._sparse.held_out import HeldOut
 from fastcoref.training._sparse.objectives import OBJECTIVES
-from fastcoref.training._sparse.tuning import HeldOut
 
 METRICS = {"MUC": "muc", "B3": "bcub", "CEAF-m": "ceafm", "CEAF-e": "ceafe", "BLANC": "blanc"}
 N_NEGATIVE = 6  # the first relations, which forbid edges and have no weight
@@ -131,7 +131,7 @@ def main() -> None:
     arguments = parser.parse_args()
     front_ends = shipped_front_ends(arguments.data, arguments.cache)
     corpus = Corpus.read(partial(gum_files, arguments.data, layer="ontogum"), front_ends, arguments.split)
-    arrays, metadata = read_model("ontogum")
+    arrays, metadata = read_model("ontogum-sparse")
     decodings = {name: Decoding(**metadata[name]) for name in DECODERS}
     settings = {method: CopaSettings(**metadata[method]) for method in BY_RULE}
     shipped = Fitted(arrays, SparseSettings(**metadata["design"]), decodings, 0.0, settings)

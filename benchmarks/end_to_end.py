@@ -6,7 +6,13 @@ from pathlib import Path
 
 import fastcoref
 
-METHODS = ["joint", "pipeline", "copa"]
+SYSTEMS = {
+    "medium": ("ontogum", "joint"),
+    "medium, pipeline": ("ontogum", "pipeline"),
+    "small": ("ontogum-small", "joint"),
+    "sparse": ("ontogum-sparse", "joint"),
+    "COPA": ("ontogum-sparse", "copa"),
+}
 STAGE_SHARE = 4  # the stages are timed on every fourth article
 
 
@@ -17,11 +23,10 @@ def parse_arguments() -> argparse.Namespace:
         "--test", action="store_true", help="also score OntoGUM test, which is only for reports"
     )
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw dev F1 against speed, as SVG or PNG")
-    parser.add_argument("--method", nargs="+", choices=METHODS, default=METHODS)
-    parser.add_argument("--model", default="ontogum")
+    parser.add_argument("--system", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
     parser.add_argument("--articles", type=int, metavar="N", help="time only the first N articles")
     arguments = parser.parse_args()
-    for name in ("benchmark", "gap", "winobias", "wikipedia"):
+    for name in ("benchmark", "gum", "gap", "winobias", "wikipedia"):
         if not (arguments.data / name).is_dir():
             parser.error(f"{arguments.data} has no {name}/; give the folder of corpora")
     if arguments.articles is not None and arguments.articles < 1:
@@ -43,21 +48,22 @@ def main() -> None:
     from command_costs import report_costs
     from stages import report_stages
 
-    data, model, methods = arguments.data, arguments.model, arguments.method
-    resolvers = {method: fastcoref.load(model, method=method) for method in methods}
+    data, systems = arguments.data, {name: SYSTEMS[name] for name in arguments.system}
+    resolvers = {name: fastcoref.load(model, method=method) for name, (model, method) in systems.items()}
     scores = accuracy.report_ontogum(resolvers, data, test=arguments.test)
+    accuracy.report_gum(systems, data)
     accuracy.report_gap(resolvers, data)
     accuracy.report_winobias(resolvers, data)
 
     texts = speed.read_articles(data)[: arguments.articles]
-    turns = speed.compare(texts, model, methods)
+    turns = speed.compare(texts, resolvers)
     speed.report(turns)
     report_costs(texts, resolvers)
-    report_stages(texts[::STAGE_SHARE], model, methods)
+    report_stages(texts[::STAGE_SHARE], systems)
     if arguments.plot:
         from frontier import draw
 
-        draw(arguments.plot, scores, {method: speed.times_peer(turns, method) for method in methods})
+        draw(arguments.plot, scores, {name: speed.times_peer(turns, name) for name in systems})
 
 
 if __name__ == "__main__":

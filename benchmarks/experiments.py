@@ -27,9 +27,9 @@ from fastcoref.training._front_end.name_corpora import read_name_corpus
 from fastcoref.training._front_end.recipe import FrontEnds, Recipe, text_of, train_front_ends
 from fastcoref.training._sparse.boundaries import train_boundaries
 from fastcoref.training._sparse.heads import add_negative_heads, held_out_candidates, train_sources
+from fastcoref.training._sparse.held_out import HeldOut
 from fastcoref.training._sparse.links import Prepared, collect_links
 from fastcoref.training._sparse.objectives import OBJECTIVES, Objective, train_scorers
-from fastcoref.training._sparse.tuning import HeldOut
 from fastcoref.training._train import WORDNET, read_examples
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))

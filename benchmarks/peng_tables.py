@@ -28,7 +28,7 @@ KEEP_ALL = Decoding(head_offset=100.0, link_offset=0.5)
 
 def shipped_variant(name: str, corpus: Corpus) -> Variant:
     """The shipped design without the entity ranker and the related corpora, which the paper lacks."""
-    model = fastcoref.load(name)._model
+    model = fastcoref.load(f"{name}-sparse")._model
     recipe = model.metadata["training"]
     variant = Variant(corpus, SparseSettings(**model.metadata["design"]), OBJECTIVES[recipe["objective"]])
     return variant.but(decay=recipe["lambda"], ranked_entities=False)

@@ -13,13 +13,12 @@ from typing import NamedTuple
 from tables import print_table
 
 import fastcoref
-from fastcoref._resolution import MIN_CONFIDENCE
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
 from rebuild_models import gum_files
 
 PRONOUNS = {"he", "him", "his", "she", "her", "hers", "it", "its", "they", "them", "their", "theirs"}
-THRESHOLDS = sorted({0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, MIN_CONFIDENCE})
+THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 class Judged(NamedTuple):

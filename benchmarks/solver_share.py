@@ -5,12 +5,13 @@ from pathlib import Path
 
 import fastcoref
 from fastcoref._engine.stages import run_stages
+from fastcoref._store.model_file import SHIPPED_MODELS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    models = {name: fastcoref.load(name)._model for name in ("ontogum", "gum")}
+    models = {name: fastcoref.load(name)._model for name in SHIPPED_MODELS}
     n_articles, n_cbc, n_unproven = 0, dict.fromkeys(models, 0), dict.fromkeys(models, 0)
     for path in sorted((parser.parse_args().data / "wikipedia" / "articles").glob("*.jsonl.gz")):
         for article in fastcoref.read(path):

@@ -6,7 +6,7 @@ The two take turns of a fraction of a second, so that a drifting machine slows b
 import argparse
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,17 +40,16 @@ def take_turn(count_findings: Callable[[Sequence[str]], int], texts: Sequence[st
     return Turn(sum(len(text.split()) for text in texts), seconds)
 
 
-def compare(texts: Sequence[str], model: str, methods: Sequence[str]) -> dict[str, list[Turn]]:
+def compare(texts: Sequence[str], resolvers: Mapping[str, fastcoref.Resolver]) -> dict[str, list[Turn]]:
     nlp = spacy.load("en_core_web_sm")
 
     def count_entities(batch: Sequence[str]) -> int:
         return sum(len(doc.ents) for doc in nlp.pipe(batch))
 
-    def cluster_counter(method: str) -> Callable[[Sequence[str]], int]:
-        resolver = fastcoref.load(model, method=method)
+    def cluster_counter(resolver: fastcoref.Resolver) -> Callable[[Sequence[str]], int]:
         return lambda batch: sum(len(resolver.resolve(text).spans()) for text in batch)
 
-    systems = {PEER: count_entities} | {method: cluster_counter(method) for method in methods}
+    systems = {PEER: count_entities} | {name: cluster_counter(own) for name, own in resolvers.items()}
     names, n_rounds = list(systems), max(len(texts) // ARTICLES_A_TURN, 1)
     turns: dict[str, list[Turn]] = {name: [] for name in names}
     for system in systems.values():
@@ -91,11 +90,12 @@ def report(turns: dict[str, list[Turn]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("--method", nargs="+", default=["joint"])
-    parser.add_argument("--model", default="ontogum")
+    parser.add_argument("--method", default="joint")
+    parser.add_argument("--model", nargs="+", default=["ontogum"])
     parser.add_argument("--articles", type=int, metavar="N", help="read only the first N")
     arguments = parser.parse_args()
-    report(compare(read_articles(arguments.data)[: arguments.articles], arguments.model, arguments.method))
+    resolvers = {model: fastcoref.load(model, method=arguments.method) for model in arguments.model}
+    report(compare(read_articles(arguments.data)[: arguments.articles], resolvers))
 
 
 if __name__ == "__main__":

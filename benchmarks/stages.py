@@ -5,7 +5,7 @@ A profiler would not do: it misses the kernels that run in constructors, and slo
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
 from unittest.mock import patch
@@ -13,12 +13,14 @@ from unittest.mock import patch
 from tables import print_table
 
 import fastcoref
-from fastcoref._engine import sparse, stages
+from fastcoref._engine.encoder import EncoderReading
+from fastcoref._engine.sparse import SparseReading
 
 STAGES = (
-    *("Tokens", "Sentences", "Parser", "Analysis and marks", "Candidates", "Antecedents", "Scores"),
-    *("ILP and clusters", "Boundaries", "Confidences", "Output", "Python between the stages"),
+    *("Tokens and sentences", "Parser", "Analysis and marks", "Heads, shortlists and scores"),
+    *("ILP and clusters", "Boundaries and confidences", "Output, and Python between the stages"),
 )
+TOKENS, PARSER, MARKS, SCORES, CLUSTERS, DESCRIPTION, REST = STAGES
 
 
 class Stopwatch:
@@ -55,26 +57,22 @@ class StandIn:
 def calls_of(resolver: Any) -> list[tuple[str, object, str]]:
     """Each stage's calls, as (stage, owner, attribute). This changes the resolver."""
     model = resolver._model
-    front_end = model.front_end
-    front_end.splitter = StandIn(front_end.splitter)
     decoder, calibrator = StandIn(model.decoder), StandIn(model.calibrator)
     resolver._model = model._replace(decoder=decoder, calibrator=calibrator)
-    front_end.parser = StandIn(front_end.parser)
-    return [
-        ("Tokens", front_end, "read_text"),
-        ("Sentences", front_end.splitter, "split"),
-        ("Parser", front_end.parser, "parse"),
-        ("Analysis and marks", front_end, "analyse"),
-        ("Candidates", sparse.SparseReading, "heads"),
-        ("Candidates", sparse.SparseReading, "score"),
-        ("Antecedents", sparse, "Antecedents"),
-        ("Scores", sparse.Tables, "score"),
-        ("ILP and clusters", decoder, "link"),
-        ("Boundaries", sparse.SparseReading, "describe"),
-        ("Confidences", calibrator, "confidences"),
-        ("Output", stages, "mention_rows"),
-        ("Output", fastcoref.Resolution, "spans"),
+    reading = SparseReading if model.reads_trees else EncoderReading
+    calls = [
+        (TOKENS, model.front_end, "read_text"),
+        (SCORES, reading, "heads"),
+        (SCORES, reading, "score"),
+        (CLUSTERS, decoder, "link"),
+        (DESCRIPTION, reading, "describe"),
+        (DESCRIPTION, calibrator, "confidences"),
     ]
+    if model.reads_trees:
+        analyser = model.front_end.analyser()
+        analyser.parser = StandIn(analyser.parser)
+        calls += [(PARSER, analyser.parser, "parse"), (MARKS, analyser, "analyse")]
+    return calls
 
 
 def stage_shares(texts: Sequence[str], model: str, method: str) -> dict[str, float]:
@@ -83,22 +81,22 @@ def stage_shares(texts: Sequence[str], model: str, method: str) -> dict[str, flo
     def resolve_all() -> list[object]:
         return [resolver.resolve(text).spans() for text in texts]
 
-    expected = resolve_all()
+    expected, calls = resolve_all(), calls_of(resolver)
     with ExitStack() as patches:
-        for stage, owner, name in calls_of(resolver):
+        for stage, owner, name in calls:
             patches.enter_context(patch.object(owner, name, stopwatch.timed(stage, getattr(owner, name))))
-        found = stopwatch.timed(STAGES[-1], resolve_all)()
+        found = stopwatch.timed(REST, resolve_all)()
     if found != expected or not any(found):
         raise SystemExit("The timed run gave other clusters, or none: the timing means nothing.")
-    if missed := [stage for stage in STAGES if stage not in stopwatch.seconds]:
+    if missed := [stage for stage, _, _ in calls if stage not in stopwatch.seconds]:
         raise SystemExit(f"No call was timed for: {', '.join(missed)}. Update calls_of in {__file__}.")
     return {stage: stopwatch.seconds[stage] / stopwatch.seconds.total() for stage in STAGES}
 
 
-def report_stages(texts: Sequence[str], model: str, methods: Sequence[str]) -> None:
-    shares = [stage_shares(texts, model, method) for method in methods]
+def report_stages(texts: Sequence[str], systems: Mapping[str, tuple[str, str]]) -> None:
+    shares = [stage_shares(texts, *system) for system in systems.values()]
     print_table(
-        f"% of the time on {len(texts):,} articles (only joint has an ILP; copa partitions a hypergraph)",
-        " | ".join(["Stage", *methods]),
+        f"% of the time on {len(texts):,} articles",
+        " | ".join(["Stage", *systems]),
         ([stage, *(own[stage] for own in shares)] for stage in STAGES),
     )
