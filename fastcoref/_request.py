@@ -1,7 +1,6 @@
 """From documents to their results, one at a time or in groups."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, ParamSpec, TypeVar
 
 from fastcoref._core.base.doc import Doc
@@ -18,7 +17,6 @@ from fastcoref.errors import InputError, UsageError
 
 SHORT_CHARACTERS, SHORT_SENTENCES = 1000, 8
 
-Turn = AbstractContextManager[object]
 Failure = InputError | UsageError | MemoryError
 _Given = ParamSpec("_Given")
 _Made = TypeVar("_Made")
@@ -56,35 +54,6 @@ class Request(NamedTuple):
     def resolve(self, document: Document) -> Resolution:
         return self._finish(self._read(document))
 
-    def resolve_group(
-        self, documents: Sequence[Document], turn: Turn | None = None
-    ) -> list[Resolution | Failure]:
-        """`turn` is a lock that the threads share.
-
-        A thread that waits for the GIL takes it at each of a short document's many kernels, which costs more
-        than they do. So threads take turns at those, and only the scorer's work on a group runs beside them.
-        """
-        short = [number for number, document in enumerate(documents) if is_short(document)]
-        turn = turn if turn is not None and short else nullcontext()
-        with turn:
-            reads = {number: attempt(self._read, documents[number]) for number in short}
-        plain = {
-            number: own.doc
-            for number, own in reads.items()
-            if isinstance(own, _Read) and own.hints is NO_HINTS
-        }
-        group = attempt(self.model.scorer.read_group, list(plain.values()))
-        readings = {} if isinstance(group, Exception) else dict(zip(plain, group, strict=True))
-        with turn:
-            results = {
-                number: attempt(self._finish, own, readings.get(number)) if isinstance(own, _Read) else own
-                for number, own in reads.items()
-            }
-        return [
-            results.get(number) or attempt(self.resolve, document)
-            for number, document in enumerate(documents)
-        ]
-
     def _read(self, document: Document) -> _Read:
         try:
             doc, layout = read_document(self.model.front_end, document)
@@ -119,6 +88,46 @@ class Request(NamedTuple):
             replacement_weights=model.replacement_weights,
             lacks_trees=not model.reads_trees,
         )
+
+
+class Group:
+    """Documents that are resolved in three steps, of which only `score` is worth another thread.
+
+    A short document is mostly Python, and threads that pass the GIL about for that are slower than one.
+    """
+
+    def __init__(self, request: Request, documents: Sequence[Document]) -> None:
+        self._request, self._documents = request, documents
+        self._reads = {
+            number: attempt(request._read, document)
+            for number, document in enumerate(documents)
+            if is_short(document)
+        }
+        self._readings: dict[int, Reading] = {}
+        self._long: dict[int, Resolution | Failure] = {}
+
+    def score(self) -> None:
+        """The scorer reads the short documents in one stretch without the GIL. Long ones are done whole."""
+        plain = {
+            number: own.doc
+            for number, own in self._reads.items()
+            if isinstance(own, _Read) and own.hints is NO_HINTS
+        }
+        readings = attempt(self._request.model.scorer.read_group, list(plain.values()))
+        if not isinstance(readings, Exception):
+            self._readings = dict(zip(plain, readings, strict=True))
+        for number, document in enumerate(self._documents):
+            if number not in self._reads:
+                self._long[number] = attempt(self._request.resolve, document)
+
+    def results(self) -> list[Resolution | Failure]:
+        results = self._long | {
+            number: attempt(self._request._finish, own, self._readings.get(number))
+            if isinstance(own, _Read)
+            else own
+            for number, own in self._reads.items()
+        }
+        return [results[number] for number in range(len(self._documents))]
 
 
 def _name_in(error: Exception, document: Document) -> None:

@@ -12,7 +12,7 @@ from fastcoref._engine.model import ENCODER_METHODS, METHODS, Model, build_model
 from fastcoref._reading.documents import read_document
 from fastcoref._reading.heads import heads_by_tree
 from fastcoref._reading.spans import checked_span
-from fastcoref._request import Failure, Request, Turn, attempt, is_short
+from fastcoref._request import Failure, Group, Request, attempt, is_short
 from fastcoref._resolution import Resolution
 from fastcoref._store.migrations import FORMAT_VERSION, migrated
 from fastcoref._store.model_file import SHIPPED_MODELS, model_path, read_model, sparse_twin
@@ -119,14 +119,9 @@ class Resolver:
         request = self._request(syntax, gold_mentions)
         if workers == 1:
             return (_settled(item, attempt(_resolve_item, request, item), on_error) for item in items)
-        from threading import Lock
-
-        from fastcoref._util.parallel import map_in_groups  # thread pools are slow to import
-
-        outcomes = map_in_groups(
-            partial(_resolve_items, request, Lock()), iter(items), int(workers), is_short
+        return (
+            _settled(item, outcome, on_error) for item, outcome in _outcomes(request, items, int(workers))
         )
-        return (_settled(item, outcome, on_error) for item, outcome in outcomes)
 
     def _request(self, syntax: str = "predicted", gold_mentions: bool = False) -> Request:
         return Request(self._model, self._options.link_threshold, syntax, gold_mentions)
@@ -173,15 +168,34 @@ def _resolve_item(request: Request, item: object) -> Resolution:
     return request.resolve(_as_document(item))
 
 
-def _resolve_items(
-    request: Request, turn: Turn, items: list[object]
-) -> list[tuple[object, Resolution | Failure]]:
-    documents = [attempt(_as_document, item) for item in items]
-    results = iter(request.resolve_group([own for own in documents if isinstance(own, Document)], turn))
-    return [
-        (item, next(results) if isinstance(own, Document) else own)
-        for item, own in zip(items, documents, strict=True)
-    ]
+class _Items:
+    """A group of the caller's items, of which some may not be documents."""
+
+    def __init__(self, request: Request, items: list[object]) -> None:
+        self._items, self._documents = items, [attempt(_as_document, item) for item in items]
+        self._group = Group(request, [own for own in self._documents if isinstance(own, Document)])
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def scored(self) -> "_Items":
+        self._group.score()
+        return self
+
+    def outcomes(self) -> Iterator[tuple[object, Resolution | Failure]]:
+        results = iter(self._group.results())
+        for item, own in zip(self._items, self._documents, strict=True):
+            yield item, next(results) if isinstance(own, Document) else own
+
+
+def _outcomes(
+    request: Request, items: Iterable[object], workers: int
+) -> Iterator[tuple[object, Resolution | Failure]]:
+    from fastcoref._util.parallel import in_groups, map_in_threads  # thread pools are slow to import
+
+    groups = (_Items(request, group) for group in in_groups(items, is_short))
+    for group in map_in_threads(_Items.scored, groups, workers, weigh=len):
+        yield from group.outcomes()
 
 
 def _settled(item: object, outcome: Resolution | Failure, on_error: str) -> Resolution:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -81,26 +81,16 @@ def map_in_threads(
         pool.abandon()
 
 
-def map_in_groups(
-    function: Callable[[list[_Item]], list[_Result]],
-    items: Iterator[_Item],
-    workers: int,
-    is_light: Callable[[_Item], bool],
-) -> Iterator[_Result]:
-    """As `map_in_threads`, but light items that follow each other go to a thread together."""
-
-    def groups() -> Iterator[list[_Item]]:
-        group: list[_Item] = []
-        try:
-            for item in items:
-                group.append(item)
-                if len(group) == GROUP or not is_light(item):
-                    yield group
-                    group = []
-        except Exception:
-            yield group
-            raise
+def in_groups(items: Iterable[_Item], is_light: Callable[[_Item], bool]) -> Iterator[list[_Item]]:
+    """Light items that follow each other go to a thread together."""
+    group: list[_Item] = []
+    try:
+        for item in items:
+            group.append(item)
+            if len(group) == GROUP or not is_light(item):
+                yield group
+                group = []
+    except Exception:
         yield group
-
-    for results in map_in_threads(function, groups(), workers, weigh=len):
-        yield from results
+        raise
+    yield group

@@ -4,20 +4,22 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, islice
-from threading import Lock, Semaphore
+from threading import Semaphore
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastcoref.corpus._job import Job
-from fastcoref.corpus._work import Answer, Task, work
+from fastcoref.corpus._work import Answer, Batch, Task, work
 
 if TYPE_CHECKING:
     from fastcoref._resolver import Resolver
 
 THREAD_BATCH_CHARACTERS = 32_000  # so that handing a batch over costs under a hundredth of resolving it
 LONE_BATCH_CHARACTERS = 128_000  # one worker has no load to balance, and long batches suit the cache
+SHORT_RECORD = 500  # characters; below it, the Python around the kernels is a third of the work or more
 LONG_CHARACTERS = 1_000_000  # a kernel may then run for tenths of a second at a time
 
 _Work = Callable[[list[Task]], list[Answer]]
+_Begin = Callable[[list[Task]], Batch]
 
 
 class Engine(NamedTuple):
@@ -28,19 +30,21 @@ class Engine(NamedTuple):
 
 @contextmanager
 def threads(job: Job, resolver: "Resolver", *, workers: int | None) -> Iterator[Engine]:
-    function = partial(work, job, resolver, turn=Lock())
+    function = partial(work, job, resolver)
     if workers == 1:
         yield Engine(partial(map, partial(_alone, function)), LONE_BATCH_CHARACTERS, is_prompt=True)
     else:
-        yield Engine(partial(_map, function, workers), THREAD_BATCH_CHARACTERS)
+        yield Engine(partial(_map, function, partial(Batch, job, resolver), workers), THREAD_BATCH_CHARACTERS)
 
 
-def _map(function: _Work, workers: int | None, batches: Iterator[list[Task]]) -> Iterator[list[Answer]]:
+def _map(
+    function: _Work, begin: _Begin, workers: int | None, batches: Iterator[list[Task]]
+) -> Iterator[list[Answer]]:
     """One batch needs no threads, so a short run is spared the imports that count and start them."""
     first = list(islice(batches, 2))
     count = (workers or usable_cores()) if len(first) > 1 else 1
     batches = chain(first, batches)
-    return map(partial(_alone, function), batches) if count == 1 else _shared(function, count, batches)
+    return map(partial(_alone, function), batches) if count == 1 else _shared(function, begin, count, batches)
 
 
 def _alone(function: _Work, tasks: list[Task]) -> list[Answer]:
@@ -53,15 +57,26 @@ def _alone(function: _Work, tasks: list[Task]) -> list[Answer]:
     return answers
 
 
-def _shared(function: _Work, count: int, batches: Iterator[list[Task]]) -> Iterator[list[Answer]]:
+def _shared(
+    function: _Work, begin: _Begin, count: int, batches: Iterator[list[Task]]
+) -> Iterator[list[Answer]]:
     """A document that ran out of memory is tried again by itself, since another may have taken it all."""
     from fastcoref._util.parallel import map_in_threads
 
     places = Semaphore(count)
 
-    def answer(tasks: list[Task]) -> tuple[list[Task], list[Answer]]:
+    def begun(tasks: list[Task]) -> tuple[list[Task], Batch | None]:
+        """Short records are read and answered by this thread, and only scored by the others."""
+        are_short = sum(task.characters for task in tasks) <= SHORT_RECORD * len(tasks)
+        return tasks, begin(tasks) if are_short else None
+
+    def advanced(item: tuple[list[Task], Batch | None]) -> tuple[list[Task], Batch | list[Answer]]:
+        tasks, batch = item
         with places:
-            return tasks, function(tasks)
+            if batch is None:
+                return tasks, function(tasks)
+            batch.group.score()
+            return tasks, batch
 
     def answer_again(task: Task) -> Answer:
         with ExitStack() as held:
@@ -69,7 +84,8 @@ def _shared(function: _Work, count: int, batches: Iterator[list[Task]]) -> Itera
                 held.enter_context(places)
             return _alone(function, [task])[0]
 
-    for tasks, answers in map_in_threads(answer, batches, count):
+    for tasks, done in map_in_threads(advanced, map(begun, batches), count):
+        answers = done.answers() if isinstance(done, Batch) else done
         yield [answer_again(task) if a.may_pass_later else a for task, a in zip(tasks, answers, strict=True)]
 
 

@@ -1,7 +1,6 @@
 """What a worker does: from a record as it stood in its file to what is written for it."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
 
@@ -13,11 +12,9 @@ from fastcoref.formats._base import Options, fault
 from fastcoref.formats._records import renew
 
 if TYPE_CHECKING:
-    from fastcoref._request import Turn
     from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver
 
-SHORT_RECORD = 1000  # characters
 NO_MEMORY = "does not fit in memory; split it, or give the run more memory"
 
 _Given = ParamSpec("_Given")
@@ -38,22 +35,30 @@ class Answer(NamedTuple):
     may_pass_later: bool = False  # the error is the machine's, and not the record's
 
 
-def work(job: Job, resolver: "Resolver", tasks: list[Task], turn: "Turn | None" = None) -> list[Answer]:
-    """Each step takes the whole batch, so that reading and writing do not push the model out of the cache.
+class Batch:
+    """Each step takes all the tasks, so that reading and writing do not push the model out of the cache."""
 
-    Threads share `turn`, as `Request.resolve_group` explains.
-    """
-    are_short = sum(task.characters for task in tasks) <= SHORT_RECORD * len(tasks)
-    own_turn = turn if turn is not None and are_short else nullcontext()
-    with own_turn:
-        documents = [_attempt(task, parse, task.source, task.id, job.options) for task in tasks]
-    readable = [document for document in documents if isinstance(document, Document)]
-    results = iter(resolver._request(job.syntax).resolve_group(readable, turn))
-    with own_turn:
+    def __init__(self, job: Job, resolver: "Resolver", tasks: list[Task]) -> None:
+        from fastcoref._request import Group  # the command's help starts sooner without it
+
+        self._job, self._tasks = job, tasks
+        self._documents = [_attempt(task, parse, task.source, task.id, job.options) for task in tasks]
+        readable = [document for document in self._documents if isinstance(document, Document)]
+        self.group = Group(resolver._request(job.syntax), readable)
+
+    def answers(self) -> list[Answer]:
+        """Once the group is scored."""
+        results = iter(self.group.results())
         return [
-            document if isinstance(document, Answer) else _answer_for(job, next(results), task)
-            for document, task in zip(documents, tasks, strict=True)
+            document if isinstance(document, Answer) else _answer_for(self._job, next(results), task)
+            for document, task in zip(self._documents, self._tasks, strict=True)
         ]
+
+
+def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
+    batch = Batch(job, resolver, tasks)
+    batch.group.score()
+    return batch.answers()
 
 
 def _answer_for(job: Job, result: "Resolution | Exception", task: Task) -> Answer:
