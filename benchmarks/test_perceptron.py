@@ -38,7 +38,10 @@ def training(tagger, examples):
     """The arguments for two epochs, and the weights that they should give."""
     rows, random = FeatureRows(), np.random.default_rng(0)
     labels = np.concatenate(
-        [tagger.training_rows(own.text, [(*gold.head, 0) for gold in own.mentions], rows) for own in examples]
+        [
+            tagger.training_rows(own.analysis, [(*gold.head, 0) for gold in own.mentions], rows)
+            for own in examples
+        ]
     )
     order = np.concatenate([random.permutation(len(labels)) for _ in range(2)])
     arguments = Rows(*rows.arrays()), labels, order, len(tagger.weights.table), N_LABELS

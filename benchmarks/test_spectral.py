@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 from support.hypergraphs import pack, plain_laplacian, plain_partition, planted, random_edges
 
-from fastcoref._core import eigen, subgraph
+from fastcoref._core.copa import eigen, subgraph
 from fastcoref._engine.partition import partition
 
 
