@@ -17,6 +17,7 @@ from fastcoref._util.arguments import is_integer, is_series, refuse_table, unwra
 from fastcoref._util.atomic import atomic_write
 from fastcoref._util.caching import lazy_attribute
 from fastcoref.errors import InputError, ModelError, UsageError
+from fastcoref.integrations._link_paths import LinkPaths
 
 __all__ = ["CorefResult", "FCoref"]
 
@@ -56,7 +57,7 @@ class CorefResult:
 
     def get_logit(self, span_i: Sequence[int], span_j: Sequence[int]) -> float:
         """The log-odds that every link between two mentions is right, or -inf if no links join them."""
-        if (product := _product_between(self._mention(span_i), self._mention(span_j))) is None:
+        if (product := self._paths.product_between(self._mention(span_i), self._mention(span_j))) is None:
             return -math.inf
         probability = min(max(product, _MARGIN), 1 - _MARGIN)
         return math.log(probability / (1 - probability))
@@ -68,6 +69,10 @@ class CorefResult:
             for spans, cluster in zip(self._spans, self._result.clusters, strict=True)
             for span, mention in zip(spans, cluster.mentions, strict=True)
         }
+
+    @lazy_attribute
+    def _paths(self) -> LinkPaths:
+        return LinkPaths(self._mentions.values())
 
     def _mention(self, span: Any) -> Mention:
         ends = tuple(span) if is_series(span) else ()
@@ -146,21 +151,6 @@ class FCoref:
         front_end.lexicon.look_up(doc)
         front_end.splitter.split(doc)
         return [words[start:end] for start, end in pairwise(doc.sentence_array().tolist())]
-
-
-def _product_between(one: Mention, other: Mention) -> float | None:
-    """Of the confidences on the path that joins them. Both climb in turn, so a short path costs little."""
-    tips: list[Mention | None] = [one, other]
-    products = [{one: 1.0}, {other: 1.0}]
-    while any(tips):
-        for side, tip in enumerate(tips):
-            if tip is not None:
-                if tip in products[1 - side]:
-                    return products[0][tip] * products[1][tip]
-                tips[side] = antecedent = None if tip.antecedent in products[side] else tip.antecedent
-                if antecedent is not None:
-                    products[side][antecedent] = products[side][tip] * (tip.confidence or 0.0)
-    return None
 
 
 def _checked_inputs(texts: Any, is_split_into_words: bool) -> tuple[list[Any], bool]:
