@@ -1,12 +1,11 @@
 import gc
 import io
-import json
 import runpy
 import shutil
 import sys
-from typing import NamedTuple
 
 import pytest
+from support.commands import Outcome
 
 from .stored import FOLDER, content
 
@@ -32,15 +31,6 @@ def inputs(tmp_path):
         shutil.copy(FOLDER / name, tmp_path)
 
 
-class Outcome(NamedTuple):
-    out: str
-    err: str
-
-    @property
-    def records(self):
-        return [json.loads(line) for line in self.out.splitlines()]
-
-
 @pytest.fixture
 def command(capsys, monkeypatch, inputs):
     """Runs `python -m fastcoref` in this process, and checks its exit status."""
@@ -53,8 +43,8 @@ def command(capsys, monkeypatch, inputs):
         with pytest.raises(SystemExit) as stop:
             runpy.run_module("fastcoref", run_name="__main__")
         gc.set_threshold(*thresholds)
-        outcome = Outcome(*capsys.readouterr())
-        assert (stop.value.code or 0) == status, outcome.err
+        outcome = Outcome(stop.value.code or 0, *capsys.readouterr())
+        assert outcome.status == status, outcome.err
         return outcome
 
     return command
