@@ -15,11 +15,17 @@ __all__ = [
     "InputError",
     "Mention",
     "ModelError",
+    "Passage",
+    "Quotation",
     "Replacement",
     "Resolution",
     "Resolver",
+    "SplitAntecedent",
     "UsageError",
     "__version__",
+    "align",
+    "compare",
+    "entities",
     "load",
     "read",
     "read_text",
@@ -29,23 +35,35 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from fastcoref._explanation import Evidence
+    from fastcoref._entities import entities
+    from fastcoref._evidence import Evidence
     from fastcoref._mentions import Cluster, Mention
+    from fastcoref._passages import Passage
+    from fastcoref._quotations import Quotation
     from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver, load
-    from fastcoref._rewriting import Replacement
+    from fastcoref._rewriting.plan import Replacement
+    from fastcoref._splits import SplitAntecedent
     from fastcoref.evaluation import score
+    from fastcoref.evaluation._comparison import compare
+    from fastcoref.evaluation._export import align
     from fastcoref.formats import read, read_text, write
     from fastcoref.training import train
 else:
     # Imported on first use, so that a program pays only for the parts that it needs.
     _MODULES = {
         "Cluster": "_mentions",
-        "Evidence": "_explanation",
+        "Evidence": "_evidence",
         "Mention": "_mentions",
-        "Replacement": "_rewriting",
+        "Passage": "_passages",
+        "Quotation": "_quotations",
+        "Replacement": "_rewriting.plan",
         "Resolution": "_resolution",
         "Resolver": "_resolver",
+        "SplitAntecedent": "_splits",
+        "align": "evaluation._export",
+        "compare": "evaluation._comparison",
+        "entities": "_entities",
         "load": "_resolver",
         "read": "formats",
         "read_text": "formats",

@@ -1,5 +1,6 @@
 """A text or its tokens, with everything that travels with it."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -7,7 +8,7 @@ from fastcoref.errors import InputError
 
 Span = tuple[int, int]
 
-HINTS = ("speakers", "mentions", "genders", "must_link", "cannot_link")
+HINTS = ("speakers", "mentions", "genders", "must_link", "cannot_link", "narrator", "markup", "ignore")
 
 
 @dataclass
@@ -47,6 +48,7 @@ class Document:
     spacing: list[str] | None = None  # what follows each token as written: "", " ", or "\n\n" at a paragraph
     fields: dict[str, Any] = field(default_factory=dict)
     source: Source | None = field(default=None, repr=False, compare=False)
+    split_antecedents: Sequence[tuple[Span, Sequence[Span]]] = ()  # each plural mention, with its members
 
     def __post_init__(self) -> None:
         """A record's token spans have inclusive ends, and a one-word mention gives that away."""

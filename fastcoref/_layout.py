@@ -1,6 +1,7 @@
 """Where the tokens, sentences and speakers of a text lie."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,50 @@ from fastcoref._util.arrays import Array
 
 Speaker = str | int
 NO_SPEAKER = -1
+
+# They mirror the structs of csrc/encoder/traits.pyx. Spans count tokens.
+TOKEN_NOTE = np.dtype([(name, np.uint8) for name in ("tag", "noun_class", "is_quoted", "sex", "is_common")])
+_SPEECH_FIELDS = "start end speaker_start speaker_end head_start head_end kind confidence"
+SPEECH_NOTE = np.dtype([(name, np.int32) for name in _SPEECH_FIELDS.split()])
+
+
+class Notes(NamedTuple):
+    """What an encoder saw besides the clusters."""
+
+    token_bytes: bytes
+    speech_bytes: bytes
+
+    @property
+    def tokens(self) -> Array:
+        return np.frombuffer(self.token_bytes, TOKEN_NOTE)
+
+    @property
+    def speeches(self) -> Array:
+        return np.frombuffer(self.speech_bytes, SPEECH_NOTE)
+
+
+class Tokens(NamedTuple):
+    text: str
+    starts: Array
+    ends: Array
+
+
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+
+
+class Markup(NamedTuple):
+    """What is known of a text besides its prose. Spans count the caller's characters, and are in order."""
+
+    language: str = "none"  # or "markdown", "html", "webvtt" or "srt"
+    frozen: tuple[Span, ...] = ()  # prose that must stay as it is, such as a link's label
+    raw_html: tuple[Span, ...] = ()  # in Markdown
+    code: tuple[int, ...] = ()  # where inline code was left out
+    headings: tuple[Heading, ...] = ()
+    openings: tuple[Span, ...] = ()  # from an element's start to its first prose,
+    closings: tuple[Span, ...] = ()  # and from its last to its end
 
 
 @dataclass(eq=False)
@@ -21,6 +66,11 @@ class Layout:
     token_speakers: Array | None = None  # indexes into `speakers`, or NO_SPEAKER
     speakers: tuple[Speaker, ...] = ()
     syntax: Array | None = None  # each token's head, tag and label, once it is parsed
+    prose: Tokens | None = None  # the tokens as they were read, where that is not in the caller's text
+    markup: Markup | None = None
+    labels: tuple[Span, ...] = ()  # the tokens of each speaker's label in a transcript, with its colon
+    narrator: str | None = None
+    notes: Notes | None = None
 
     @classmethod
     def without_tokens(cls, text: str, *, counts_tokens: bool) -> "Layout":
@@ -35,10 +85,32 @@ class Layout:
         """The length in the caller's unit."""
         return len(self.token_starts) if self.counts_tokens else len(self.text)
 
+    @property
+    def as_read(self) -> Tokens:
+        return self.prose or Tokens(self.text, self.token_starts, self.token_ends)
+
     def words(self, start: int = 0, end: int | None = None) -> list[str]:
-        text = self.text
-        offsets = zip(self.token_starts[start:end].tolist(), self.token_ends[start:end].tolist(), strict=True)
+        text, starts, ends = self.as_read
+        offsets = zip(starts[start:end].tolist(), ends[start:end].tolist(), strict=True)
         return [text[first:last] for first, last in offsets]
+
+    def spelled(self, start: int, end: int) -> str:
+        """These tokens without markup, and on one line."""
+        text, starts, ends = self.as_read
+        return " ".join(text[starts[start] : ends[end - 1]].split())
+
+    def placed(self, rows: Array) -> Array:
+        """The kernels' rows, with the characters of the caller's text for those of the prose."""
+        if self.prose is None:
+            return rows
+        rows, quoted = rows.copy(), rows["speaker_end"] > 0
+        for edge, read, own in zip(
+            ("start", "end"), self.prose[1:], (self.token_starts, self.token_ends), strict=True
+        ):
+            for name in (edge, f"head_{edge}"):
+                rows[name] = own[read.searchsorted(rows[name])]
+            rows[f"speaker_{edge}"][quoted] = own[read.searchsorted(rows[f"speaker_{edge}"][quoted])]
+        return rows
 
     def to_tokens(self, span: Span) -> Span:
         """The tokens that a span in the caller's unit touches. White space alone touches none."""

@@ -2,15 +2,19 @@
 
 from collections import Counter
 from itertools import pairwise, takewhile
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
+from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS, MENTION_DTYPE
+from fastcoref._core.mentions.candidates import Form
 from fastcoref._document import Span
 from fastcoref._layout import Layout, Speaker
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
+
+if TYPE_CHECKING:
+    from fastcoref._names.naming import Naming
 
 # What follows one of these describes a name and is no part of it.
 _AFTER_NAME = frozenset([",", "(", "[", ":", ";", "–", "—", "--", "who", "whom", "whose", "which", "that"])
@@ -127,12 +131,43 @@ class Cluster:
         return next((mention for mention in self.mentions if mention.kind == "nominal"), self.mentions[0])
 
     @property
+    def name(self) -> str | None:
+        """Its usual bare name, such as "Ann Berg", or a speaker's label. None if it has neither."""
+        return self._naming.name
+
+    @property
+    def aliases(self) -> dict[str, int]:
+        """How often each of its names is used, the commonest first."""
+        return dict(self._naming.aliases)
+
+    @lazy_attribute
+    def _naming(self) -> "Naming":
+        from fastcoref._names.naming import Naming, places_of  # `spans()` starts sooner without it
+
+        first = self.mentions[0]
+        return Naming.of(first._layout, places_of(first._rows[first._row : first._row + len(self.mentions)]))
+
+    @property
     def entity_type(self) -> str | None:
         """Such as "person" or "place", by a vote of the mentions."""
         return ENTITY_TYPES[self.mentions[0]._field("entity_type")]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Cluster, (self.id, self.mentions)
+
     def __repr__(self) -> str:
         return f"Cluster(id={self.id}, main={self.main.text!r}, mentions={len(self.mentions)})"
+
+
+def loose_mention(layout: Layout, tokens: Span, head: Span, kind: int) -> Mention:
+    """One that is in no cluster."""
+    row = np.zeros(1, MENTION_DTYPE)
+    for prefix, span in (("", tokens), ("head_", head)):
+        row[f"{prefix}token_start"], row[f"{prefix}token_end"] = span
+        row[f"{prefix}start"], row[f"{prefix}end"] = layout.to_characters(span)
+    row["cluster"] = row["antecedent"] = row["confidence"] = -1
+    row["kind"], row["form"], row["root"] = kind, Form.FORM_OTHER, head[1] - 1
+    return Mention(layout, row, 0)
 
 
 def spans_in(rows: Array, prefix: str = "") -> list[Span]:

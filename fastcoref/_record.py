@@ -1,6 +1,6 @@
 """What a result adds to its document's record, and the result that a record describes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -11,7 +11,7 @@ from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
 from fastcoref._document import Document, Source, Span
 from fastcoref._engine.annotated import describing_model, rows_of_clusters
 from fastcoref._layout import Layout
-from fastcoref._mentions import by_cluster, mention_records, spans_in
+from fastcoref._mentions import by_cluster, spans_in
 from fastcoref._reading.documents import read_document
 from fastcoref._reading.hints import apply_hints
 from fastcoref._reading.spans import checked_span
@@ -27,6 +27,7 @@ def resolved(document: Document, layout: Layout, rows: Array, error: FastcorefEr
     copy = replace(
         document,
         clusters=by_cluster(rows, spans_in(rows, "token_" if layout.counts_tokens else "")),
+        split_antecedents=(),
         hints=dict(document.hints) if isinstance(document.hints, Mapping) else {},
         fields=_records.fields_of(document),
     )
@@ -45,12 +46,16 @@ def resolved(document: Document, layout: Layout, rows: Array, error: FastcorefEr
 
 
 def to_dict(
-    document: Document, layout: Layout, rows: Array, error: FastcorefError | None, *, details: bool
+    document: Document,
+    layout: Layout,
+    rows: Array,
+    error: FastcorefError | None,
+    details: Mapping[str, Callable[[], object]],
 ) -> dict[str, Any]:
     document = resolved(document, layout, rows, error)
     _records.note_error(document, error)
     if details:
-        _records.renew(document, "", {"mentions": lambda: mention_records(layout, rows)}, {"mentions": True})
+        _records.renew(document, "", details, dict.fromkeys(details, True))
     has_speakers = layout.token_speakers is not None and document.hints.pop("speakers", None) is not None
     record = _records.to_record(document, DEFAULTS)
     if has_speakers:
@@ -80,12 +85,17 @@ def from_record(record: Mapping[str, Any], text_field: str | None = None) -> tup
     key = _fields.key_for("clusters", record)
     key = key if key in record else "clusters"
     document = _document(record, text_field or "text", key)
-    doc, layout = read_document(describing_model().front_end, document)
-    apply_hints(document.hints, doc, layout)
-    rows = rows_of_clusters(_clusters(record[key], layout), doc, layout)
+    layout, rows = described(document, record[key], inclusive=document.sentences is not None)
+    document.fields.pop(_fields.key_for("quotations", record), None)
     if details := document.fields.pop(_fields.key_for("mentions", record), None):
         _take_details(rows, details, layout)
     return document, layout, rows
+
+
+def described(document: Document, clusters: Any, *, inclusive: bool) -> tuple[Layout, Array]:
+    doc, layout = read_document(describing_model().front_end, document)
+    apply_hints(document.hints, doc, layout)
+    return layout, rows_of_clusters(_clusters(clusters, layout, inclusive), doc, layout)
 
 
 def _plain(value: Any) -> Any:
@@ -123,14 +133,14 @@ def _document(record: dict[str, Any], text_key: str, clusters_key: str) -> Docum
     )
 
 
-def _clusters(given: Any, layout: Layout) -> list[list[Span]]:
+def _clusters(given: Any, layout: Layout, inclusive: bool) -> list[list[Span]]:
     """In order. Of a span that stands twice, the first copy counts."""
     if not isinstance(given, list | tuple) or not all(map(is_series, given)):
         raise InputError('A record\'s "clusters" must be a list of lists of [start, end] spans.')
     seen: set[Span] = set()
     clusters = []
     for cluster in given:
-        spans = {checked_span(span, layout, inclusive=layout.counts_tokens) for span in cluster} - seen
+        spans = {checked_span(span, layout, inclusive=inclusive) for span in cluster} - seen
         seen |= spans
         if spans:
             clusters.append(sorted(spans))

@@ -1,7 +1,7 @@
 """The result of resolving one document."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
@@ -9,20 +9,25 @@ import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, MENTION_DTYPE
 from fastcoref._document import Document, Span
-from fastcoref._explanation import Edges, Evidence, Explainer
+from fastcoref._evidence import Evidence, Explainer
+from fastcoref._explanation import Edges
 from fastcoref._layout import Layout
-from fastcoref._mentions import Cluster, by_cluster, clusters_in, mention_records, spans_in
-from fastcoref._rewriting import Parsed, Replacement, apply_replacements, find_replacements, may_take_part
-from fastcoref._util.arguments import checked_probability, is_integer
+from fastcoref._mentions import Cluster, Mention, by_cluster, clusters_in, mention_records, spans_in
+from fastcoref._util.arguments import is_integer
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
 from fastcoref.errors import FastcorefError, UsageError
 
 if TYPE_CHECKING:
-    from fastcoref._engine.trees import Excerpt
+    # These are imported on first use, since `spans()` needs none of them.
+    from fastcoref._passages import Outline, Passage
+    from fastcoref._quotations import Quotation
+    from fastcoref._renaming import Renamed
+    from fastcoref._rewriting.plan import Plan, Replacement, Resolved
+    from fastcoref._splits import SplitAntecedent
     from fastcoref._view.shown import Shown
 
-SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.5, 0.6  # on dev, each replaces about half of the pronouns
+_COMPUTED = ("tokens", "sentences", "clusters", "quotations", "split_antecedents", "_explainer", "_prepared")
 
 
 class Resolution:
@@ -84,39 +89,100 @@ class Resolution:
         """Each cluster's mentions as (start, end) in tokens, with the end exclusive."""
         return by_cluster(self._rows, spans_in(self._rows, "token_"))
 
-    def rewrite(self, *, min_confidence: float | None = None, nominals: bool = False) -> str:
+    @lazy_attribute
+    def quotations(self) -> list["Quotation"]:
+        """Direct speech and the turns of a transcript, in text order."""
+        from fastcoref._quotations import quotations_in
+
+        return quotations_in(self._layout, self._rows, self.clusters)
+
+    @lazy_attribute
+    def split_antecedents(self) -> list["SplitAntecedent"]:
+        """Plurals that take up two earlier entities, as in "Anna met Tom. They left."."""
+        from fastcoref._splits import split_antecedents_in
+
+        return split_antecedents_in(self._layout, self._rows)
+
+    def rewrite(
+        self,
+        *,
+        min_confidence: float | None = None,
+        nominals: bool = False,
+        spare: bool = False,
+        persons: bool = False,
+    ) -> str:
         """The text with its `replacements` made, and every other character unchanged."""
-        return apply_replacements(
-            self.text, self.replacements(min_confidence=min_confidence, nominals=nominals)
+        from fastcoref._rewriting.plan import applied
+
+        made = self.replacements(
+            min_confidence=min_confidence, nominals=nominals, spare=spare, persons=persons
         )
+        return applied(self.text, made, 0, len(self.text))
 
     def replacements(
-        self, *, min_confidence: float | None = None, nominals: bool = False
-    ) -> list[Replacement]:
+        self,
+        *,
+        min_confidence: float | None = None,
+        nominals: bool = False,
+        spare: bool = False,
+        persons: bool = False,
+    ) -> list["Replacement"]:
         """The third-person pronouns that a name or description can replace, in text order.
 
-        With `nominals`, a name also replaces a description such as "the company".
+        With `nominals`, a name also replaces a description such as "the company". With `persons`, it also
+        replaces "I" and "you". With `spare`, each entity is named once in a paragraph, in full.
         """
-        if min_confidence is None:
-            min_confidence = ENCODER_MIN_CONFIDENCE if self._lacks_trees else SPARSE_MIN_CONFIDENCE
-        threshold = checked_probability(min_confidence, "min_confidence")
-        if self._replacement_weights is None or not len(self._rows):
-            return []
-        parsed = Parsed(self._layout, self._rows)
-        if self._lacks_trees:
-            wanted = may_take_part(self._rows, nominals=bool(nominals))
-            if not wanted.any():
-                return []
-            excerpt = self._excerpt(wanted)
-            parsed = Parsed(*excerpt.with_trees(), excerpt.second_opinion())
-        return find_replacements(
-            self._layout,
-            self._rows,
-            parsed,
-            self._replacement_weights,
-            min_confidence=threshold,
-            nominals=bool(nominals),
-        )
+        return self._plan(
+            min_confidence=min_confidence, nominals=nominals, spare=spare, persons=persons
+        ).whole()
+
+    def passage(self, start: int, end: int, **options: Any) -> "Passage":
+        """These characters of the text, rewritten to stand alone. It takes the options of `rewrite`."""
+        if not (is_integer(start) and is_integer(end) and 0 <= start <= end <= len(self.text)):
+            raise UsageError(f"({start!r}, {end!r}) is not a span of the text's {len(self.text)} characters.")
+        return self._outline(options).passage(int(start), int(end))
+
+    def passages(
+        self, size: int = 200, overlap: int = 0, length: Callable[[str], float] | None = None, **options: Any
+    ) -> list["Passage"]:
+        """The prose in passages of at most `size`, by `length` or else in words."""
+        from fastcoref._passages import Cutter, check_sizes
+
+        check_sizes(size, overlap, length)
+        return list(Cutter(self._outline(options), size, overlap, length).passages())
+
+    def rename(self, names: Mapping[Any, str]) -> "Renamed":
+        """The text with every name of these clusters or names replaced. Check its `leftovers`."""
+        from fastcoref._renaming import renamed
+
+        return renamed(self._layout, self.clusters, names)
+
+    def _resolved(self) -> "Resolved":
+        from fastcoref._rewriting.plan import Resolved
+
+        parts = self._layout, self._rows, self.clusters, self.split_antecedents
+        return Resolved(*parts, self._replacement_weights, self._lacks_trees)
+
+    @lazy_attribute
+    def _prepared(self) -> dict[object, Any]:
+        """Plans by their choices, and outlines by their plans, since each costs a pass over the document."""
+        return {}
+
+    def _plan(self, **options: Any) -> "Plan":
+        from fastcoref._rewriting.plan import Choices, Plan
+
+        if (choices := Choices.checked(options)) not in self._prepared:
+            self._prepared[choices] = Plan(self._resolved(), choices)
+        plan: Plan = self._prepared[choices]
+        return plan
+
+    def _outline(self, options: dict[str, Any]) -> "Outline":
+        from fastcoref._passages import Outline
+
+        plan = self._plan(**{"spare": True, **options})
+        outline: Outline = self._prepared.get(plan) or Outline(self._resolved(), plan)
+        self._prepared[plan] = outline
+        return outline
 
     def explain(self, cluster: Cluster | SupportsIndex) -> list[Evidence]:
         """The relations that hold a cluster together, the heaviest first. It needs `method="copa"`."""
@@ -143,29 +209,53 @@ class Resolution:
         return dataclasses.replace(
             resolved(self.document, self._layout, self._rows, self.error),
             heads=dict(zip(spans, heads, strict=True)),
+            split_antecedents=self._split_spans(in_tokens=self._layout.counts_tokens) or (),
             entity_types={span: name for span, name in zip(spans, types, strict=True) if name},
         )
+
+    def _split_spans(self, *, in_tokens: bool) -> list[tuple[Span, list[Span]]]:
+        def span(own: Mention) -> Span:
+            return (own.token_start, own.token_end) if in_tokens else (own.start, own.end)
+
+        return [(span(own.mention), list(map(span, own.members))) for own in self.split_antecedents]
 
     def to_records(self) -> list[dict[str, Any]]:
         """A flat row for each mention, cluster by cluster. `antecedent` is the number of another row."""
         return mention_records(self._layout, self._rows)
 
     def to_dict(self, details: bool = False) -> dict[str, Any]:
-        """The JSON record. With `details`, its "mentions" are the rows of `to_records`."""
+        """The JSON record. `details` adds "mentions", the rows of `to_records`, and "quotations"."""
         from fastcoref._record import to_dict
 
-        return to_dict(self.document, self._layout, self._rows, self.error, details=details)
+        makers = self._details() if details else {}
+        return to_dict(self.document, self._layout, self._rows, self.error, makers)
+
+    def _details(self) -> dict[str, Callable[[], object]]:
+        return {"mentions": self.to_records, "quotations": lambda: [own._record() for own in self.quotations]}
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any], *, text_field: str | None = None) -> "Resolution":
         """The result that a JSON record describes. The shipped models supply what the record leaves out."""
-        from fastcoref._engine.annotated import default_replacement_weights
         from fastcoref._record import from_record
 
+        return cls._described(*from_record(record, text_field))
+
+    @classmethod
+    def _of_clusters(cls, document: Document) -> "Resolution":
+        from fastcoref._record import described
+
+        return cls._described(document, *described(document, document.clusters, inclusive=False))
+
+    @classmethod
+    def _described(cls, document: Document, layout: Layout, rows: Array) -> "Resolution":
+        from fastcoref._engine.rereading import shipped_model
+
         return cls(
-            *from_record(record, text_field),
+            document,
+            layout,
+            rows,
             optimal=False,
-            replacement_weights=default_replacement_weights(),
+            replacement_weights=shipped_model("ontogum").replacement_weights,
             lacks_trees=True,  # so that it is rewritten as the default model's own result is
         )
 
@@ -181,22 +271,17 @@ class Resolution:
         return frame_of(self._shown())
 
     def _shown(self) -> "Shown":
+        from fastcoref._engine.trees import Excerpt
         from fastcoref._view.shown import Shown
 
         rows = self._rows
         if self._lacks_trees:
-            rows = rows.copy()
-            rows["role"] = self._excerpt(np.ones(len(rows), np.bool_)).with_trees()[1]["role"]
-        return Shown(self.document, self._layout, rows, self._edges, self.error)
-
-    def _excerpt(self, wanted: Array) -> "Excerpt":
-        from fastcoref._engine.trees import Excerpt
-
-        return Excerpt(self._layout, self._rows, wanted)
+            rows, wanted = rows.copy(), np.ones(len(rows), np.bool_)
+            rows["role"] = Excerpt.around(self._layout, rows).described(rows, wanted)["role"]
+        return Shown(self.document, self._layout, rows, self._edges, self.error, self.quotations)
 
     def __getstate__(self) -> dict[str, Any]:
-        cached = ("tokens", "sentences", "clusters", "_explainer")
-        return {name: value for name, value in vars(self).items() if name not in cached}
+        return {name: value for name, value in vars(self).items() if name not in _COMPUTED}
 
     def __repr__(self) -> str:
         if self.error is not None:

@@ -35,6 +35,7 @@ def for_columns(result: Resolution, format: str) -> tuple[Document, tuple[str, .
 def _tokenized(result: Resolution, of_text: Document) -> Document:
     layout, clusters = result._layout, result.token_spans()
     document = replace(of_text, text=None, sentences=result.sentences, clusters=clusters, hints={})
+    document.split_antecedents = result._split_spans(in_tokens=True)
     document.entity_types = {
         tokens: of_text.entity_types[characters]
         for pair in zip(clusters, result.spans(), strict=True)
@@ -43,6 +44,6 @@ def _tokenized(result: Resolution, of_text: Document) -> Document:
     }
     if of_text.hints.get("speakers") is not None:  # its turns count characters
         document.hints["speakers"] = list(map(layout.speaker_of, range(len(layout.token_starts))))
-    touching = (layout.token_ends[:-1] == layout.token_starts[1:]).tolist()
+    touching = (layout.as_read.ends[:-1] == layout.as_read.starts[1:]).tolist()
     document.spacing = ["" if touches else " " for touches in [*touching, False]][: len(layout.token_starts)]
     return document

@@ -4,18 +4,22 @@ import argparse
 import shutil
 from pathlib import Path
 
+from litbank_quotations import books
 from rebuild_models import SHIPPED_COMMON, gum_files
-from train_encoder import training_documents
+from train_encoder import ENDINGS, training_documents
 
 import fastcoref
+from fastcoref import Document
+from fastcoref._engine.encoder import EncoderScorer
+from fastcoref._reading.documents import read_document
 from fastcoref._store.encoder_settings import EncoderSettings
 from fastcoref._store.model_file import SHIPPED_FOLDER, write_model
+from fastcoref._util.arrays import section
 from fastcoref.training._encoder.export import network_arrays
 from fastcoref.training._encoder.finish import finished
 from fastcoref.training._encoder.fit import SCHEMES
+from fastcoref.training._encoder.speakers import Conversation, blank_speakers, train_speakers
 from fastcoref.training._encoder.student import Student
-
-ENDINGS = {"medium": "", "small": "-small"}
 
 
 def main() -> None:
@@ -30,8 +34,17 @@ def main() -> None:
         shutil.copy(SHIPPED_COMMON, folder)
     shared = {"common": folder / SHIPPED_COMMON.name, "encoder": folder / f"{student.size}.safetensors"}
     front_end = fastcoref.load("ontogum-sparse")._model.front_end
+    conversations = [
+        Conversation(
+            read_document(front_end, Document(sentences=own.sentences))[0], own.speakers, own.entities()
+        )
+        for own in books(arguments.data, "train")
+        if own.speakers
+    ]
     for name, scheme in SCHEMES.items():
-        network = network_arrays(student, name)
+        network = network_arrays(student, name, blank_speakers())
+        scorer = EncoderScorer.of(network, EncoderSettings(scheme.singletons), front_end)
+        network["linker.speakers"] = train_speakers(scorer, section(network, "linker"), conversations)
         dev = [
             document for path in gum_files(arguments.data, "dev", name) for document in fastcoref.read(path)
         ]

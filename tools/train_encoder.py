@@ -2,13 +2,16 @@
 
 import argparse
 import pickle
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import torch
-from rebuild_models import gum_files
+from rebuild_models import gum_files, litbank_files
 from rich.console import Console
 from rich.progress import Progress
 
@@ -18,23 +21,47 @@ from fastcoref._engine.decoding import DECODERS
 from fastcoref._engine.encoder import EncoderScorer, encoder_joining
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.encoder_settings import EncoderSettings
+from fastcoref._store.model_file import read_model
 from fastcoref._store.settings import Decoding
 from fastcoref._util.atomic import atomic_write
+from fastcoref.training._corpora import documents_of
 from fastcoref.training._encoder.blend import Blend
 from fastcoref.training._encoder.corpus import SCHEMES, Corpus, from_table, read_table, with_text
 from fastcoref.training._encoder.export import network_arrays
 from fastcoref.training._encoder.fit import Part, Schedule, fit
-from fastcoref.training._encoder.generated import generate
-from fastcoref.training._encoder.labels import Labeller, annotated, completed, gold_corpus, label
+from fastcoref.training._encoder.labels import (
+    Labeller,
+    annotated,
+    completed_gap,
+    completed_people,
+    gold_corpus,
+    label,
+    with_singletons,
+)
 from fastcoref.training._encoder.linker import SIZES
+from fastcoref.training._encoder.restore import restored
 from fastcoref.training._encoder.stream import merged_forms
 from fastcoref.training._encoder.student import Student
 from fastcoref.training._encoder.vocabulary import Spelled, Vocabulary, word_vectors
+from fastcoref.training._front_end.wordnet import WordNet
+from fastcoref.training._generated.borrowed import first_names, nouns_below, phrases_in
+from fastcoref.training._generated.grammar import Rules, generate, read_rules
+from fastcoref.training._loop import reporter
+from fastcoref.training._train import WORDNET
 
 HELD_OUT = 6  # every sixth training document is kept for the confidences
-N_GENERATED = 12_000
+N_GENERATED = 100_000
 GLOVE_SCALE = 0.4
-GOLD_SHARE, GAP_SHARE, GENERATED_SHARE = 0.05, 0.08, 0.015  # of the rows
+ENDINGS = {"medium": "", "small": "-small"}  # of the shipped models' names
+SHARES = {
+    "taught": 0.3,
+    "passages": 0.07,
+    "further": 0.3,
+    "gold": 0.06,
+    "gap": 0.06,
+    "litbank": 0.03,
+    "generated": 0.18,
+}
 BLEND_DECODING = Decoding(head_offset=0.5, link_offset=1.5, cluster_offset=0.75)
 
 
@@ -52,7 +79,8 @@ def labeller_for(scheme: str, student: Student | None) -> Labeller:
     settings = EncoderSettings(
         sparse.metadata["design"]["singletons"], least_head_score=-3.0, least_link_score=-9.0
     )
-    encoder = EncoderScorer.of(network_arrays(student, scheme), settings, sparse.front_end)
+    network = network_arrays(student, scheme, read_model(scheme)[0]["linker.speakers"])
+    encoder = EncoderScorer.of(network, settings, sparse.front_end)
     return Blend(encoder, sparse.scorer).read, DECODERS["joint"](BLEND_DECODING, encoder_joining(settings))
 
 
@@ -66,56 +94,97 @@ def sample(texts: pa.Table, share: float) -> pa.Table:
     )
 
 
-def model_labelled(
-    arguments: argparse.Namespace, texts: pa.Table, front_end: FrontEnd, bar: Progress
-) -> Corpus:
-    student, share = arguments.labeller and Student.read(arguments.labeller), arguments.text_share
-    cache = arguments.cache / f"labels-{arguments.labeller.stem if student else 'sparse'}-{share}.pickle"
-    if not cache.exists():
-        corpus = from_table(sample(texts, share))
-        task = bar.add_task("Labelling", total=len(corpus.words))
-        for n_tokens in label(
-            corpus, front_end, {scheme: labeller_for(scheme, student) for scheme in SCHEMES}
-        ):
-            bar.advance(task, n_tokens)
-        with atomic_write(cache) as stream:
-            pickle.dump(corpus, stream)
-    return pickle.loads(cache.read_bytes())
+def cached(path: Path, make: Callable[[], Any]) -> Any:
+    if not path.exists():
+        made = make()
+        with atomic_write(path) as stream:
+            pickle.dump(made, stream)
+    return pickle.loads(path.read_bytes())
+
+
+def labelled(texts: pa.Table, labellers: dict[str, Labeller], front_end: FrontEnd, bar: Progress) -> Corpus:
+    corpus = from_table(texts)
+    task = bar.add_task("Labelling" if labellers else "Parsing", total=len(corpus.words))
+    for n_tokens in label(corpus, front_end, labellers):
+        bar.advance(task, n_tokens)
+    return corpus
+
+
+def generated(data: Path, texts: pa.Table, cache: Path, seed: int) -> Corpus:
+    model = fastcoref.load("gum")._model
+
+    def borrowed() -> Rules:
+        prose = from_table(texts.take(np.arange(0, len(texts), 3)))
+        uses = Counter(dict(zip(prose.forms, np.bincount(prose.words).tolist(), strict=True)))
+        names, nouns = (
+            first_names(data / "lexicons" / "ssa-names.tsv"),
+            nouns_below(WordNet(Path(WORDNET)), uses),
+        )
+        return names | nouns | phrases_in(prose.docs(), model)
+
+    documents = generate(read_rules() | cached(cache / "rules.pickle", borrowed), N_GENERATED, seed)
+    marked = (annotated(document, model.front_end) for document in documents)
+    corpus = Corpus.of_docs("gum", ((doc, with_singletons(doc, own, model)) for doc, own in marked))
+    corpus.labels["ontogum"] = corpus.labels["gum"]  # its loss passes over the singletons
+    return corpus
 
 
 def parts_of(arguments: argparse.Namespace, bar: Progress) -> list[Part]:
-    data, sparse = arguments.data, fastcoref.load("ontogum-sparse")._model
+    data, cache, sparse = arguments.data, arguments.cache, fastcoref.load("ontogum-sparse")._model
     front_end, texts = sparse.front_end, read_table(sorted((data / "text").glob("*.parquet")))
-    taught = from_table(with_text(read_table(sorted(arguments.labels.glob("*.parquet"))), texts))
-    for _ in label(taught, front_end, {}):
-        pass
-    short_texts = generate(data / "lexicons" / "ssa-names.tsv", N_GENERATED, seed=0)
-    generated = Corpus.of_docs("gum", (annotated(document, front_end) for document in short_texts))
-    generated.labels["ontogum"] = generated.labels["gum"]  # its loss passes over the singletons
-    gold = [
-        gold_corpus(scheme, training_documents(data, scheme, held_out=False), front_end) for scheme in SCHEMES
+    shares = SHARES | {name: float(share) for name, share in (own.split("=") for own in arguments.share)}
+
+    def taught(folder: str) -> Corpus:
+        labels = read_table(sorted((arguments.labels / folder).glob("*.parquet")))
+        return labelled(with_text(labels, texts), {}, front_end, bar)
+
+    def further() -> Corpus:
+        student = arguments.labeller and Student.read(arguments.labeller)
+        labellers = {scheme: labeller_for(scheme, student) for scheme in SCHEMES}
+        return labelled(sample(texts, arguments.text_share), labellers, front_end, bar)
+
+    def gap() -> Corpus:
+        rows = fastcoref.read(data / "gap" / "gap-development.tsv")
+        return Corpus.of_docs("ontogum", completed_gap(rows, fastcoref.load()._model))
+
+    def litbank() -> Corpus:
+        books = documents_of(litbank_files(data, "train", "conll", ".conll"))
+        return Corpus.of_docs("ontogum", completed_people(books, fastcoref.load()._model))
+
+    makers = {
+        "taught": lambda: taught("labels"),
+        "passages": lambda: taught("passages"),
+        "gap": gap,
+        "litbank": litbank,
+        "generated": lambda: generated(data, texts, cache, arguments.seed),
+    }
+    parts = [
+        Part(cached(cache / f"{name}.pickle", make), shares[name])
+        for name, make in makers.items()
+        if shares[name]
     ]
-    gap = Corpus.of_docs("ontogum", completed(fastcoref.read(data / "gap" / "gap-development.tsv"), sparse))
-    rest = 1 - arguments.taught_share - GOLD_SHARE - GAP_SHARE - GENERATED_SHARE
-    return [
-        Part(taught, arguments.taught_share),
-        Part(model_labelled(arguments, texts, front_end, bar), rest, cheap=True),
-        *(Part(corpus, GOLD_SHARE) for corpus in gold),
-        Part(gap, GAP_SHARE),
-        Part(generated, GENERATED_SHARE),
-    ]
+    for scheme in SCHEMES:
+        documents = training_documents(data, scheme, held_out=False)
+        parts.append(Part(gold_corpus(scheme, documents, front_end), shares["gold"]))
+    if shares["further"]:
+        name = f"further-{arguments.labeller.stem if arguments.labeller else 'sparse'}-{arguments.text_share}"
+        parts.append(Part(cached(cache / f"{name}.pickle", further), shares["further"], cheap=True))
+    return parts
 
 
 def first_student(arguments: argparse.Namespace, parts: list[Part], lexicon: Lexicon) -> Student:
     torch.manual_seed(arguments.seed)
+    forms, words = merged_forms([part.corpus for part in parts])
+    if arguments.start == "shipped":
+        models = {scheme: read_model(scheme + ENDINGS[arguments.size])[0] for scheme in SCHEMES}
+        return restored(arguments.size, models, Spelled.of(forms, lexicon))
     if arguments.start:
-        start = Student.read(arguments.start)
+        start = Student.read(Path(arguments.start))
         if start.size == arguments.size:
             return start
         student = Student(arguments.size, start.vocabulary)
         student.take_words_of(start)
         return student
-    forms, words = merged_forms([part.corpus for part in parts])
     student = Student(arguments.size, Vocabulary.choose(Spelled.of(forms, lexicon), np.bincount(words)))
     rows, vectors = word_vectors(
         arguments.data / "lexicons" / "glove.6B.50d.top100k.txt.gz", student.vocabulary, lexicon
@@ -130,10 +199,12 @@ def main() -> None:
     parser.add_argument("size", choices=SIZES)
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--millions", type=float, required=True, help="of tokens to read")
-    parser.add_argument("--start", type=Path, help="a student to go on from; of another size, only its words")
-    parser.add_argument("--labels", type=Path, default=Path("distillation/labels"), help="the teacher's")
     parser.add_argument(
-        "--taught-share", type=float, default=0.45, help="of the rows, from the teacher's labels"
+        "--start", help='"shipped", or a student to go on from; of another size, only its words'
+    )
+    parser.add_argument("--labels", type=Path, default=Path("distillation"), help="the teacher's")
+    parser.add_argument(
+        "--share", action="append", default=[], metavar="PART=X", help=f"in place of {SHARES}"
     )
     parser.add_argument(
         "--labeller", type=Path, help="a student to label the other text, with the sparse models"
@@ -154,20 +225,14 @@ def main() -> None:
     )
     with Progress(console=Console(stderr=True)) as bar:
         parts = parts_of(arguments, bar)
-        student, task, losses = (
-            first_student(arguments, parts, lexicon),
-            bar.add_task("Training", total=schedule.tokens),
-            [],
-        )
+        student, task = first_student(arguments, parts, lexicon), bar.add_task("Training")
+        log = reporter(bar.console.log)
 
-        def report(n_tokens: int, loss: float) -> None:
-            losses.append(loss)
-            bar.update(task, completed=n_tokens)
-            if len(losses) == schedule.steps_between_checkpoints:
-                bar.console.log(f"{n_tokens / 1e6:.1f} million tokens: loss {np.mean(losses):.4f}")
-                losses.clear()
+        def watch(step: int, n_steps: int, loss: float) -> None:
+            bar.update(task, completed=step, total=n_steps)
+            log(step, n_steps, loss)
 
-        fit(student, parts, lexicon, schedule, checkpoint, report)
+        fit(student, parts, lexicon, schedule, checkpoint, watch)
     student.save(arguments.output)
     checkpoint.unlink(missing_ok=True)
 

@@ -100,9 +100,14 @@ cdef class Doc:
     cdef vector[Token] padded_tokens
     cdef Token* tokens  # valid from -PADDING to n_tokens + PADDING
     cdef vector[int32_t] sentence_bounds  # sentence s is tokens[bounds[s]:bounds[s + 1]]
+    cdef readonly Doc cast  # the names of the speakers, a sentence for each; or None
+    cdef readonly int32_t narrator  # the sentence of the cast, after all the speakers', that names one; or NONE
 
     cdef int set_tokens(self, const vector[Span]& spans) except -1 nogil
     cdef int index_sentences(self) except -1 nogil
+
+    cdef inline int32_t n_speakers(self) noexcept nogil:
+        return 0 if self.cast is None else self.cast.n_sentences - (self.narrator != NONE)
 
     cdef inline uint32_t character(self, int32_t index) noexcept nogil:
         return read_character(self.text_kind, self.text_data, index)

@@ -159,7 +159,7 @@ cdef class Doc:
                 f"The text has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. Split it."
             )
         prepare_to_throw()
-        self.text = text
+        self.text, self.narrator = text, NONE
         self.n_characters = len(text)
         self.text_kind = PyUnicode_KIND(text)
         self.text_data = PyUnicode_DATA(text)
@@ -270,6 +270,12 @@ cdef class Doc:
             raise InputError(f"There are {numbers.shape[0]} speakers for {self.n_tokens} tokens.")
         for index in range(self.n_tokens):
             self.tokens[index].speaker = max(numbers[index], NO_SPEAKER)
+
+    def set_cast(self, names, narrator=None):
+        """Take the name of each speaker, and of whoever says "I" outside quotations."""
+        members = [*names, narrator] if narrator else list(names)
+        self.cast = Doc.from_sentences([name.split() or ["-"] for name in members]) if members else None
+        self.narrator = len(members) - 1 if narrator else NONE
 
     def set_labels(self, spans):
         """Mark spans of tokens as speakers' labels. Each becomes a sentence of its own."""

@@ -1,8 +1,10 @@
 # What a growing cluster says of its entity, and whether a mention may join it: CL3M's constraints.
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from ..base.doc cimport NO_SPEAKER
-from ..mentions.candidates cimport FORM_I, KIND_NAME, NARRATOR, Traits, WordSet, are_antonyms, holds, n_shared, remember
+from ..mentions.candidates cimport (
+    FORM_I, KIND_NAME, NARRATOR, Traits, WordSet, are_antonyms, holds, n_shared, persons_differ, remember,
+)
 from ..text.lexicon cimport CLASS_PERSON, GENDER_UNKNOWN
 
 
@@ -14,6 +16,14 @@ cdef struct Entity:
     uint8_t title  # words.Courtesy
     WordSet name_words  # of the names of a person
     uint8_t gender  # only where some mention is sure of it
+    uint32_t initials
+    uint64_t shunned  # a bit for each voice that it cannot have
+    int32_t side
+    uint32_t utterance  # of its last personal pronoun,
+    uint8_t form  # and that one's form
+    bint is_named  # it is a speaker with a personal name
+    bint stands_alone
+    int32_t awaited  # the later mention that a rule has promised it to
 
 
 cdef inline bint names_person(const Traits* mention) noexcept nogil:
@@ -22,7 +32,28 @@ cdef inline bint names_person(const Traits* mention) noexcept nogil:
 
 cdef inline int32_t voice_of(const Traits* mention) noexcept nogil:
     """For the "I" of a named speaker or of a story's narrator, a number for that person. Otherwise 0."""
+    if mention.party:
+        return mention.party
     return mention.speaker - NO_SPEAKER if mention.form == FORM_I and mention.speaker <= NARRATOR else 0
+
+
+cdef inline uint64_t bit_of(int32_t voice) noexcept nogil:
+    """Beyond 63 speakers some share a bit, which costs only a few links. The narrator has a bit of its own."""
+    return 0 if voice == 0 else <uint64_t>1 << (0 if voice > NARRATOR else 1 + voice % 63)
+
+
+cdef inline bint parties_clash(const Entity* entity, const Traits* mention) noexcept nogil:
+    if mention.party:
+        if entity.voice:
+            return entity.voice != mention.party
+        return entity.shunned & bit_of(mention.party) or mention.is_named and (
+            entity.name_words.count or mention.gender and entity.gender and mention.gender != entity.gender
+        )
+    if entity.is_named and names_person(mention) or mention.shunned and mention.shunned == entity.voice:
+        return True
+    if mention.side and entity.side and mention.side != entity.side:
+        return True
+    return mention.utterance and mention.utterance == entity.utterance and persons_differ(entity.form, mention.form)
 
 
 cdef inline bint voices_clash(const Entity* entity, const Traits* mention) noexcept nogil:
@@ -43,6 +74,8 @@ cdef inline bint names_clash(const Entity* entity, const Traits* mention) noexce
     """Two people with no name in common, or whose full names differ in the first name or the surname."""
     if not (entity.name_words.count and names_person(mention)):
         return False
+    if entity.initials and mention.initials and entity.initials != mention.initials:
+        return True
     if entity.first_name and mention.first_name and not holds(&entity.name_words, mention.first_name):
         return not holds(&mention.name_words, entity.first_name)
     if entity.surname and mention.first_name and not holds(&entity.name_words, mention.lemma):
@@ -53,7 +86,9 @@ cdef inline bint names_clash(const Entity* entity, const Traits* mention) noexce
 
 
 cdef inline bint clashes(const Entity* entity, const Traits* mention) noexcept nogil:
-    return (
+    if mention.party and mention.party == entity.voice:
+        return False
+    return parties_clash(entity, mention) or (
         genders_clash(entity, mention) or titles_clash(entity, mention) or names_clash(entity, mention)
         or voices_clash(entity, mention)
     )
@@ -73,9 +108,17 @@ cdef inline void absorb(Entity* entity, const Traits* mention) noexcept nogil:
     cdef int position
     entity.size += 1
     entity.voice = entity.voice or voice_of(mention)
-    if mention.sure_of_gender and entity.gender == GENDER_UNKNOWN:
+    entity.shunned |= bit_of(mention.shunned)
+    entity.side = entity.side or mention.side
+    entity.is_named |= mention.is_named
+    entity.stands_alone |= mention.stands_alone
+    if mention.utterance:
+        entity.utterance, entity.form = mention.utterance, mention.form
+        entity.awaited = max(entity.awaited, mention.reporter)
+    if (mention.sure_of_gender or mention.is_named) and entity.gender == GENDER_UNKNOWN:
         entity.gender = mention.gender
     if names_person(mention):
+        entity.initials = entity.initials or mention.initials
         entity.title = entity.title or mention.courtesy
         entity.first_name = entity.first_name or mention.first_name
         if mention.first_name:

@@ -45,12 +45,16 @@ cdef inline bint may_join(Partition* partition, int32_t antecedent, int32_t anap
     cdef int32_t cluster = cluster_of(partition, antecedent), quoted = partition.first_quoted[anaphor]
     if cluster == NONE or (quoted != NONE and cluster == cluster_of(partition, quoted)):
         return False  # a reporter gets its own "I" in any case, so its link should reach further back
+    if partition.entities[cluster].awaited > anaphor:
+        return False
+    if mention.apart_from and cluster == cluster_of(partition, mention.apart_from - 1):
+        return False
     return not (clashes(&partition.entities[cluster], mention) or are_opposed(&partition.mentions[antecedent], mention))
 
 
 cdef inline uint64_t identity_of(const Traits* mention) noexcept nogil:
     """Mentions with the same one must link: a name, or one speaker's "I". 0 is none."""
-    if names_person(mention) or mention.is_bare_name:
+    if not mention.party and (names_person(mention) or mention.is_bare_name):
         return combine(mention.name_key, mention.title)
     return voice_of(mention)
 
@@ -64,8 +68,8 @@ cdef int32_t required_antecedent(Partition* partition, int32_t anaphor) noexcept
         if antecedent != NONE and may_join(partition, antecedent, anaphor):
             partition.reasons[anaphor] = BY_NAME if mention.kind == KIND_NAME else BY_SPEAKER
             return antecedent
-    elif reporter != NONE:
-        partition.reasons[anaphor] = BY_QUOTATION
+    if reporter != NONE and (mention.kind == KIND_NAME or not identity_of(mention)):
+        partition.reasons[anaphor] = BY_NAME if mention.kind == KIND_NAME else BY_QUOTATION
         if reporter < anaphor:
             return reporter
         antecedent = partition.first_quoted[reporter]
@@ -133,6 +137,15 @@ cdef int attach(Partition* partition, Ranking ranking, int32_t anaphor, int32_t 
     return 0
 
 
+cdef inline bint is_settled(const Traits* mention) noexcept nogil:
+    """Whether the encoder's rules about speakers say who it is, and so that it is a mention."""
+    return mention.party or mention.reporter != NONE and (mention.utterance or mention.kind == KIND_NAME)
+
+
+cdef inline bint is_lone(const Entity* entity) noexcept nogil:
+    return entity.size == 1 and not entity.stands_alone
+
+
 def form_clusters(scored, const uint8_t[::1] kept not None, bint constrained, bint singletons, Ranking ranking=None):
     """Each mention's cluster and antecedent (or -1 for none), its link's `Reason`, and the ranking's odds for it.
 
@@ -155,8 +168,9 @@ def form_clusters(scored, const uint8_t[::1] kept not None, bint constrained, bi
         partition.first_quoted.assign(found.count, NONE)
         partition.kept.assign(found.count, False)
         for index in range(found.count):
-            partition.kept[index] |= kept[index]
-            if kept[index] and constrained and found.traits[index].reporter != NONE:
+            if kept[index] or constrained and is_settled(&found.traits[index]):
+                partition.kept[index] = True
+            if partition.kept[index] and constrained and found.traits[index].reporter != NONE:
                 partition.kept[found.traits[index].reporter] = True  # the rule gives it a link that no score shows
         for index in range(found.count):
             if partition.kept[index]:
@@ -170,7 +184,7 @@ def form_clusters(scored, const uint8_t[::1] kept not None, bint constrained, bi
                 attach(&partition, ranking, index, antecedent)
         for index in range(found.count):
             partition.clusters[index] = cluster_of(&partition, index)
-            if partition.kept[index] and not singletons and partition.entities[partition.clusters[index]].size == 1:
+            if partition.kept[index] and not singletons and is_lone(&partition.entities[partition.clusters[index]]):
                 partition.clusters[index] = NONE
     return (
         int32_array(partition.clusters), int32_array(partition.antecedents), int32_array(partition.reasons),

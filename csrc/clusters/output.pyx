@@ -114,7 +114,7 @@ cdef int number_clusters(Candidates found, vector[Row]& rows, bint singletons) e
         sizes[row.cluster] += 1
     sort(rows.begin(), rows.end(), in_text_order)
     for row in rows:
-        if singletons or sizes[row.cluster] > 1:
+        if singletons or sizes[row.cluster] > 1 or found.traits[row.candidate].stands_alone:
             if numbers[row.cluster] == NONE:
                 numbers[row.cluster] = n_clusters
                 n_clusters += 1

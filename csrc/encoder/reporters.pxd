@@ -3,7 +3,8 @@ from libc.stdint cimport int32_t
 
 from ..base.doc cimport CAPITALISED, HAS_LETTER, NONE, PARAGRAPH_BEFORE, Span
 from ..base.symbols cimport (
-    TAG_DT, TAG_JJ, TAG_MD, TAG_NONE, TAG_PRP, TAG_PRP_POSSESSIVE, TAG_RB, TAG_VBG, is_noun, is_proper_noun, is_verb,
+    TAG_DT, TAG_JJ, TAG_MD, TAG_NONE, TAG_PRP, TAG_PRP_POSSESSIVE, TAG_RB, TAG_VBD, TAG_VBG, is_noun,
+    is_proper_noun, is_verb,
 )
 from ..base.vector cimport vector
 from ..text.lexicon cimport SPEECH_VERB
@@ -19,6 +20,7 @@ cdef enum:
 cdef struct Reporter:
     int32_t head  # or NONE
     Span words
+    bint is_beside  # the quotation, and not only that of an earlier one
 
 
 cdef inline int tag_outside(States states, int32_t token) noexcept nogil:
@@ -39,7 +41,9 @@ cdef inline Reporter phrase_ending_at(States states, int32_t head) noexcept nogi
         if is_proper_noun(tag) and not is_proper_noun(states.tags[start - 1]):
             break
         start -= 1
-    return Reporter(head if is_noun(tag) or tag == TAG_PRP else <int32_t>NONE, Span(start, head + 1))
+    if not is_noun(tag) and tag != TAG_PRP:
+        return Reporter(NONE, Span(0, 0), False)
+    return Reporter(head, Span(start, head + 1), True)
 
 
 cdef inline Reporter subject_of(States states, int32_t verb) noexcept nogil:
@@ -72,15 +76,17 @@ cdef inline Reporter nearest_reporter(States states, int32_t mark, int step) noe
         tag = states.tags[token]
         if is_verb(tag) and tag != TAG_VBG and states.lexeme(token).flags & SPEECH_VERB:
             return subject_of(states, token)
+        if token == mark + 1 and (tag == TAG_VBD or states.lexeme(token).flags & SPEECH_VERB):  # "returned she"
+            return subject_of(states, token)
         token += step
-    return Reporter(NONE, Span(0, 0))
+    return Reporter(NONE, Span(0, 0), False)
 
 
 cdef inline int find_reporters(States states, vector[Reporter]& reporters) except -1 nogil:
     """The first is for the words outside any quotation. It returns whether the text is a story."""
     cdef int32_t token, start = 0, previous_end = NONE, n_quoted = 0, n_tokens = states.doc.n_tokens
     cdef Reporter reporter
-    reporters.push_back(Reporter(NONE, Span(0, 0)))
+    reporters.push_back(Reporter(NONE, Span(0, 0), False))
     for token in range(n_tokens):
         if states.doc.tokens[token].flags & PARAGRAPH_BEFORE:
             previous_end = NONE
@@ -92,7 +98,7 @@ cdef inline int find_reporters(States states, vector[Reporter]& reporters) excep
                 reporter = nearest_reporter(states, token, 1)
             # '"No," she said. "Never."' has one speaker, but two quotations that touch are two turns.
             if reporter.head == NONE and previous_end != NONE and 0 < start - previous_end <= 2 * REPORTING_REACH:
-                reporter = reporters.back()
+                reporter = Reporter(reporters.back().head, reporters.back().words, False)
             reporters.push_back(reporter)
             n_quoted += token + 1 - start
             start = previous_end = token + 1

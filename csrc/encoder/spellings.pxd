@@ -1,7 +1,7 @@
 # What the encoder is told of each token. All of this is part of the model format.
 from libc.stdint cimport int32_t, uint64_t
 
-from ..base.doc cimport Doc, Token
+from ..base.doc cimport Doc, Span, Token
 from ..base.hashing cimport combine
 from ..base.vector cimport vector
 from ..text.lexicon cimport FULL_SHARE, GENDER_FEMALE, GENDER_MALE, GENDER_UNKNOWN, Lexeme
@@ -51,5 +51,6 @@ cdef inline int sex_of_name(const Lexeme* lexeme) noexcept nogil:
 
 
 cdef int number_quotations(Doc doc, vector[int32_t]& numbers) except -1 nogil
+cdef bint is_left_open(Doc doc, Span quotation) noexcept nogil
 cdef int32_t initial_of(Doc doc, int32_t token) noexcept nogil
 cdef int32_t letters_of(Doc doc, int32_t token) noexcept nogil

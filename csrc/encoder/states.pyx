@@ -10,13 +10,16 @@ from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.symbols cimport N_TAGS
 from ..neural.layers cimport add_state, load_layer, processor_for, sum_rows
 from ..neural.neural cimport ACTIVATION_ZERO, prefetch
-from ..text.lexicon cimport GENDER_FEMALE, GENDER_MALE
+from ..text.lexicon cimport (
+    CLASS_ABSTRACT, CLASS_ANIMAL, CLASS_DATE, CLASS_EVENT, CLASS_OBJECT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE,
+    GENDER_FEMALE, GENDER_MALE,
+)
+from .acronyms cimport find_acronyms
 from .spellings cimport FIELD_SHAPE, FIELD_WORD, N_FIELDS, field_key, number_quotations, sex_of_name
 
 import numpy as np
 
 from fastcoref._core.neural.layers import chosen_instruction_set
-from fastcoref._store.encoder_settings import GUM_TYPES
 from fastcoref._util.arrays import damaged, require
 
 
@@ -28,6 +31,13 @@ cdef enum:
     FURTHEST_REPEAT = 1024
     GATE_UNITS = 4 * LSTM_UNITS
     PREFETCHED = 4  # tokens ahead
+    N_TYPES = 10
+
+# By encoder_settings.GUM_TYPES.
+cdef uint8_t[N_TYPES] CLASS_OF_TYPE = [
+    CLASS_PERSON, CLASS_PLACE, CLASS_ORGANISATION, CLASS_OBJECT, CLASS_EVENT, CLASS_DATE, CLASS_OBJECT, CLASS_ANIMAL,
+    CLASS_OBJECT, CLASS_ABSTRACT,
+]
 
 # Each has a row, and the bias follows them.
 cdef enum Fact:
@@ -65,8 +75,20 @@ cdef class Encoder:
         for number in range(2 * n_layers):
             load_layer(&self.processor.kernels, &self.lstms[number], arrays, f"lstm{number}",
                        <int>WORD_UNITS if number < 2 else <int>STATE_UNITS, LSTM_UNITS, GATE_UNITS)
-        load_layer(&self.processor.kernels, &self.tagger, arrays, "tags", STATE_UNITS, 0, N_TAGS)
-        load_layer(&self.processor.kernels, &self.typer, arrays, "types", STATE_UNITS, 0, len(GUM_TYPES))
+        both = side_by_side(arrays)
+        load_layer(&self.processor.kernels, &self.tagger, both, "both", STATE_UNITS, 0, N_TAGS + N_TYPES)
+
+
+cdef dict side_by_side(arrays):
+    """The types fit into the columns that the tags leave empty, and so cost nothing."""
+    shapes = {"weights": (np.int8, (STATE_UNITS,)), "bias": (np.int32, ()), "multipliers": (np.int32, ())}
+    widths = {"tags": N_TAGS, "types": N_TYPES}
+    return {
+        f"both.{part}": np.concatenate(
+            [require(arrays, f"{name}.{part}", dtype, (*rows, n)) for name, n in widths.items()], axis=-1
+        )
+        for part, (dtype, rows) in shapes.items()
+    }
 
 
 cdef inline void note_repeat(
@@ -183,6 +205,13 @@ cdef void read_piece(States states, Encoder encoder, Workspace* work, int32_t st
     memcpy(states.state(start), inputs + (start - first) * STATE_UNITS, (end - start) * STATE_UNITS)
 
 
+cdef inline int best_type(const int32_t* scores) noexcept nogil:
+    cdef int number, best = 0
+    for number in range(1, N_TYPES):
+        best = number if scores[number] > scores[best] else best
+    return best
+
+
 cdef void tag_piece(States states, Encoder encoder, int32_t* sums, int32_t start, int32_t end) noexcept nogil:
     cdef int size, row, width = encoder.tagger.n_columns
     while start < end:
@@ -191,6 +220,7 @@ cdef void tag_piece(States states, Encoder encoder, int32_t* sums, int32_t start
         for row in range(size):
             encoder.processor.kernels.rescale(sums + row * width, encoder.tagger.multipliers.data(), width)
             states.tags[start + row] = encoder.processor.kernels.best_index(sums + row * width, 0, N_TAGS)
+            states.classes[start + row] = CLASS_OF_TYPE[best_type(sums + row * width + <int>N_TAGS)]
         start += size
 
 
@@ -201,6 +231,7 @@ cdef int read_pieces(States states, Encoder encoder) except -1 nogil:
     embed(states, encoder)
     states.states.reset(<size_t>n_tokens * STATE_UNITS)
     states.tags.resize(n_tokens)
+    states.classes.resize(n_tokens)
     work.outputs.reset(2 * min(n_tokens, PIECE + 2 * MARGIN) * STATE_UNITS)
     work.sums.reset((BLOCK + 1) * GATE_UNITS)
     while start < n_tokens:
@@ -208,7 +239,7 @@ cdef int read_pieces(States states, Encoder encoder) except -1 nogil:
         read_piece(states, encoder, &work, start, start + length)
         tag_piece(states, encoder, work.sums.data(), start, start + length)
         start += length
-    return 0
+    return find_acronyms(states.doc, states.tags.data(), states.classes.data(), states.acronyms)
 
 
 @cython.final
@@ -218,6 +249,8 @@ cdef class States:
     def __cinit__(self, Encoder encoder not None, Doc doc not None, genders=()):
         cdef Py_ssize_t start, end, index
         self.encoder, self.doc = encoder, doc
+        if doc.cast is not None:
+            encoder.lexicon.look_up(doc.cast)
         for (start, end), gender in genders:
             self.hinted_genders.resize(doc.n_tokens)
             for index in range(max(start, 0), min(end, doc.n_tokens)):

@@ -6,6 +6,7 @@ from ..base.vector cimport vector
 from ..mentions.candidates cimport Candidates
 from .reporters cimport Reporter
 from .spans cimport Extent, TokenHeads
+from .speeches cimport Speech
 
 
 @cython.final
@@ -14,5 +15,7 @@ cdef class TokenCandidates(Candidates):
     cdef vector[Extent] extents
     cdef vector[Span] shown_heads
     cdef vector[Reporter] reporters  # by the number of the quotation
+    cdef vector[Speech] speeches
+    cdef bint is_story
 
     cdef int describe(self) except -1 nogil

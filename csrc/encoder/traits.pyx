@@ -1,48 +1,55 @@
 """Describes the encoder's candidates from their tokens, tags and types, with no tree."""
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from ..base.doc cimport HAS_DIGIT, HAS_LETTER, NONE, NO_SPEAKER, Token
+from ..base.doc cimport ALL_CAPS, CAPITALISED, HAS_DIGIT, HAS_LETTER, NONE, SPACE_BEFORE, Token, fold
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.symbols cimport (
-    TAG_CC, TAG_CD, TAG_DT, TAG_JJ, TAG_NNPS, TAG_NNS, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, is_noun, is_proper_noun,
-    is_punctuation, is_verb,
+    TAG_CC, TAG_CD, TAG_DT, TAG_IN, TAG_JJ, TAG_NNPS, TAG_NNS, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, TAG_TO, is_noun,
+    is_proper_noun, is_punctuation, is_verb,
 )
 from ..mentions.agreement cimport COMMON_FIRST_NAME, ONE_SEX, classify_pronoun, counted_gender
 from ..mentions.candidates cimport (
-    FIRST_QUOTED_SPEAKER, FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_COORDINATION, FORM_DEFINITE, FORM_DEMONSTRATIVE,
-    FORM_I, FORM_INDEFINITE, FORM_NAME, FORM_NUMBER, FORM_OTHER, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_QUANTIFIED,
-    FORM_THESE, FORM_THEY, FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN, NARRATOR,
-    NUMBER_PLURAL, NUMBER_SINGULAR, NUMBER_UNKNOWN, ROLE_OTHER, Appearance, Described, Traits, qualifier_of, remember,
+    FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_COORDINATION, FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_I,
+    FORM_INDEFINITE, FORM_NAME, FORM_NUMBER, FORM_OTHER, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_QUANTIFIED,
+    FORM_THESE, FORM_THEY, FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN, NUMBER_PLURAL,
+    NUMBER_SINGULAR, NUMBER_UNKNOWN, ROLE_OTHER, Appearance, Described, Traits, qualifier_of, remember,
 )
 from ..mentions.phrases cimport MAX_KEY_TOKENS, as_key
-from ..neural.layers cimport Processor, sum_rows
-from ..neural.neural cimport PANEL
 from ..text.lexicon cimport (
-    CLASS_ABSTRACT, CLASS_ANIMAL, CLASS_DATE, CLASS_EVENT, CLASS_GROUP, CLASS_OBJECT, CLASS_ORGANISATION,
-    CLASS_PERSON, CLASS_PLACE, CLASS_QUANTITY, CLASS_UNKNOWN, COMMON_WORD, FULL_SHARE, GENDER_FEMALE, GENDER_MALE,
-    GENDER_NEUTER, Lexeme,
+    CLASS_ABSTRACT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_QUANTITY, CLASS_UNKNOWN, COMMON_WORD, FULL_SHARE,
+    GENDER_FEMALE, GENDER_MALE, GENDER_NEUTER, Lexeme,
 )
 from ..text.words cimport (
     WORD_A, WORD_COMPANY, WORD_I, WORD_OTHER_PRONOUN, WORD_THE, WORD_THESE, WORD_THIS, WORD_TITLE, classify_word,
     is_personal_pronoun,
 )
 from .pairs cimport lemma_of
+from .phrasing cimport is_among
 from .reporters cimport find_reporters
-from .states cimport BLOCK, STATE_UNITS, States
+from .spellings cimport sex_of_name
+from .states cimport States
 
 
 cdef enum:
     MAX_NAME_TOKENS = 8
-    N_TYPES = 10
+    LONGEST_LETTERS = 5  # characters of "FRSE" or "Ph.D."
 
-# By encoder_settings.GUM_TYPES.
-cdef uint8_t[N_TYPES] CLASS_OF_TYPE = [
-    CLASS_PERSON, CLASS_PLACE, CLASS_ORGANISATION, CLASS_OBJECT, CLASS_EVENT, CLASS_DATE, CLASS_OBJECT, CLASS_ANIMAL,
-    CLASS_OBJECT, CLASS_ABSTRACT,
-]
+cdef struct TokenNote:
+    uint8_t tag
+    uint8_t noun_class
+    uint8_t is_quoted
+    uint8_t sex  # of a first name
+    uint8_t is_common  # a proper noun that is also an everyday one, such as "Museum"
+
+cdef struct SpeechNote:
+    Span tokens
+    Span speaker  # empty if there is none
+    Span head
+    int32_t kind
+    int32_t confidence
 
 
 cdef inline int word_at(States states, int32_t token) noexcept nogil:
@@ -77,13 +84,37 @@ cdef int form_of(States states, int32_t anchor, Span extent) noexcept nogil:
     return FORM_NUMBER if tag == TAG_CD else FORM_OTHER
 
 
+cdef inline bint is_joint(States states, int32_t token) noexcept nogil:
+    """Whether it is the hyphen of a name such as Jean-Luc."""
+    cdef const Token* hyphen = &states.doc.tokens[token]
+    if (hyphen.flags | hyphen[1].flags) & SPACE_BEFORE or not (hyphen - 1).flags & hyphen[1].flags & CAPITALISED:
+        return False
+    return hyphen.end - hyphen.start == 1 and fold(states.doc.character(hyphen.start)) == c"-"
+
+
 cdef Span name_ending_at(States states, int32_t last, int32_t earliest) noexcept nogil:
     """The run of proper nouns, or else the token alone."""
-    cdef int32_t start = last
-    earliest = max(earliest, last + 1 - MAX_NAME_TOKENS)
-    while start > earliest and is_proper_noun(states.tags[start]) and is_proper_noun(states.tags[start - 1]):
-        start -= 1
+    cdef int32_t token, start = last, limit = max(earliest, last + 1 - MAX_NAME_TOKENS)
+    while start > limit and is_proper_noun(states.tags[last]):
+        if start - 1 > limit and is_joint(states, start - 1):
+            start -= 2
+        elif is_proper_noun(states.tags[start - 1]):
+            start -= 1
+        else:
+            break
+    if start > earliest and states.tags[start - 1] in (TAG_IN, TAG_TO):  # "the envoy to Peru Ann Lee"
+        for token in range(start + 1, last):
+            if sex_of_name(states.lexeme(token)) and not is_joint(states, token - 1):
+                return Span(token, last + 1)
     return Span(start, last + 1)
+
+
+cdef bint is_letters_after(States states, int32_t token) noexcept nogil:
+    """Such as "MD" or "Jr."."""
+    cdef const Token* own = &states.doc.tokens[token]
+    if (own - 1).flags & ALL_CAPS or own.end - own.start > LONGEST_LETTERS:
+        return False
+    return own.flags & ALL_CAPS or is_among(states.doc, token, "jr jr. sr sr. phd ph.d. esq esq. ")
 
 
 cdef Span first_conjunct(States states, int32_t start, int32_t conjunction) noexcept nogil:
@@ -113,8 +144,14 @@ cdef void read_name(States states, Traits* mention) noexcept nogil:
     cdef const Token* tokens = states.doc.tokens
     cdef const Lexeme* lexeme
     cdef int32_t index, end = mention.head.end
+    cdef uint64_t word = 0, initials = 0
+    cdef bint is_part
     while end - mention.head.start > 1 and word_at(states, end - 1) == WORD_COMPANY:
         end, mention.noun_class = end - 1, CLASS_ORGANISATION
+    if end - mention.head.start > 2 and mention.noun_class == CLASS_PERSON and is_letters_after(states, end - 1):
+        end -= 1
+        if is_among(states.doc, end, "jr jr. sr sr. ii iii iv "):
+            initials = tokens[end].prefix
     for index in range(mention.head.start, end):
         lexeme = states.lexeme(index)
         if word_at(states, index) == WORD_TITLE and index + 1 < end and not mention.name_words.count:
@@ -122,10 +159,18 @@ cdef void read_name(States states, Traits* mention) noexcept nogil:
             if lexeme.noun_gender in (GENDER_MALE, GENDER_FEMALE) and mention.noun_class == CLASS_PERSON:
                 mention.gender, mention.sure_of_gender = lexeme.noun_gender, True
         elif tokens[index].flags & (HAS_LETTER | HAS_DIGIT):
+            is_part = index > mention.head.start and is_joint(states, index - 1)
+            word = combine(word, tokens[index].norm) >> 32 if is_part else tokens[index].norm
+            if index + 2 < end and is_joint(states, index + 1):
+                continue
+            lexeme = states.lexeme(index - 2 * is_part)
             if not mention.name_words.count and lexeme.name_frequency and mention.noun_class == CLASS_PERSON:
-                read_first_name(mention, lexeme, <uint32_t>tokens[index].norm, index + 1 < end)
-            remember(&mention.name_words, <uint32_t>tokens[index].norm)
-    mention.lemma, mention.full_name = <uint32_t>tokens[end - 1].norm, states.lexeme(end - 1).full_name
+                read_first_name(mention, lexeme, <uint32_t>word, index + 1 < end)
+            elif mention.name_words.count and index + 1 < end and tokens[index].end - tokens[index].start <= 2:
+                initials = combine(initials, states.doc.character(tokens[index].start))
+            remember(&mention.name_words, <uint32_t>word)
+    mention.lemma, mention.full_name = <uint32_t>(word or tokens[end - 1].norm), states.lexeme(end - 1).full_name
+    mention.initials = as_key(combine(1, initials)) if initials else 0
 
 
 cdef void read_first_name(Traits* mention, const Lexeme* name, uint32_t key, bint has_surname) noexcept nogil:
@@ -142,9 +187,8 @@ cdef void read_first_name(Traits* mention, const Lexeme* name, uint32_t key, bin
 cdef void read_nominal(States states, Traits* mention) noexcept nogil:
     cdef int32_t anchor = mention.head.anchor
     cdef const Lexeme* lexeme = states.lexeme(anchor)
-    # GUM has neither groups nor quantities.
-    if mention.noun_class == CLASS_PERSON and lexeme.noun_class == CLASS_GROUP:
-        mention.noun_class = CLASS_GROUP
+    if is_among(states.doc, anchor, "percent % cent ") and states.tag(anchor - 1) != TAG_DT:  # GUM has no quantities
+        mention.noun_class = CLASS_QUANTITY
     elif mention.noun_class == CLASS_ABSTRACT and (mention.form == FORM_NUMBER or lexeme.noun_class == CLASS_QUANTITY):
         mention.noun_class = CLASS_QUANTITY
     elif mention.noun_class == CLASS_PERSON and lexeme.noun_gender in (GENDER_MALE, GENDER_FEMALE):
@@ -195,22 +239,6 @@ cdef Span read_phrase(States states, Traits* mention) noexcept nogil:
     return head
 
 
-cdef void read_classes(States states, vector[Traits]& traits) noexcept nogil:
-    cdef Processor* processor = &states.encoder.processor
-    cdef uint8_t inputs[BLOCK * STATE_UNITS]
-    cdef int32_t sums[BLOCK * N_TYPES * 2]  # a row is a whole panel
-    cdef int32_t row, size, first = 0, count = traits.size()
-    while first < count:
-        size = min(<int>BLOCK, count - first)
-        for row in range(size):
-            memcpy(inputs + row * STATE_UNITS, states.state(traits[first + row].head.anchor), STATE_UNITS)
-        sum_rows(&processor.kernels, &states.encoder.typer, inputs, STATE_UNITS, size, sums)
-        for row in range(size):
-            processor.kernels.rescale(sums + row * PANEL, states.encoder.typer.multipliers.data(), PANEL)
-            traits[first + row].noun_class = CLASS_OF_TYPE[processor.kernels.best_index(sums + row * PANEL, 0, N_TYPES)]
-        first += size
-
-
 cdef int agree_on_people(States states, vector[Traits]& traits) except -1 nogil:
     """A name that is a person's in most places is a person's in all, so that the rules for people hold it together."""
     cdef LastSeen names
@@ -229,35 +257,6 @@ cdef int agree_on_people(States states, vector[Traits]& traits) except -1 nogil:
     for index in range(count):
         if firsts[index] != NONE and votes[firsts[index]] > 0:
             traits[index].noun_class = CLASS_PERSON
-    return 0
-
-
-cdef int32_t speaker_of(States states, int32_t token, int32_t reporter, int32_t narrator) noexcept nogil:
-    cdef int32_t own = narrator if states.doc.tokens[token].speaker == NO_SPEAKER else states.doc.tokens[token].speaker
-    if not states.quotations[token]:
-        return own
-    if reporter == NONE:
-        return NO_SPEAKER
-    if own != NO_SPEAKER and word_at(states, reporter) == WORD_I:
-        return own
-    return FIRST_QUOTED_SPEAKER | <uint32_t>states.doc.tokens[reporter].norm % FIRST_QUOTED_SPEAKER
-
-
-cdef int read_speakers(TokenCandidates candidates, States states) except -1 nogil:
-    cdef int32_t narrator = <int32_t>NARRATOR if find_reporters(states, candidates.reporters) else <int32_t>NO_SPEAKER
-    cdef vector[int32_t] speakers  # the candidate that each token heads, if that can speak
-    cdef int32_t index, subject
-    cdef Traits* mention
-    speakers.resize(states.doc.n_tokens if candidates.reporters.size() > 1 else 0, NONE)
-    for index in range(candidates.count if speakers.size() else 0):
-        mention = &candidates.traits[index]
-        if mention.number == NUMBER_SINGULAR and mention.noun_class in (CLASS_PERSON, CLASS_ANIMAL):
-            speakers[mention.head.anchor] = index
-    for index in range(candidates.count):
-        mention = &candidates.traits[index]
-        subject = candidates.reporters[states.quotations[mention.head.anchor]].head
-        mention.speaker = speaker_of(states, mention.head.anchor, subject, narrator)
-        mention.reporter = speakers[subject] if mention.form == FORM_I and subject != NONE else <int32_t>NONE
     return 0
 
 
@@ -282,23 +281,61 @@ cdef class TokenCandidates(Candidates):
         for index in range(count):
             mention = &self.traits[index]
             memset(mention, 0, sizeof(Traits))
-            mention.head, mention.role = self.heads.heads[index], ROLE_OTHER
+            mention.head, mention.role, mention.reporter = self.heads.heads[index], ROLE_OTHER, NONE
+            mention.noun_class = self.heads.states.classes[mention.head.anchor]
             mention.start, mention.end = self.extents[index].tokens.start, self.extents[index].tokens.end
             mention.sentence = self.doc.tokens[mention.head.anchor].sentence
-        read_classes(self.heads.states, self.traits)
         agree_on_people(self.heads.states, self.traits)
         for index in range(count):
             self.shown_heads[index] = read_phrase(self.heads.states, &self.traits[index])
-        return read_speakers(self, self.heads.states)
+        self.is_story = find_reporters(self.heads.states, self.reporters)
+        return 0
+
+    def notes(self):
+        """The bytes of each token's note and each speech's, as fastcoref._layout.Notes reads them."""
+        cdef States states = self.heads.states
+        cdef vector[TokenNote] tokens = vector[TokenNote](self.doc.n_tokens)
+        cdef vector[SpeechNote] speeches
+        cdef Speech speech
+        cdef const Lexeme* lexeme
+        cdef int32_t index
+        for index in range(self.doc.n_tokens):
+            tokens[index] = TokenNote(
+                states.tags[index], states.classes[index], states.quotations[index] != 0,
+                0, 0
+            )
+            if states.doc.tokens[index].flags & CAPITALISED:
+                lexeme = states.lexeme(index)
+                tokens[index].sex = sex_of_name(lexeme) if lexeme.name_frequency >= COMMON_FIRST_NAME else 0
+                tokens[index].is_common = lexeme.flags & COMMON_WORD != 0
+        for speech in self.speeches:
+            speeches.push_back(SpeechNote(speech.tokens, Span(0, 0), Span(0, 0), 0, speech.confidence))
+            if speech.speaker != NONE:
+                speeches.back().speaker = self.extents[speech.speaker].tokens
+                speeches.back().head = self.shown_heads[speech.speaker]
+                speeches.back().kind = self.traits[speech.speaker].kind
+        return (
+            (<char*>tokens.data())[:tokens.size() * sizeof(TokenNote)],
+            (<char*>speeches.data())[:speeches.size() * sizeof(SpeechNote)],
+        )
 
     def described(self):
         """The links were scored with these extents, so the clusters change none."""
         cdef Described described = Described(self)
         cdef States states = self.heads.states
         cdef Reporter reporter
-        cdef int32_t index
+        cdef int32_t index, anchor, speaker
+        cdef size_t speech = 0
         for index in range(self.count):
-            reporter = self.reporters[states.quotations[self.traits[index].head.anchor]]
+            anchor, reporter = self.traits[index].head.anchor, Reporter(NONE, Span(0, 0), False)
+            while speech < self.speeches.size() and self.speeches[speech].tokens.end <= anchor:
+                speech += 1
+            if speech < self.speeches.size() and self.speeches[speech].tokens.start <= anchor:
+                speaker = self.speeches[speech].speaker
+                if speaker != NONE:
+                    reporter.head, reporter.words = self.traits[speaker].root, self.shown_heads[speaker]
+                    if self.traits[speaker].kind == KIND_NOMINAL:
+                        reporter.words.start = self.traits[speaker].start
             described.appearances[index] = Appearance(
                 self.extents[index].tokens, self.shown_heads[index], self.extents[index].margin,
                 is_common_word(states, self.traits[index].start), reporter.head, reporter.words,

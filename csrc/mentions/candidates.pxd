@@ -65,7 +65,13 @@ cdef cppclass Traits:
     int32_t end
     int32_t sentence
     int32_t speaker  # a number for whoever utters it, or NO_SPEAKER
-    int32_t reporter  # for an "I" in a quotation, the candidate that is said to speak it; or NONE
+    int32_t reporter  # the candidate that a rule makes it, as a quotation's speaker is its "I"; or NONE
+    int32_t apart_from  # 1 + an earlier candidate that grammar keeps it from. The sparse scorer leaves this 0,
+    int32_t party  # and these: 1 + the speaker that it must be,
+    int32_t shunned  # 1 + the speaker that it cannot be,
+    int32_t side  # for "we", 1 + the speaker who says it,
+    uint32_t utterance  # for a personal pronoun, its sentence and quotation,
+    uint32_t initials  # and the middle initials of a name, with its "Jr."
     uint32_t lemma
     uint32_t name_key  # the whole head
     uint32_t core_key  # the head and the modifiers before it, but no determiner
@@ -84,6 +90,8 @@ cdef cppclass Traits:
     uint8_t noun_class  # lexicon.NounClass
     uint8_t sure_of_gender
     uint8_t is_bare_name  # and so means the same thing wherever it stands, even if it is no person's
+    uint8_t is_named  # the "I" of a speaker who has a personal name
+    uint8_t stands_alone  # it is a cluster even with no other mention, since a speaker's label names it
 
 # How a candidate is reported once the clusters are known. Spans count tokens.
 cdef struct Appearance:
@@ -140,6 +148,11 @@ cdef inline int n_shared(const WordSet* one, const WordSet* other) noexcept nogi
 cdef inline bint is_participant(int form) noexcept nogil:
     """Whether it is a pronoun of the first or second person."""
     return form <= FORM_YOU
+
+
+cdef inline bint persons_differ(int one, int other) noexcept nogil:
+    """Whether one utterance cannot use these two personal pronouns of one entity."""
+    return one != other and (one in (FORM_I, FORM_HE, FORM_SHE) or other in (FORM_I, FORM_HE, FORM_SHE))
 
 
 cdef inline Match string_match(const Traits* earlier, const Traits* later) noexcept nogil:

@@ -10,7 +10,7 @@ from ..base.keyindex cimport NOT_FOUND, KeyIndex
 from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights, add, bucket, int32_array
 from .characters cimport EM_DASH, EN_DASH, is_stop
-from .lexicon cimport SPEECH_VERB, Lexeme, Lexicon
+from .lexicon cimport COMMON_WORD, SPEECH_VERB, Lexeme, Lexicon
 from .lines cimport Layout, find_layout, is_wrap, runs_on, starts_small
 
 import numpy as np
@@ -180,6 +180,15 @@ cdef void describe_gap(
     add(features, "enclosed", sentence.n_open_brackets > 0, sentence.n_quotes & 1, ending, right_case)
 
 
+cdef inline bint goes_on_with_surname(const Token* token, const Lexeme* lexemes) noexcept nogil:
+    """The classifier has seen headings run into the text, and would take a first name for one."""
+    cdef const Token* first = token - 1
+    return (
+        first.flags & token.flags & CAPITALISED and not token.flags & LINE_BEFORE and first.norm != token.norm
+        and lexemes[first.lexeme].name_frequency and not lexemes[first.lexeme].flags & COMMON_WORD
+    )
+
+
 cdef inline int32_t pause_score(Doc doc, const Token* token) noexcept nogil:
     """How good a place the gap before this token is to cut a long sentence, by its punctuation alone."""
     if not token.flags & SPACE_BEFORE or is_closer(doc, token):
@@ -238,6 +247,8 @@ cdef class SentenceSplitter:
             token = &doc.tokens[index]
             extend(&sentence, doc, token - 1, lexemes)
             verdict = self.judge(doc, token, layout, line_start)
+            if verdict == DOUBTFUL and index - sentence.start == 1 and goes_on_with_surname(token, lexemes):
+                verdict = CONTINUES
             if token.flags & LINE_BEFORE:
                 line_start = token.start
             breaks = verdict == BREAKS

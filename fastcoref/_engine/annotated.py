@@ -1,29 +1,20 @@
 """Rows for clusters that come from elsewhere, such as a record, as the sparse model describes them."""
 
-from functools import cache
-
 import numpy as np
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.clusters.output import mention_rows
 from fastcoref._document import Span
 from fastcoref._engine.linking import Linked
-from fastcoref._engine.model import Model, build_model
+from fastcoref._engine.model import Model
+from fastcoref._engine.rereading import shipped_model
 from fastcoref._layout import Layout
-from fastcoref._store.model_file import read_model
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 
 
-@cache
 def describing_model() -> Model:
-    return build_model(*read_model("ontogum-sparse"))
-
-
-@cache
-def default_replacement_weights() -> Array:
-    """They suit the confidences that a record most likely holds."""
-    return read_model("ontogum")[0]["replacements"]
+    return shipped_model("ontogum-sparse")
 
 
 def rows_of_clusters(clusters: list[list[Span]], doc: Doc, layout: Layout) -> Array:
@@ -34,7 +25,7 @@ def rows_of_clusters(clusters: list[list[Span]], doc: Doc, layout: Layout) -> Ar
     for span, (start, end) in zip(spans, tokens, strict=True):
         if start >= end:
             raise InputError(f"The mention {span} holds only white space. Correct its offsets.")
-    described = _describe(doc, dict(zip(tokens[::-1], numbers[::-1], strict=True)))
+    described = layout.placed(_describe(doc, dict(zip(tokens[::-1], numbers[::-1], strict=True))))
     layout.syntax = doc.syntax_array()
     places = {span: place for place, span in enumerate(described[["token_start", "token_end"]].tolist())}
     rows: Array = described[[places[span] for span in tokens]]

@@ -13,13 +13,14 @@ from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.encoder_settings import SIZES, EncoderSettings
 from fastcoref._store.settings import (
     LARGEST_SETTING,
+    N_PANEL_FEATURES,
     N_REPLACEMENT_FEATURES,
     Decoding,
     SparseSettings,
     read_settings,
 )
 from fastcoref._util.arrays import Array, Arrays, damaged, require, section
-from fastcoref.errors import UsageError
+from fastcoref.errors import ModelError, UsageError
 
 if TYPE_CHECKING:
     from fastcoref._core.marks.gazetteer import Gazetteer
@@ -45,6 +46,8 @@ class _Stored:
     def __init__(
         self, arrays: Arrays, metadata: Mapping[str, Any], solver: str, gazetteer: "Gazetteer | None"
     ) -> None:
+        if metadata.get("scorer") == "teacher":
+            raise ModelError("This is a teacher, which only labels text. Give it to `fastcoref label`.")
         if metadata.get("scorer") not in ("sparse", *SIZES):
             raise damaged(f"its scorer is {metadata.get('scorer')!r:.80}")
         self.arrays, self.metadata, self.solver = arrays, metadata, solver
@@ -82,7 +85,7 @@ class _Stored:
         return Calibrator(self.arrays, f"{method}.confidence")
 
     def model(self, scorer: Scorer, decoder: Decoder, gold: Decoder, calibrator: Calibrator | None) -> Model:
-        n_weights = N_REPLACEMENT_FEATURES + (not self.is_sparse)
+        n_weights = N_REPLACEMENT_FEATURES + (0 if self.is_sparse else N_PANEL_FEATURES)
         weights = require(self.arrays, "replacements", np.float64, (n_weights,))
         if not (np.abs(weights) < LARGEST_SETTING).all():
             raise damaged("a weight of the replacements is out of range")

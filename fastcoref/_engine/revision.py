@@ -46,8 +46,6 @@ def revised(linked: Linked, confidences: Array, threshold: float, ties: Ties | N
             antecedents[mention], confidences[mention] = antecedent, FULL_CONFIDENCE
             reasons[mention] = REASONS.index("hint")
     clusters = roots(antecedents)
-    if not linked.singletons:
-        kept &= np.bincount(clusters, minlength=len(clusters))[clusters] > 1
     clusters[~kept] = -1
     return linked._replace(clusters=clusters, antecedents=antecedents, reasons=reasons), confidences
 

@@ -7,6 +7,7 @@ from fastcoref._core.base.doc import Doc
 from fastcoref._core.mentions.candidates import Candidates, Described, Source
 from fastcoref._core.text.lexicon import Gender
 from fastcoref._document import Span
+from fastcoref._layout import Notes
 from fastcoref._util.arrays import Array
 
 
@@ -18,6 +19,11 @@ class Scored(NamedTuple):
     antecedents: Array
     head_scores: Array  # g
     link_scores: Array  # f, against having no antecedent
+
+
+def notes_of(candidates: Candidates) -> Notes | None:
+    notes = candidates.notes()
+    return None if notes is None else Notes(*notes)
 
 
 class Heads(Protocol):

@@ -43,10 +43,7 @@ def run_stages(
         confidences = calibrator.confidences(scored, linked, described)
         if ties is not None or link_threshold:
             linked, confidences = revised(linked, confidences, link_threshold, ties)
-    rows = mention_rows(described, linked, confidences)
-    return Outcome(
-        scored, linked, described, rows if hints.mentions is None else hints.mentions.restore(rows)
-    )
+    return Outcome(scored, linked, described, mention_rows(described, linked, confidences))
 
 
 def _heads(reading: Reading, hints: Hints) -> Heads:

@@ -1,17 +1,23 @@
 """Turns a caller's document into the token array that the kernels read."""
 
+from collections.abc import Mapping
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.base.symbols import label_id, tag_id
 from fastcoref._document import Document
-from fastcoref._layout import NO_SPEAKER, Layout
+from fastcoref._layout import NO_SPEAKER, Layout, Markup, Tokens
 from fastcoref._reading.front_end import FrontEnd
+from fastcoref._reading.markup import prose_in
+from fastcoref._reading.plain_layout import cleaned
+from fastcoref._reading.spans import checked_span
 from fastcoref._reading.spelling import plain_text, plain_words
-from fastcoref._reading.transcripts import Label, find_labels
-from fastcoref._util.arguments import checked_sentences, checked_text
+from fastcoref._reading.transcripts import Label, find_labels, speakers_of
+from fastcoref._util.arguments import checked_sentences, checked_text, is_series
+from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 
 
@@ -19,13 +25,11 @@ def read_document(front_end: FrontEnd, document: Document) -> tuple[Doc, Layout]
     """Tokens, lexemes and sentences, with no syntax yet. Only the layout has the caller's own text."""
     if (document.text is None) == (document.sentences is None):
         raise InputError("A document needs either a text or sentences, and not both.")
+    hints = document.hints if isinstance(document.hints, Mapping) else {}
     if document.sentences is None:
-        text = checked_text(document.text)
-        doc = front_end.read_text(plain_text(text))
-        layout = Layout(text, *doc.token_offsets(), doc.sentence_array(), counts_tokens=False)
-        if labels := find_labels(doc.text):
-            _mark_turns(labels, doc, layout)
-        return doc, layout
+        return _read_text(front_end, checked_text(document.text), hints)
+    if hints.get("markup") not in (None, "none") or hints.get("ignore") is not None:
+        raise InputError("The hints markup and ignore are for a text. Of tokens, give only those to be read.")
     sentences = checked_sentences(document.sentences)
     written = list(filter(None, sentences))
     plain = list(map(plain_words, written))
@@ -36,15 +40,48 @@ def read_document(front_end: FrontEnd, document: Document) -> tuple[Doc, Layout]
     return doc, Layout(text, *doc.token_offsets(), sentence_bounds, counts_tokens=True)
 
 
-def _mark_turns(labels: list[Label], doc: Doc, layout: Layout) -> None:
-    spans = [layout.tokens_at((label.start, label.end)) for label in labels]
+def _read_text(front_end: FrontEnd, text: str, hints: Mapping[str, object]) -> tuple[Doc, Layout]:
+    prose, markup = prose_in(plain_text(text), hints.get("markup"))
+    if hints.get("ignore") is not None:
+        ignored = _ignored(hints["ignore"], text)
+        prose, markup = prose.without(ignored), markup or Markup()
+        markup = markup._replace(code=tuple(sorted([*markup.code, *ignored[:, 0].tolist()])))
+    prose = cleaned(prose, front_end.lexicon)
+    if labels := find_labels(prose.text):
+        names = prose.places(*np.array([(own.name_start, own.name_end) for own in labels], np.int32).T)
+        prose = prose.edited(edit for label in labels for edit in label.edits(prose.text))
+    doc = front_end.read_text(prose.text)
+    offsets = doc.token_offsets()
+    layout = Layout(text, *prose.places(*offsets), doc.sentence_array(), counts_tokens=False, markup=markup)
+    if prose.starts is not None:
+        layout.prose = Tokens(prose.text, *offsets)
+    if labels:
+        _mark_turns(labels, names, doc, layout)
+    return doc, layout
+
+
+def _ignored(hint: Any, text: str) -> Array:
+    if not is_series(hint):
+        raise InputError(f"The hint ignore must be a list of (start, end) spans, not {type(hint).__name__}.")
+    bare = Layout.without_tokens(text, counts_tokens=False)
+    return np.array(sorted(checked_span(span, bare) for span in hint), np.int32).reshape(-1, 2)
+
+
+def _mark_turns(labels: list[Label], names: tuple[Array, Array], doc: Doc, layout: Layout) -> None:
+    """`names` has the starts and the ends of the labels' names in the caller's text. A colon follows each."""
+    firsts, colons = (
+        layout.token_ends.searchsorted(names[0], "right"),
+        layout.token_starts.searchsorted(names[1]),
+    )
+    spans = list(zip(firsts.tolist(), np.minimum(colons + 1, doc.n_tokens).tolist(), strict=True))
     doc.set_labels(spans)
-    layout.sentence_bounds = doc.sentence_array()
+    layout.sentence_bounds, layout.labels = doc.sentence_array(), tuple(spans)
     cast: dict[str, int] = {}
-    numbers = [NO_SPEAKER, *(cast.setdefault(label.name, len(cast)) for label in labels)]
+    numbers = [NO_SPEAKER, *(cast.setdefault(name, len(cast)) for name in speakers_of(labels))]
     lengths = np.diff([0, *(start for start, _ in spans), doc.n_tokens])
     layout.speakers, layout.token_speakers = tuple(cast), np.repeat(np.array(numbers, np.int32), lengths)
     doc.set_speakers(layout.token_speakers)
+    doc.set_cast(cast)
 
 
 def take_given_syntax(doc: Doc, document: Document) -> None:

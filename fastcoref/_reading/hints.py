@@ -12,10 +12,12 @@ from fastcoref._reading.given import GivenMentions
 from fastcoref._reading.link_hints import LinkHints, Referent
 from fastcoref._reading.names import NameFinder, checked_name
 from fastcoref._reading.spans import checked_span
+from fastcoref._reading.speaker_links import with_speakers
 from fastcoref._reading.speakers import set_speakers
 from fastcoref._util.arguments import is_series
 from fastcoref.errors import InputError, UsageError
 
+_FOR_READING = {"speakers", "narrator", "markup", "ignore"}
 GENDERS = {"female": Gender.GENDER_FEMALE, "male": Gender.GENDER_MALE, "neuter": Gender.GENDER_NEUTER}
 
 
@@ -38,15 +40,21 @@ def apply_hints(hints: Mapping[str, Any], doc: Doc, layout: Layout) -> Hints:
         if name not in HINTS:
             raise UsageError(f"There is no hint {name!r}. The hints are: {', '.join(HINTS)}.")
     given = {name: value for name, value in hints.items() if value is not None}
+    if "narrator" in given:
+        layout.narrator = checked_name(given["narrator"], "narrator")
     if "speakers" in given:
-        set_speakers(given.pop("speakers"), doc, layout)
-    if not given:
+        set_speakers(given["speakers"], doc, layout)
+    elif "narrator" in given:
+        doc.set_cast(list(map(str, layout.speakers)), layout.narrator)
+    if given.keys() <= _FOR_READING:
         return NO_HINTS
     mentions = None
     if "mentions" in given:
         mentions = GivenMentions(_series(given["mentions"], "mentions", "(start, end) spans"), layout)
     places = _gendered_places(given.get("genders", {}), layout)
     must, cannot = (_pairs(given.get(name, ()), name, layout) for name in ("must_link", "cannot_link"))
+    if layout.speakers and (must or cannot):
+        must, cannot = with_speakers(must, cannot, doc, layout)
     links = LinkHints(must, cannot, dict(places)) if must or cannot else None
     if links is not None and mentions is not None:
         links.require_among(mentions.token_spans)

@@ -37,7 +37,7 @@ class NameFinder:
 
     def places(self, layout: Layout) -> dict[str, list[Span]]:
         """The tokens of each occurrence, for the names that occur."""
-        text, root = layout.text, self._root
+        (text, starts, ends), root = layout.as_read, self._root
         pieces = _PIECE.findall(text) if root else []
         offsets = [0, *accumulate(map(len, pieces))]
         found: dict[str, list[Span]] = {}
@@ -53,4 +53,5 @@ class NameFinder:
                 if after == len(pieces):
                     break
                 node, after = node.get(" " if pieces[after].isspace() else pieces[after]), after + 1
-        return {name: list(map(layout.tokens_at, spans)) for name, spans in found.items()}
+        read = Layout(text, starts, ends, layout.sentence_bounds, counts_tokens=False)
+        return {name: list(map(read.tokens_at, spans)) for name, spans in found.items()}

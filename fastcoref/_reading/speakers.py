@@ -21,7 +21,8 @@ def set_speakers(hint: Any, doc: "Doc", layout: Layout) -> None:
     cast = _Cast()
     layout.token_speakers = _token_speakers(hint, layout, cast)
     layout.speakers = tuple(cast.numbers)
-    doc.set_speakers(layout.token_speakers.tolist())
+    doc.set_speakers(layout.token_speakers)
+    doc.set_cast(list(map(str, layout.speakers)), layout.narrator)
 
 
 def speaker_names(hint: Any, lengths: list[int]) -> list[Speaker | None]:

@@ -6,7 +6,7 @@ from fastcoref._core.mentions.candidates import Form, Number, Role
 from .phrases import Phrase
 from .words import NOMINAL, Row, Words
 
-VERB_REACH = 4  # tokens
+VERB_REACH, DUMMY_REACH = 4, 7  # tokens
 
 _PLAIN = frozenset(["he", "him", "she", "her", "it", "they", "them", "'em", "em"])
 _POSSESSIVE = frozenset(["his", "hers", "its", "their", "theirs"])
@@ -20,17 +20,31 @@ _NEVER_OWNED = (
     Tag.TAG_STOP,
     Tag.TAG_COMMA,
 )
+_AUXILIARIES = frozenset(["is", "'s", "was", "be", "been", "has", "had", "became", "becomes", "does", "did"])
+_REMARKS = frozenset(
+    ["seems", "seemed", "appears", "appeared", "happens", "happened", "time", "best", "worth"]
+)
+_CLAUSE_OPENERS = frozenset(["to", "that", "whether", "if", "how", "why", "like"])
+_WEATHER = frozenset(["rains", "rained", "raining", "snows", "snowed", "snowing"])
+_BEFORE_DUMMY = frozenset(["worth", "damn", "darn"])
+_AROUND_DUMMY = frozenset(
+    (verb, word)
+    for verbs, words in (("take takes took taking", "easy"), ("make makes made making", "to clear possible"))
+    for verb in verbs.split()
+    for word in words.split()
+)
 _GENDERED = frozenset(["he", "him", "his", "she", "her", "hers"])
 
 
 def is_pronoun_slot(row: Row, words: Words) -> bool:
     token = row.token_start
-    if row.token_end != token + 1 or (row.start, row.end) != (words.starts[token], words.ends[token]):
+    if row.token_end != token + 1 or (row.start, row.end) != words.layout.to_characters((token, token + 1)):
         return False
     word = words.lower(token)
     if (word not in _PLAIN and word not in _POSSESSIVE) or words.tags[token] in (Tag.TAG_NNP, Tag.TAG_NN):
         return False
-    return not (_has_awkward_clitic(token, words) or _is_fixed_expression(token, words))
+    is_empty = word == "it" and _is_dummy(token, words)
+    return not (is_empty or _has_awkward_clitic(token, words) or _is_fixed_expression(token, words))
 
 
 def is_nominal_slot(row: Row, words: Words) -> bool:
@@ -50,11 +64,28 @@ def _has_awkward_clitic(token: int, words: Words) -> bool:
     return words.touches_previous(token + 1) and following[-1:].isalpha() and following != "'s"
 
 
+def _is_dummy(token: int, words: Words) -> bool:
+    """ "It is wise to wait" and "it rains". In "it is easy to use" it refers, but may as well stay."""
+    before, after = words.lower(token - 1), words.lower(token + 1)
+    if words.labels[token] == Label.DEP_EXPL or before in _BEFORE_DUMMY or (before, after) in _AROUND_DUMMY:
+        return True
+    following = range(token + 1, min(token + 1 + DUMMY_REACH, len(words.tags) - 1))
+    telling = [own for own in following if not _is_auxiliary(own, words)][:2]
+    if len(telling) < 2:
+        return False
+    first, second = map(words.lower, telling)
+    is_remark = words.tags[telling[0]] in (Tag.TAG_JJ, Tag.TAG_JJR, Tag.TAG_JJS) or first in _REMARKS
+    is_report = words.tags[telling[0]] == Tag.TAG_VBN and second == "that"
+    return first in _WEATHER or is_report or (is_remark and second in _CLAUSE_OPENERS)
+
+
+def _is_auxiliary(token: int, words: Words) -> bool:
+    return words.tags[token] in (Tag.TAG_MD, Tag.TAG_RB, Tag.TAG_RBR) or words.lower(token) in _AUXILIARIES
+
+
 def _is_fixed_expression(token: int, words: Words) -> bool:
     before, word, after = (words.lower(token + step) for step in (-1, 0, 1))
-    if after == "own" and words.tags[token + 2] not in (Tag.TAG_NN, Tag.TAG_NNS, Tag.TAG_JJ):
-        return True  # "on his own"
-    if word in ("them", "it") and after in ("all", "both"):
+    if after == "own" or (word in ("them", "it") and after in ("all", "both")):
         return True
     if word in _GENDERED:  # "he or she"
         for step in (-1, 1):
@@ -94,7 +125,7 @@ def _names_a_participant(phrase: Phrase, words: Words) -> bool:
 
 
 def _speaker(row: Row, words: Words) -> object:
-    return words.layout.speaker_of(row.root), words.text[row.speaker_start : row.speaker_end]
+    return words.layout.speaker_of(row.root), words.layout.text[row.speaker_start : row.speaker_end]
 
 
 def _verb_shows_number(after: int, words: Words) -> bool:

@@ -12,9 +12,12 @@ import numpy as np
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE
 from fastcoref._core.mentions.candidates import Form, Number, Role
 from fastcoref._core.text.lexicon import Gender
+from fastcoref._engine.rereading import Opinion
+from fastcoref._mentions import Cluster
+from fastcoref._store.settings import N_PANEL_FEATURES
 from fastcoref._util.arrays import Array
 
-from .phrases import Phrase, short_phrase
+from .phrases import Phrase, phrases_of
 from .slots import fits
 from .words import PRONOUN, Row, Words
 
@@ -65,7 +68,35 @@ class Features(NamedTuple):
     source_is_bare: float
     source_has_antecedent: float
     nominal: float
-    disputed: float  # the sparse models have no weight for it
+
+
+class Panel(NamedTuple):
+    """What other models say of an encoder's links. A head is known by its end, as the encoder gave it."""
+
+    opinions: list[Opinion]
+    sparse_clusters: Array  # of each token that heads a mention
+    clusters: dict[int, int]  # our own, by head
+    heads: list[int]  # of each row
+
+    def features(self, rows: Sequence[Row], slot: int, source: int, words: Words) -> list[float]:
+        """Their order is part of the model format."""
+        row, token, origin = rows[slot], self.heads[slot] - 1, self.heads[source] - 1
+        if row.kind != PRONOUN:
+            return [0.0] * N_PANEL_FEATURES
+        theirs = self.sparse_clusters[row.root]
+        features = [float(theirs < 0 or theirs != self.sparse_clusters[rows[source].root])]
+        for opinion in self.opinions:
+            reached = opinion.links.get(origin, {}) if origin > token else opinion.origins.get(token, {})
+            own = {
+                head: chance for head, chance in reached.items() if self.clusters.get(head + 1) == row.cluster
+            }
+            alike = (own[head] for head in own if origin > token or words.lower(head) == words.lower(origin))
+            features += [_log_odds(sum(own.values())), _log_odds(sum(alike))]
+        return features
+
+
+def _log_odds(chance: float) -> float:
+    return math.log((chance + SMALLEST_CONFIDENCE) / (max(1 - chance, 0) + SMALLEST_CONFIDENCE))
 
 
 class Option(NamedTuple):
@@ -73,17 +104,18 @@ class Option(NamedTuple):
     source: int
     phrase: Phrase
     features: Features
+    opinions: list[float]
 
 
 def list_options(
-    rows: Sequence[Row], slots: Iterable[int], words: Words, opinion: Array | None
+    rows: Sequence[Row], slots: Iterable[int], words: Words, entities: Sequence[Cluster], panel: Panel | None
 ) -> Iterator[Option]:
     """For each slot, the name and the description that its chain reaches most surely. Slots are in order."""
     by_position = sorted((row.root, number) for number, row in enumerate(rows) if row.kind != PRONOUN)
     clusters = [row.cluster for row in rows]
     for cluster, own_slots in groupby(slots, clusters.__getitem__):
         members = range(bisect_left(clusters, cluster), bisect_left(clusters, cluster + 1))
-        phrases = {number: phrase for number in members if (phrase := short_phrase(rows[number], words))}
+        phrases = phrases_of(entities[cluster], rows, words)
         links = _links(rows, members)
         chains = [
             _surest_chains(links, [number for number, phrase in phrases.items() if phrase.is_name == named])
@@ -94,17 +126,10 @@ def list_options(
                 row, source, phrase = rows[slot], rows[chain.source], phrases[chain.source]
                 if chain.n_links and fits(row, source, phrase, words):
                     rivals = _count_rivals(rows, by_position, row, source)
-                    features = _features(
-                        row, source, phrase, chain, rivals, _is_disputed(row, source, opinion)
+                    opinions = [] if panel is None else panel.features(rows, slot, chain.source, words)
+                    yield Option(
+                        slot, chain.source, phrase, _features(row, source, phrase, chain, rivals), opinions
                     )
-                    yield Option(slot, chain.source, phrase, features)
-
-
-def _is_disputed(row: Row, source: Row, opinion: Array | None) -> bool:
-    """Whether another model, which gives a cluster for each head token, keeps the pronoun from the source."""
-    if opinion is None or row.kind != PRONOUN:
-        return False
-    return bool(opinion[row.root] < 0 or opinion[row.root] != opinion[source.root])
 
 
 def _links(rows: Sequence[Row], members: range) -> dict[int, list[tuple[int, float]]]:
@@ -154,7 +179,7 @@ def _count_rivals(rows: Sequence[Row], by_position: list[tuple[int, int]], row: 
     )
 
 
-def _features(row: Row, source: Row, phrase: Phrase, chain: Chain, n_rivals: int, disputed: bool) -> Features:
+def _features(row: Row, source: Row, phrase: Phrase, chain: Chain, n_rivals: int) -> Features:
     personal, it = row.form in _PERSONAL, row.form == Form.FORM_IT
     gender_known = Gender.GENDER_UNKNOWN not in (row.gender, source.gender)
     gender_agrees = gender_known and row.gender == source.gender
@@ -187,20 +212,20 @@ def _features(row: Row, source: Row, phrase: Phrase, chain: Chain, n_rivals: int
         source_is_bare=source.form in (Form.FORM_BARE_SINGULAR, Form.FORM_BARE_PLURAL),
         source_has_antecedent=source.antecedent >= 0,
         nominal=row.kind != PRONOUN,
-        disputed=disputed,
     )
 
 
 def choose(options: Sequence[Option], weights: Array) -> dict[int, tuple[Option, float]]:
-    """Each slot's option, and its confidence. A chain of links that the caller gave is certain."""
-    features = np.array([option.features[: len(weights)] for option in options], np.float64)
+    """Each slot's option, and its confidence. A chain of links that the caller gave is certain.
+
+    A slot's name is listed before its description.
+    """
+    features = np.array([(*option.features, *option.opinions) for option in options], np.float64)
     features = features.reshape(-1, len(weights))
     confidences = (0.5 + 0.5 * np.tanh((features * weights).sum(axis=1) / 2)).round(4).tolist()
     chosen: dict[int, tuple[Option, float]] = {}
     for option, confidence in zip(options, confidences, strict=True):
         own = confidence if option.features.cost else 1.0
-        if (
-            option.mention not in chosen or own > chosen[option.mention][1] + NAME_PREFERENCE
-        ):  # names come first
+        if option.mention not in chosen or own > chosen[option.mention][1] + NAME_PREFERENCE:
             chosen[option.mention] = option, own
     return chosen

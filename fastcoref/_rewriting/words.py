@@ -53,9 +53,9 @@ class Words:
 
     def __init__(self, layout: Layout) -> None:
         assert layout.syntax is not None
-        self.layout, self.text = layout, layout.text
-        end = len(layout.text)
-        self.starts, self.ends = _padded(layout.token_starts, end), _padded(layout.token_ends, end)
+        self.layout, (self.text, starts, ends) = layout, layout.as_read
+        self.starts, self.ends = _padded(starts, len(self.text)), _padded(ends, len(self.text))
+        self._apostrophe = "’" if self.text.count("’") > self.text.count("'") else "'"
         self.tags, self.labels = _padded(layout.syntax["tag"], 0), _padded(layout.syntax["label"], 0)
         self.heads = _padded(layout.syntax["head"], -1)
 
@@ -67,6 +67,9 @@ class Words:
 
     def touches_previous(self, token: int) -> bool:
         return self.starts[token] == self.ends[token - 1]
+
+    def possessive_ending(self, *, is_plural: bool) -> str:
+        return " " * self.layout.counts_tokens + self._apostrophe + ("" if is_plural else "s")
 
     def is_punctuation(self, token: int) -> bool:
         return self.tags[token] >= Tag.TAG_STOP

@@ -10,7 +10,10 @@ from fastcoref._store.encoder_settings import EncoderSettings
 from fastcoref._util.arrays import damaged
 
 LARGEST_SETTING = 1000
-N_REPLACEMENT_FEATURES = 27  # the length of a sparse model's "replacements"; an encoder's has one more
+N_REPLACEMENT_FEATURES, N_PANEL_FEATURES = (
+    27,
+    7,
+)  # in a model's "replacements"; only an encoder has the second
 
 _Stored = TypeVar("_Stored", "SparseSettings", "Decoding", "CopaSettings", EncoderSettings)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from fastcoref._core.clusters.output import FULL_CONFIDENCE, KINDS, REASONS
 from fastcoref._document import Span
+from fastcoref._engine.rereading import notes_for
 from fastcoref._explanation import Edges
 from fastcoref._mentions import clusters_in, spans_in, speaker_of
 from fastcoref._util.arrays import Array
@@ -21,6 +22,7 @@ _ROLES = (
     *(None, None),
 )
 _NAMES = {"kind": KINDS, "reason": REASONS, "number": _NUMBERS, "gender": _GENDERS, "role": _ROLES}
+LONGEST_SPEAKER = 40  # characters
 _COPIED = ("cluster", "antecedent", "confidence", "sure_of_gender", *_NAMES)
 
 
@@ -77,6 +79,7 @@ def content_of(result: Shown, gold: Any = None) -> dict[str, Any]:
         "error": None if result.error is None else str(result.error),
         "text": display.text,
         "turns": _turns(result, display),
+        "speeches": _speeches(result, display),
         "entities": [[cluster.main._row, cluster.entity_type] for cluster in clusters_in(layout, rows)],
         "names": _NAMES,
         "full_confidence": FULL_CONFIDENCE,
@@ -121,6 +124,18 @@ def _turns(result: Shown, display: _Display) -> dict[int, str]:
     firsts = np.flatnonzero(np.diff(layout.token_speakers, prepend=-1)).tolist()
     speakers = {int(display.token_starts[first]): layout.speaker_of(first) for first in firsts}
     return {start: "unknown" if name is None else str(name) for start, name in speakers.items()}
+
+
+def _speeches(result: Shown, display: _Display) -> dict[int, str]:
+    """Where each quotation begins, and who speaks it. A turn has its label already."""
+    speeches = {}
+    spoken = set(notes_for(result.layout).speeches[["start", "end"]].tolist())
+    for own in result.quotations:
+        if (tokens := result.layout.tokens_at((own.start, own.end))) in spoken:
+            stand_in = own.cluster.main if own.cluster else own.mention
+            name = own.speaker or (stand_in and " ".join(stand_in.text.split())[:LONGEST_SPEAKER])
+            speeches[int(display.token_starts[tokens[0]])] = str(name or "unknown")
+    return speeches
 
 
 def _relations(rows: Array, edges: Edges) -> dict[int, list[tuple[str, float]]]:

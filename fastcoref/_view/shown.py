@@ -6,6 +6,7 @@ from fastcoref._document import Document, Span
 from fastcoref._explanation import Edges
 from fastcoref._layout import Layout
 from fastcoref._mentions import spans_in
+from fastcoref._quotations import Quotation
 from fastcoref._util.arrays import Array
 from fastcoref.errors import FastcorefError
 
@@ -16,6 +17,7 @@ class Shown(NamedTuple):
     rows: Array
     edges: Edges | None
     error: FastcorefError | None
+    quotations: list[Quotation]
 
     def spans(self) -> list[Span]:
         """Each row's, in the caller's unit."""

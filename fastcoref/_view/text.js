@@ -48,7 +48,9 @@ class TextView {
         this.blocks[at].mentions.push(mention);
       }
     }
-    for (const start of Object.keys(doc.turns).map(Number)) this.blocks[this.blockAt(start)].turns.push(start);
+    for (const start of Object.keys({ ...doc.turns, ...doc.speeches }).map(Number)) {
+      this.blocks[this.blockAt(start)].turns.push(start);
+    }
 
     const byNode = new Map(this.blocks.map((block) => [block.node, block]));
     this.observer = new IntersectionObserver(
@@ -104,6 +106,7 @@ class TextView {
       }
       if (cut === block.end) return;
       if (cut in this.doc.turns) this.addTurn(inner(), cut, block);
+      if (cut in this.doc.speeches) inner().appendChild(element("span", "speech")).dataset.name = visible(this.doc.speeches[cut]);
       while (next < block.mentions.length && start[block.mentions[next]] <= cut) enter(block.mentions[next++]);
       inner().append(this.slice(cut, cuts[place + 1]));
     });

@@ -15,7 +15,21 @@ from fastcoref._version import __version__
 from fastcoref.cli._terminal import tell
 from fastcoref.errors import FastcorefError, UsageError
 
-_COMMANDS = ("resolve", "score", "evaluate", "convert", "train", "info", "view", "gazetteer")
+_COMMANDS = (
+    "resolve",
+    "entities",
+    "serve",
+    "score",
+    "compare",
+    "evaluate",
+    "convert",
+    "train",
+    "teach",
+    "label",
+    "info",
+    "view",
+    "gazetteer",
+)
 _INTERRUPTED = 130  # as shells report Ctrl-C
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 

@@ -3,26 +3,38 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from fastcoref.errors import ModelError
+
+if TYPE_CHECKING:
+    from fastcoref.formats._base import Options
 
 _Function = Callable[..., Any]
 _Decorator = Callable[[_Function], _Function]
 
 OUTPUT_FORMATS = ("text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "conllu")
 _INPUT_FORMATS = (*OUTPUT_FORMATS, "ace", "gap", "brat", "webanno")
+LOADING = ("model", "method", "solver", "gazetteer", "link_threshold")
 
 
-def _together(*options: _Decorator) -> _Decorator:
+def together(*options: _Decorator) -> _Decorator:
     def decorate(function: _Function) -> _Function:
         for option in reversed(options):
             function = option(function)
         return function
 
     return decorate
+
+
+def reading_options(given: dict[str, Any]) -> "Options":
+    """For text that is to be resolved, from a command's parameters."""
+    from fastcoref.formats._base import Options
+
+    names = ("unit", "text_field", "encoding", "delimiter", "output_prefix", "markup")
+    return Options(annotations=False, **{name: given[name] for name in names if name in given})
 
 
 def probability(flag: str, help: str) -> _Decorator:
@@ -52,6 +64,32 @@ def checked_model(context: click.Context, option: click.Parameter, value: str) -
     return value
 
 
+def training(made: str) -> _Decorator:
+    return together(
+        click.argument("corpus", nargs=-1, required=True, metavar="TRAIN...", help="Files with clusters."),
+        click.option(
+            "--dev",
+            multiple=True,
+            metavar="FILE",
+            help="A file to tune on; repeatable. Default: a tenth of TRAIN.",
+        ),
+        click.option("-o", "--output", required=True, metavar=made, help="The file to write."),
+        click.option(
+            "--singletons/--no-singletons",
+            default=None,
+            help="Keep entities of one mention. Default: as the corpus.",
+        ),
+        click.option(
+            "--seed",
+            type=click.IntRange(0),
+            default=0,
+            metavar="N",
+            help="The same seed gives the same model.",
+        ),
+        click.option("-q", "--quiet", is_flag=True, help="Show no progress."),
+    )
+
+
 def _prepare_for_solver(context: click.Context, option: click.Parameter, value: str) -> str:
     """It comes before the other options, which may import NumPy and so start threads."""
     if value == "cbc" and context.obj["owns_process"]:
@@ -70,7 +108,7 @@ input_format = click.option(
     type=click.Choice(_INPUT_FORMATS),
     help="The input's format, where its name does not tell.",
 )
-reading = _together(
+reading = together(
     click.option(
         "--unit",
         type=click.Choice(["text", "sentences"]),
@@ -91,7 +129,7 @@ model = click.option(
     callback=checked_model,
     help="A shipped model's name, or a path.",
 )
-loading = _together(
+loading = together(
     model,
     click.option(
         "--method", default="joint", metavar="METHOD", help="joint, pipeline, copa, copa-paper or mentions."
@@ -113,8 +151,16 @@ syntax = click.option(
     default="predicted",
     help="Parse the input, or take a CoNLL-U file's own tags and trees.",
 )
+markup = click.option(
+    "--markup",
+    type=click.Choice(["markdown", "html", "subtitles", "none"], case_sensitive=False),
+    help="How the texts are marked up, if not as their files' endings say.",
+)
+response_field = click.option(
+    "--response-field", metavar="NAME", help="The response's clusters, if it has several fields."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-scoring = _together(
+scoring = together(
     click.option(
         "--match",
         type=click.Choice(["exact", "head"]),

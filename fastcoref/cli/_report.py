@@ -16,6 +16,7 @@ _METRICS = {
 }
 _ERROR_TABLES = (
     ("stages", "Stage", "Gold up to it"),
+    ("faults", "Fault", "Mended up to it"),
     ("kinds", "Kind of mention", "Its links gold"),
     ("genres", "Genre", "Its own F1"),
 )
@@ -28,6 +29,8 @@ def print_scores(scores: dict[str, Any], *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(scores))
         return
+    if "documents" in scores:
+        _print_documents(scores["documents"])
     print(f"{'':<10}{'Recall':>8}{'Precision':>11}{'F1':>8}")
     for metric, title in _METRICS.items():
         recall, precision, f1 = (100 * scores[metric][name] for name in ("recall", "precision", "f1"))
@@ -39,16 +42,47 @@ def print_scores(scores: dict[str, Any], *, as_json: bool) -> None:
     print(f"\n{documents}, {settings['match']} match, {singletons} singletons{syntax}")
 
 
+def _print_documents(documents: list[dict[str, Any]]) -> None:
+    metrics = ("mentions", "muc", "bcub", "ceafe")
+    print(*(f"{_METRICS[name]:>8}" for name in metrics), f"{'CoNLL':>8}", " Document")
+    for number, own in enumerate(documents, 1):
+        name = " ".join(neutralise(str(number if own["id"] is None else own["id"])).split())
+        part = "" if own["part"] is None else f", part {own['part']}"
+        f1s = [*(own[name]["f1"] for name in metrics), own["conll"]]
+        print(*(f"{100 * f1:8.2f}" for f1 in f1s), f" {name}{part}")
+    print()
+
+
+def print_comparison(report: dict[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(report))
+        return
+    print(f"{'F1':<10}{'A':>8}{'B':>8}{'A - B':>8}{'95% interval':>18}{'p':>8}")
+    for title, row in (*((title, report[name]) for name, title in _METRICS.items()), ("CoNLL", report)):
+        a, b, difference, low, high = (
+            100 * own for own in (row["a"], row["b"], row["difference"], *row["interval"])
+        )
+        interval = f"{low:+.2f} to {high:+.2f}"
+        print(f"{title:<10}{a:8.2f}{b:8.2f}{difference:+8.2f}{interval:>18}{row['p']:8.3f}")
+    print(
+        "\n{samples} resamples of {documents} documents, {match} match, seed {seed}".format(
+            **report["settings"]
+        )
+    )
+
+
 def print_errors(report: dict[str, Any], *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(report))
         return
-    print(f"CoNLL F1 from raw text: {100 * report['conll']:.2f}")
-    for part, title, score in _ERROR_TABLES:
-        print(f"\n{title:<24}{score:>16}{'Loss':>8}")
+    print(f"CoNLL F1{' from raw text' * ('stages' in report)}: {100 * report['conll']:.2f}")
+    for part, title, score in (table for table in _ERROR_TABLES if table[0] in report):
+        print(f"\n{title:<24}{score:>16}{'Loss':>8}{'   Count' * (part == 'faults')}")
         for name, row in report[part].items():
             label = " ".join(neutralise(name).split())
-            print(f"{label:<24}{100 * row['conll']:16.2f}{100 * row['loss']:8.2f}")
+            print(
+                f"{label:<24}{100 * row['conll']:16.2f}{100 * row['loss']:8.2f}{row.get('count', ''):>8}".rstrip()
+            )
 
 
 def _tell_caveats(settings: dict[str, Any]) -> None:

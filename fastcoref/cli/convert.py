@@ -1,13 +1,16 @@
 """`fastcoref convert`"""
 
 import sys
+from collections.abc import Iterable
 from itertools import chain, islice
 
 import click
 
+import fastcoref
 from fastcoref._document import Document
 from fastcoref._util.paths import check_outputs
 from fastcoref.cli import _options
+from fastcoref.cli._corpora import annotated_documents
 from fastcoref.cli._terminal import neutralise, tell
 from fastcoref.corpus._reads import files_read
 from fastcoref.errors import UsageError
@@ -33,12 +36,16 @@ from fastcoref.formats._writer import Writer
     type=click.Choice(_options.OUTPUT_FORMATS),
     help="The output's format, where its name does not tell.",
 )
+@click.option(
+    "--align", "key", metavar="KEY", help="Write the key's tokens, with the clusters of INPUT's raw text."
+)
 @_options.reading
 def convert(
     path: str,
     output_path: str,
     input_format: str | None,
     output_format: str | None,
+    key: str | None,
     unit: str | None,
     text_field: str | None,
     encoding: str | None,
@@ -47,6 +54,10 @@ def convert(
     """Write a file's documents and clusters in another format or compression."""
     options = Options(unit=unit, text_field=text_field, encoding=encoding, delimiter=delimiter)
     check_outputs([output_path], files_read([path], input_format))
+    if key is not None:
+        return _write_aligned(
+            key, annotated_documents([path], input_format, options), output_path, output_format
+        )
     asked = None if input_format is None else _registry.format_named(input_format)
     sources = _registry.read_sources(path, asked, options)
     first = list(islice(sources, 1))  # which settles the input's format
@@ -68,6 +79,18 @@ def convert(
         writer.close(sources)
     if left_out:
         tell(f"note: {target.name} has no place for {', '.join(islice(left_out, 20))}")
+
+
+def _write_aligned(
+    key: str, response: Iterable[Document], output_path: str, output_format: str | None
+) -> None:
+    keys = list(annotated_documents([key], None, Options()))
+    sources = [own.source for own in keys if own.source]
+    if not sources:
+        raise UsageError(f"the key {key} holds no documents")
+    check_outputs([output_path], files_read(own.path for own in sources))
+    target = _target(output_format, output_path, _registry.FORMATS[sources[0].format], sources[0].path)
+    fastcoref.write(fastcoref.align(keys, response), output_path, format=target.name)
 
 
 def _target(asked: str | None, output_path: str, origin: Format, path: str) -> Format:
@@ -96,6 +119,8 @@ def _left_out(document: Document, origin: Format, target: Format) -> list[str]:
         lost.append("the other columns and comments")
     if target is not CONLLU and (document.heads or document.entity_types):
         lost.append("heads and entity types")
+    if target is not CONLLU and document.split_antecedents:
+        lost.append("split antecedents")
     mentions = (mention for entity in entities_as_read(document) or () for mention in entity)
     if any(mention.part_count > 1 or mention.span() is None for mention in mentions):
         lost.append("empty mentions, or the further parts of discontinuous ones")

@@ -3,24 +3,19 @@
 import click
 
 import fastcoref
+from fastcoref.cli import _options
 from fastcoref.cli._options import checked_model
 from fastcoref.cli._terminal import tell
 
 
 @click.command()
-@click.argument("corpus", nargs=-1, required=True, metavar="TRAIN...", help="Files with gold clusters.")
+@_options.training("MODEL")
+@click.option("--fine-tune", metavar="MODEL", callback=checked_model, help="Go on from this encoder.")
 @click.option(
-    "--dev", multiple=True, metavar="FILE", help="A file to tune on; repeatable. Default: a tenth of TRAIN."
-)
-@click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
-@click.option(
-    "--singletons/--no-singletons", default=None, help="Keep entities of one mention. Default: as the corpus."
+    "--epochs", type=click.IntRange(1), metavar="N", help="Passes in fine-tuning. Default: by TRAIN's size."
 )
 @click.option(
     "--objective", default="ranking", metavar="NAME", help="The loss: ranking, structured or paper."
-)
-@click.option(
-    "--seed", type=click.IntRange(0), default=0, metavar="N", help="The same seed gives the same model."
 )
 @click.option(
     "--related", multiple=True, metavar="FILE", help="Pronouns annotated by any scheme; repeatable."
@@ -39,7 +34,10 @@ from fastcoref.cli._terminal import tell
     "--names", multiple=True, metavar="FILE", help="Named entities for a new front end; repeatable."
 )
 @click.option(
-    "--unlabelled", multiple=True, metavar="FILE", help="Text for collocations and titles; repeatable."
+    "--unlabelled",
+    multiple=True,
+    metavar="FILE",
+    help="Plain text, to keep an encoder general or for a new front end; repeatable.",
 )
 @click.option("--distil", is_flag=True, help="Distil a smaller, faster parser over the unlabelled text.")
 @click.option("--gazetteer", metavar="FILE", help="Titles, from `gazetteer build`.")
@@ -51,11 +49,12 @@ from fastcoref.cli._terminal import tell
     help="WordNet 3's database, for a new front end.",
 )
 @click.option("--cache", metavar="FOLDER", help="Keep trained parsers here, and reuse them.")
-@click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
 def train(
     corpus: tuple[str, ...],
     dev: tuple[str, ...],
     output: str,
+    fine_tune: str | None,
+    epochs: int | None,
     singletons: bool | None,
     objective: str,
     seed: int,
@@ -77,6 +76,8 @@ def train(
         corpus,
         dev=dev or None,
         output=output,
+        fine_tune=fine_tune,
+        epochs=epochs,
         singletons=singletons,
         objective=objective,
         seed=seed,
@@ -92,7 +93,7 @@ def train(
         cache=cache,
         progress=report,
     )
-    record = metadata["training"]
+    record, base = metadata["training"], fine_tune or base
     scores = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in record["dev_conll"].items())
     before = record.get("base_dev_conll")
     against = "" if before is None else f", against {100 * before:.1f} for {base}"

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
 from fastcoref._version import __version__
@@ -27,24 +27,49 @@ class Job:
     details: bool = False
     rewrite: bool = False  # add "resolved_text" to each record
     rewriting: dict[str, Any] = field(default_factory=dict)  # the keywords of `Resolution.rewrite`
+    passages: int | None = None  # their size in words
+    overlap: int = 0
+    on_error: str = "skip"
+
+    @classmethod
+    def of_flags(cls, given: dict[str, Any], options: Options, load: dict[str, Any] | None = None) -> "Job":
+        """By the names of `resolve`'s parameters."""
+        rewriting = {name: given[name] for name in ("nominals", "spare", "persons") if given.get(name)}
+        if given.get("min_confidence") is not None:
+            rewriting["min_confidence"] = given["min_confidence"]
+        own = {field.name: given[field.name] for field in fields(cls) if field.name in given}
+        return cls(load or {}, options, rewriting=rewriting, **own)
 
     def __post_init__(self) -> None:
-        if self.rewriting and not self.rewrite and self.output_format != _registry.TEXT.name:
-            raise UsageError("--min-confidence and --nominals are for rewriting; add --rewrite or --to text")
+        if self.passages is not None:
+            from fastcoref._passages import check_sizes  # NumPy would slow `--help`
+
+            check_sizes(self.passages, self.overlap)
+            if self.details:
+                raise UsageError("--details describes whole documents; leave it out with --passages")
+        elif self.overlap:
+            raise UsageError("--overlap is for passages; add --passages")
+        elif self.rewriting and not self.rewrite and self.output_format != _registry.TEXT.name:
+            flag = min(self.rewriting).replace("_", "-")
+            raise UsageError(f"--{flag} is for rewriting; add --rewrite or --to text")
         if self.output_format:
             self.require_room_in(_registry.format_named(self.output_format))
 
     @property
     def needs_records(self) -> bool:
-        return self.details or self.rewrite or bool(self.options.output_prefix)
+        return self.rewrite or bool(self._record_flags())
+
+    def _record_flags(self) -> list[str]:
+        flags = {"--details": self.details, "--output-prefix": self.options.output_prefix}
+        flags |= {"--passages": self.passages is not None, "--on-error return": self.on_error == "return"}
+        return [flag for flag, is_given in flags.items() if is_given]
 
     def require_room_in(self, format: Format) -> None:
-        if format is _registry.TEXT and not (self.details or self.options.output_prefix):
+        if format is _registry.TEXT and not self._record_flags():
             return
         if self.needs_records and not format.holds_records:
-            raise UsageError(
-                "--details, --rewrite and --output-prefix need JSON Lines or a table; add --to jsonl"
-            )
+            flag = next(iter(self._record_flags()), "--rewrite")
+            raise UsageError(f"{flag} needs JSON Lines or a table; add --to jsonl")
 
     def format_to_read(self, path: str) -> Format | None:
         return _registry.format_named(self.input_format) if self.input_format else None

@@ -107,7 +107,7 @@ def _answers(
         pass
     if not retries:
         cause = f"Ray's worker died {RETRIES + 1} times with this document, perhaps for want of memory"
-        return [Answer(None, str(fault(task.source, 0, cause)), may_pass_later=True) for task in tasks]
+        return [Answer((), str(fault(task.source, 0, cause)), may_pass_later=True) for task in tasks]
     parts = [tasks] if retries == RETRIES else [[task] for task in tasks]
     return [answer for part in parts for answer in _answers(start, start(part), part, retries - 1)]
 

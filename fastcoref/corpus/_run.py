@@ -211,17 +211,18 @@ class Run:
         self._count_failure(route.inputs[0], f"cannot write {route.output}: {cause}", None)
 
     def _write(self, sink: Sink, record: Record, answer: Answer) -> None:
-        if answer.content is not None:
-            try:
-                sink.write(answer.content, record.task.format)
-            except InputError as refusal:
-                answer = Answer(None, str(refusal))
-            except MemoryError:
-                answer = out_of_memory(record.task.source)
-            else:
-                for note in answer.notes:
-                    self._watcher.tell(f"note: {note}")
-                return
+        try:
+            for content in answer.contents:
+                sink.write(content, record.task.format)
+        except InputError as refusal:
+            answer = Answer((), answer.error or str(refusal))
+        except MemoryError:
+            answer = out_of_memory(record.task.source)
+        if not answer.error:
+            sink.resolved += 1
+            for note in answer.notes:
+                self._watcher.tell(f"note: {note}")
+            return
         sink.is_final &= not answer.may_pass_later
         self._reject(sink, record.path, record.task.source, answer.error)
 

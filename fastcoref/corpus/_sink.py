@@ -52,7 +52,7 @@ class Sink:
     ) -> None:
         """`when_whole` gets the output's descriptor just before the output appears."""
         self.route = route
-        self.resolved = self.failed = 0
+        self.resolved = self.failed = self._n_written = 0
         self.is_final = True  # False if another run could do better with the same input
         self.stamp: str | None = None  # of the input, from before it was read
         self._options = options
@@ -74,7 +74,7 @@ class Sink:
     @property
     def has_output(self) -> bool:
         """Where every record failed, an earlier output is worth more than an empty one."""
-        return bool(self.resolved or not self.failed)
+        return bool(self.resolved or self._n_written or not self.failed)
 
     def write(self, content: bytes | Document, format_name: str | None) -> None:
         """Raises `InputError` for a document that the format cannot hold."""
@@ -92,7 +92,7 @@ class Sink:
                 writer.write(content)
             if self._is_live:
                 stream.flush()
-        self.resolved += 1
+        self._n_written += 1
 
     def reject(self, path: str, source: Source | None, error: str) -> None:
         """Keep a bad record. Without a `source`, the fault is that of the whole file."""
@@ -119,7 +119,7 @@ class Sink:
             self._rejects.close()
             if not self.has_output:
                 return
-            if self._last_file is not None and self._writer is None and not self.resolved:
+            if self._last_file is not None and self._writer is None and not self._n_written:
                 self._open(self._last_file[1])
             if self._writer is not None:
                 self._writer.close(self._last_file[0] if self._last_file else None)

@@ -1,15 +1,15 @@
 """What a worker does: from a record as it stood in its file to what is written for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
 
 from fastcoref._document import Document, Source
+from fastcoref.corpus._answers import failed_record, records_for, with_error
 from fastcoref.corpus._job import Job
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Options, fault
-from fastcoref.formats._records import renew
 
 if TYPE_CHECKING:
     from fastcoref._resolution import Resolution
@@ -29,7 +29,7 @@ class Task(NamedTuple):
 
 
 class Answer(NamedTuple):
-    content: bytes | Document | None  # a finished line, a document for a `Writer`, or None after an error
+    contents: Sequence[bytes | Document]  # finished lines, or documents for a `Writer`
     error: str = ""
     notes: tuple[str, ...] = ()
     may_pass_later: bool = False  # the error is the machine's, and not the record's
@@ -49,10 +49,13 @@ class Batch:
     def answers(self) -> list[Answer]:
         """Once the group is scored."""
         results = iter(self.group.results())
-        return [
+        answers = [
             document if isinstance(document, Answer) else _answer_for(self._job, next(results), task)
             for document, task in zip(self._documents, self._tasks, strict=True)
         ]
+        if self._job.on_error != "return":
+            return answers
+        return [_returned(self._job, *pair) for pair in zip(answers, self._tasks, strict=True)]
 
 
 def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
@@ -61,11 +64,30 @@ def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
     return batch.answers()
 
 
+def _returned(job: Job, answer: Answer, task: Task) -> Answer:
+    if not answer.error:
+        return answer
+    whole = _attempt(task, _as_records, job, [failed_record(job, task.source, answer.error)], task)
+    bare = (
+        _as_records(job, [with_error(Document("", clusters=[]), answer.error)], task)
+        if whole.error
+        else whole
+    )
+    return answer._replace(contents=bare.contents)
+
+
+def _as_records(job: Job, records: list[Document], task: Task) -> Answer:
+    if task.format != _registry.JSONL.name:
+        return Answer(records)
+    # Its lines do not depend on one another, so the one process that writes need not build them.
+    return Answer([_registry.render(record, _registry.JSONL, 0, job.options) for record in records])
+
+
 def _answer_for(job: Job, result: "Resolution | Exception", task: Task) -> Answer:
     if isinstance(result, MemoryError):
         return out_of_memory(task.source)
     if isinstance(result, Exception):
-        return Answer(None, str(result))
+        return Answer((), str(result))
     return _noted(_attempt(task, _answer, job, result, task), result.document)
 
 
@@ -77,7 +99,7 @@ def parse(source: Source, id: str | None, options: Options) -> Document:
 
 
 def out_of_memory(source: Source) -> Answer:
-    return Answer(None, str(fault(source, 0, f"this document {NO_MEMORY}")), may_pass_later=True)
+    return Answer((), str(fault(source, 0, f"this document {NO_MEMORY}")), may_pass_later=True)
 
 
 def _attempt(
@@ -86,7 +108,7 @@ def _attempt(
     try:
         return step(*args, **kwargs)
     except (InputError, UsageError) as error:
-        return Answer(None, str(error))
+        return Answer((), str(error))
     except MemoryError:
         pass  # until this block ends, the error holds on to all that the step made
     return out_of_memory(task.source)
@@ -100,28 +122,16 @@ def _noted(answer: Answer, document: Document) -> Answer:
 def _answer(job: Job, result: "Resolution", task: Task) -> Answer:
     format = None if task.format is None else _registry.FORMATS[task.format]
     if format is _registry.TEXT:
-        return Answer(_as_text(job, result))
-    if format is _registry.JSONL:
-        # Its lines do not depend on one another, so the one process that writes need not build them.
-        return Answer(_registry.render(_as_record(job, result), format, 0, job.options))
+        return Answer([_as_text(job, result)])
     if format is None or format.holds_records:
-        return Answer(_as_record(job, result))
+        records = records_for(job, result)
+        if job.on_error == "return" and format not in (_registry.JSONL, _registry.JSON):
+            records = [with_error(record, None) for record in records]
+        return _as_records(job, records, task)
     from fastcoref._tokenized import for_columns  # most runs start sooner without it
 
     document, notes = for_columns(result, format.name)
-    return Answer(document, notes=notes)
-
-
-def _as_record(job: Job, result: "Resolution") -> Document:
-    """The document is our own, so it is not copied. Records have no place for heads and entity types."""
-    document = result.document
-    document.clusters = result.spans() if document.sentences is None else result.token_spans()
-    document.heads, document.entity_types = {}, {}
-    makers = {"mentions": result.to_records, "resolved_text": lambda: result.rewrite(**job.rewriting)}
-    renew(
-        document, job.options.output_prefix, makers, {"mentions": job.details, "resolved_text": job.rewrite}
-    )
-    return document
+    return Answer([document], notes=notes)
 
 
 def _as_text(job: Job, result: "Resolution") -> bytes:

@@ -61,7 +61,7 @@ def compare_content(key: Document, response: Document) -> int:
     if (key.sentences is None) != (response.sentences is None):
         raise InputError(
             f"of {key._label()} and {response._label()}, one counts characters and the other tokens; "
-            "resolve the key's own file to get a response that can be compared"
+            "resolve the key's own file, or move raw text's clusters to its tokens with `convert --align KEY`"
         )
     unit = "character" if key.sentences is None else "token"
     ours, theirs = (d.text or "" if d.sentences is None else d._words() for d in (key, response))

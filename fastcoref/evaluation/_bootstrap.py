@@ -19,18 +19,25 @@ class Estimate(NamedTuple):
     high: float
 
 
-def bootstrap(statistic: Callable[..., float], *systems: Sequence[Counts], seed: int = 0) -> Estimate:
-    """`statistic` takes each system's total. The systems share resamples, so differences are paired."""
+def resampled(*systems: Sequence[Counts], seed: int = 0) -> list[list[Counts]]:
+    """Each system's total, and then its totals in resamples that all the systems share."""
     n_documents = len(systems[0])
     if not n_documents or any(len(system) != n_documents for system in systems):
         raise ValueError("Every system must have counts for the same documents, and at least one.")
-    times_drawn = np.random.default_rng(seed).multinomial(
-        n_documents, [1 / n_documents] * n_documents, N_SAMPLES
+    random, vectors = (
+        np.random.default_rng(seed),
+        [np.array([*map(Counts.to_vector, own)]) for own in systems],
     )
-    weights = np.vstack([np.ones(n_documents), times_drawn])
-    totals = [weights @ np.array([counts.to_vector() for counts in system]) for system in systems]
-    observed, *resampled = (
-        statistic(*map(Counts.from_vector, sample)) for sample in zip(*totals, strict=True)
-    )
-    low, high = np.percentile(resampled, PERCENTILES)
+    totals = [[sum(system, Counts())] for system in systems]
+    for _ in range(N_SAMPLES):
+        times_drawn = random.multinomial(n_documents, np.full(n_documents, 1 / n_documents))
+        for own, vector in zip(totals, vectors, strict=True):
+            own.append(Counts.from_vector(times_drawn @ vector))
+    return totals
+
+
+def bootstrap(statistic: Callable[..., float], *systems: Sequence[Counts], seed: int = 0) -> Estimate:
+    """`statistic` takes each system's total. Differences are paired."""
+    observed, *values = map(statistic, *resampled(*systems, seed=seed))
+    low, high = np.percentile(values, PERCENTILES)
     return Estimate(observed, float(low), float(high))

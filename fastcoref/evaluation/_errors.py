@@ -29,7 +29,7 @@ def _front_end_levels(documents: list[Document]) -> Iterator[Given]:
             yield Given.TREES
 
 
-def _genre(document: Document) -> str:
+def genre_of(document: Document) -> str:
     named = _GENRE_IN_ID.match(document.id or "")
     return str(document.fields.get("genre") or (named[1] or named[2] if named else "other"))
 
@@ -60,8 +60,8 @@ def analyse_errors(
                 "GAP annotates too few mentions for an error analysis. Give fully annotated files."
             )
         reading = read(example)
-        genres[_genre(document)] += counts(example, reading)
-        perfect_genres[_genre(document)] += count_document(example.key, example.key, singletons=singletons)
+        genres[genre_of(document)] += counts(example, reading)
+        perfect_genres[genre_of(document)] += count_document(example.key, example.key, singletons=singletons)
         for number, kind in enumerate(KINDS):
             kinds[kind] += counts(example, reading, GoldLinks(model.decoder, example, number))
         for level in levels:

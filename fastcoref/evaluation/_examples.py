@@ -114,8 +114,9 @@ def prepare(document: Document, front_end: FrontEnd, given: Given = Given.NOTHIN
     if document.clusters is None:
         raise InputError(f"{document._label()} has no clusters. Give annotated documents.")
     key, heads = document.clusters, constituent_heads(document) | document.heads
+    layout: Layout | None
     if document.sentences is None:
-        doc, _ = read_document(front_end, Document(document.text or ""))
+        doc, layout = read_document(front_end, replace(document, text=document.text or ""))
     else:
         document = replace(document, sentences=list(map(plain_words, document.sentences)))
         written, places = document._written(flatten=True)
@@ -125,16 +126,31 @@ def prepare(document: Document, front_end: FrontEnd, given: Given = Given.NOTHIN
 
         key = [[characters(span) for span in cluster] for cluster in key]
         heads = {characters(span): characters(head) for span, head in heads.items()}
-        doc = (
-            own_tokens(document, front_end, given)
+        doc, layout = (
+            (own_tokens(document, front_end, given), None)
             if given
-            else read_document(front_end, Document(written))[0]
+            else read_document(front_end, Document(written))
         )
+    if layout is not None and layout.prose is not None:
+        moved = _in_prose(layout, {span for cluster in key for span in cluster} | {*heads.values()})
+        key = [[moved[span] for span in cluster if span in moved] for cluster in key]
+        heads = {moved[span]: moved[head] for span, head in heads.items() if span in moved and head in moved}
     if given >= Given.TREES and document.syntax is not None:
         take_given_syntax(doc, document)
     analysis = front_end.analyse(doc)
     is_gap = document.source is not None and document.source.format == "gap"
     return Example(analysis, key, gold_mentions(analysis, key, heads), partial=is_gap)
+
+
+def _in_prose(layout: Layout, spans: set[Span]) -> dict[Span, Span]:
+    """Where the spans lie in the text that was read. Those that hold no prose are left out."""
+    _, starts, ends = layout.as_read
+    tokens = {span: layout.tokens_at(span) for span in spans}
+    return {
+        span: (int(starts[first]), int(ends[last - 1]))
+        for span, (first, last) in tokens.items()
+        if first < last
+    }
 
 
 def own_tokens(document: Document, front_end: FrontEnd, given: Given) -> Doc:

@@ -30,6 +30,7 @@ class Scorer:
         self.match = match
         self.singletons = singletons
         self.per_document: list[Counts] = []
+        self._names: list[dict[str, Any]] = []
         self._heads = HeadFinder(resolver)
         self._differing_tokens = 0
 
@@ -38,6 +39,7 @@ class Scorer:
         response = _document(response)
         gold, found = annotation_of(key), annotation_of(response)
         self._differing_tokens += compare_content(key, response)
+        self._names.append({"id": key.id, "part": key.part})
         if self.match == "exact":
             least = 1 if self.singletons else 2
             sides = ([c for c in side.clusters if len(set(c)) >= least] for side in (gold, found))
@@ -51,10 +53,17 @@ class Scorer:
         renamed = [[matches.get(m, ("unmatched", m)) for m in cluster] for cluster in found.clusters]
         self.per_document.append(count_document(gold.clusters, renamed))
 
-    def report(self, response_field: str = _fields.OWN) -> dict[str, Any]:
+    def counted(self) -> list[Counts]:
         if not self.per_document:
             raise InputError("there are no documents to score")
-        total = sum(self.per_document, Counts())
+        return self.per_document
+
+    def by_document(self) -> list[dict[str, Any]]:
+        named = zip(self._names, self.per_document, strict=True)
+        return [{**name, **counts.to_dict(), "conll": counts.conll} for name, counts in named]
+
+    def report(self, response_field: str = _fields.OWN) -> dict[str, Any]:
+        total = sum(self.counted(), Counts())
         settings = {
             "match": self.match,
             "singletons": self.singletons,
@@ -75,22 +84,37 @@ def score(
     match: str = "exact",
     singletons: bool = True,
     response_field: str | None = None,
+    per_document: bool = False,
 ) -> dict[str, Any]:
     """Score a response against a key. Each is one or more paths, documents or results.
 
     Returns recall, precision and F1 from 0 to 1 under "muc", "bcub", "ceafm", "ceafe", "blanc", "lea" and
     "mentions", the CoNLL F1 under "conll", and "settings". `match` is "exact" or "head". `response_field`
     names the response's clusters where its records have several fields of them, and the key does not tell.
+    `per_document` adds "documents", a list with the same scores and the "id" and "part" of each.
     """
+    scorer, name = scored(key, response, match, singletons, response_field)
+    return scorer.report(name) | ({"documents": scorer.by_document()} if per_document else {})
+
+
+def paired(key: Documents, response: Documents, field: str | None) -> tuple[list[_fields.Pair], str]:
+    """Each response has the clusters of the field that is meant. That field's name follows."""
+    pairs = pair_documents(documents_in(key), documents_in(response))
+    name = field or _fields.response_field(pairs)
+    return [(gold, _fields.with_field(found, name)) for gold, found in pairs], name
+
+
+def scored(
+    key: Documents, response: Documents, match: str, singletons: bool, field: str | None
+) -> tuple[Scorer, str]:
     scorer = Scorer(match, singletons)
-    pairs = pair_documents(_documents(key), _documents(response))
-    name = response_field or _fields.response_field(pairs)
-    for gold, found in pairs:
-        scorer.add(gold, _fields.with_field(found, name))
-    return scorer.report(name)
+    pairs, name = paired(key, response, field)
+    for pair in pairs:
+        scorer.add(*pair)
+    return scorer, name
 
 
-def _documents(given: Documents) -> list[Document]:
+def documents_in(given: Documents) -> list[Document]:
     documents: list[Document] = []
     for item in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
         documents += read(item) if isinstance(item, str | os.PathLike) else [_document(item)]

@@ -26,6 +26,7 @@ class Options:
     text_field: str | None = None  # the key or column that holds the text, if not "text"
     encoding: str | None = None  # of files without a byte-order mark; None means UTF-8
     delimiter: str | None = None  # of a table; None takes it from the header
+    markup: str | None = None  # of every text; None goes by a plain text file's ending
 
     def __post_init__(self) -> None:
         if self.unit is not None and self.unit not in UNITS:

@@ -45,6 +45,7 @@ class Layout:
     sentences: list[list[str]] = field(default_factory=list)
     annotation: object = None  # as it was read
     as_read: AsRead | None = None  # None in a pickle of 0.1.0
+    splits: tuple[object, ...] = ()  # as they were read
 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
@@ -151,6 +152,8 @@ class _Parser:
             node = (previous[0], previous[1] + 1)
         self.layout.nodes[offset] = node
         self.entities.add(node, self.brackets(misc, offset), offset)
+        if "Split" in columns[MISC]:
+            self.entities.add_splits(node, _value(misc, "SplitAnte=") or _value(misc, "Split="))
 
     def brackets(self, misc: list[str], offset: int) -> str:
         entities, chains = _value(misc, "Entity="), _value(misc, "coref_chains=")
@@ -199,6 +202,8 @@ class _Parser:
             for entity in self.layout.entities:
                 for mention in entity:
                     _note_mention(document, mention)
+            document.split_antecedents = self.entities.split_antecedents() or ()
+            self.layout.splits = _splits_of(document)
             self.layout.annotation = copy_annotation(document)
         self.layout.sentences = [list(sentence) for sentence in self.sentences]
         return document
@@ -209,6 +214,10 @@ def _value(misc: list[str], key: str) -> str:
         if item.startswith(key):
             return item[len(key) :]
     return ""
+
+
+def _splits_of(document: Document) -> tuple[object, ...]:
+    return tuple((plural, *members) for plural, members in document.split_antecedents)
 
 
 def _plain_clusters(entities: list[list[NodeMention]]) -> list[list[Span]]:
@@ -229,6 +238,7 @@ def entities_as_read(document: Document) -> list[list[NodeMention]] | None:
     if (
         isinstance(layout, Layout)
         and layout.annotation == copy_annotation(document)
+        and layout.splits == _splits_of(document)
         and layout.sentences == document.sentences
     ):
         return layout.entities

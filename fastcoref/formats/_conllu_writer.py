@@ -6,7 +6,7 @@ from urllib.parse import quote
 from fastcoref._document import Document, Source, Span, Syntax
 from fastcoref.errors import InputError
 from fastcoref.formats import _conllu
-from fastcoref.formats._base import DEFAULTS, Options, line_end_of, split_line_end, terminated
+from fastcoref.formats._base import DEFAULTS, Options, line_end_of, require_spans, split_line_end, terminated
 from fastcoref.formats._columns import cell, require_nesting, require_tokens, teller_of, token_speakers
 from fastcoref.formats._conllu import (
     DEPREL,
@@ -23,7 +23,7 @@ from fastcoref.formats._conllu import (
     AsRead,
     Layout,
 )
-from fastcoref.formats._entities import WRITTEN_FIELDS, entity_brackets
+from fastcoref.formats._entities import WRITTEN_FIELDS, entity_brackets, split_links, split_spans
 from fastcoref.formats._tags import universal_tag
 from fastcoref.formats._trees import Tree, parsed, syntax_of
 
@@ -132,20 +132,25 @@ def _with_misc(line: str, removed: tuple[str, ...], added: str | None) -> str:
 
 def _replace_entities(lines: list[str], layout: Layout, document: Document, position: int) -> None:
     require_nesting(document)
+    require_spans(document, [list(split_spans(document))])
     # CorefUD wants ids that are unique in the whole file.
     prefix = f"d{position + 1}" if position else ""
     brackets = entity_brackets(document, _head_words(document), list(layout.nodes.values()), prefix)
+    splits = split_links(document, prefix)
     for offset, line in enumerate(lines):
         if (node := layout.nodes.get(offset)) is not None:
             added = f"Entity={brackets[node]}" if node in brackets else None
             lines[offset] = _with_misc(line, _COREFERENCE, added)
+            if node in splits:
+                lines[offset] = _with_misc(lines[offset], (), f"SplitAnte={splits[node]}")
         elif ENTITY_FIELDS.match(line):
             lines[offset] = ""
 
 
 def _head_words(document: Document) -> dict[Span, int]:
     """CorefUD requires one word. Where the document gives none or several, the tree decides."""
-    heads = {span: document.heads.get(span, span) for cluster in document.clusters or () for span in cluster}
+    spans = [*(span for cluster in document.clusters or () for span in cluster), *split_spans(document)]
+    heads = {span: document.heads.get(span, span) for span in spans}
     for span, (start, end) in heads.items():
         if not span[0] <= start < end <= span[1]:
             raise InputError(f"{document._label()}: the head {start, end} is outside its mention {span}")

@@ -1,6 +1,7 @@
 """CorefUD's `Entity=` brackets."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
 from urllib.parse import unquote
@@ -13,6 +14,8 @@ WRITTEN_FIELDS = "eid-etype-head-other"
 # A word is (its index in the document, 0). The n-th empty node after it is (that index, n).
 Node = tuple[int, int]
 
+ONLY_SPLITS = "role:split"
+
 _BRACKET = re.compile(r"\((?P<opening>[^()]+)(?P<alone>\))?|(?P<closing>[^()]+)\)")
 _PART = re.compile(r"(?P<entity>.+)\[(?P<part>[0-9]{1,9})/(?P<parts>[0-9]{1,9})\]")
 _TYPE_FIRST = re.compile(r"[A-Za-z_]+-[0-9]+(?:-|$)")  # as GUM wrote them before it declared its fields
@@ -23,6 +26,7 @@ _STANZA_MARK = re.compile(r"(start|middle|end|unit)-(?:repr-)?id([0-9]+)")
 _ALLOWED_TYPES = "person place organization animal plant object substance time number abstract event"
 _TYPES = {name: name for name in _ALLOWED_TYPES.split()} | {
     "per": "person",
+    "group": "person",
     "org": "organization",
     "date": "time",
     "quantity": "number",
@@ -40,6 +44,7 @@ class NodeMention:
     offset: int  # of its first line in the source
     parts: list[list[Node]] = field(default_factory=list)
     part_count: int = 1
+    only_splits: bool = False  # it is in no cluster, and written only since a split antecedent names it
 
     @property
     def nodes(self) -> list[Node]:
@@ -66,6 +71,7 @@ class EntityReader:
         self._source = source
         self.declaration = fields
         self._nodes: list[Node] = []
+        self._splits: list[tuple[Node, str]] = []
         self._open: dict[str, list[tuple[NodeMention, int]]] = defaultdict(list)
         self._entities: dict[str, list[NodeMention]] = defaultdict(list)
 
@@ -84,6 +90,26 @@ class EntityReader:
             else:
                 closing = bracket["closing"]  # early GUM repeats the type and the identity here
                 self._end(closing if closing in self._open else self._read(closing)[0], offset)
+
+    def add_splits(self, node: Node, links: str) -> None:
+        """As in `e1<e3,e2<e3`, at the first word of the plural."""
+        self._splits += [(node, link) for link in links.split(",") if link]
+
+    def split_antecedents(self) -> list[tuple[Span, list[Span]]]:
+        """A member is its entity's last mention before the plural. Links to unknown entities are left out."""
+        found: dict[Span, list[Span]] = {}
+        spans = {
+            label: sorted(filter(None, map(NodeMention.span, own)))
+            for label, own in self._entities.items()
+            if self._splits
+        }
+        for (word, _), link in self._splits:
+            member, _, plural = link.partition("<")
+            members, plurals = spans.get(member), spans.get(plural.partition(":")[0])
+            if members and plurals:
+                own = plurals[min(bisect_left(plurals, (word, 0)), len(plurals) - 1)]
+                found.setdefault(own, []).append(members[max(bisect_left(members, (own[0], 0)) - 1, 0)])
+        return [(plural, sorted(members)) for plural, members in sorted(found.items())]
 
     def _read(self, bracket: str) -> tuple[str, dict[str, str]]:
         """The entity's label, and the bracket's fields."""
@@ -107,6 +133,7 @@ class EntityReader:
                 raise fault(self._source, offset, f"the head of {label} is {head!r}, not a number")
             entity_type = unquote(values.get("etype") or values.get("entity", ""))
             mention = NodeMention(entity_type, int(head) if head else None, offset)
+            mention.only_splits = values.get("other") == ONLY_SPLITS
             mention.part_count = int(piece["parts"]) if piece else 1
             mentions.append(mention)
         self._open[label].append((mention, len(self._nodes) - 1))
@@ -126,7 +153,7 @@ class EntityReader:
                 position = mention.head_position
                 if position is not None and not 1 <= position <= len(mention.nodes):
                     raise fault(self._source, mention.offset, f"the head of {label} is outside the mention")
-        return list(self._entities.values())
+        return [own for own in self._entities.values() if not all(mention.only_splits for mention in own)]
 
 
 def stanza_brackets(chains: str, source: Source, offset: int) -> str:
@@ -143,6 +170,39 @@ def stanza_brackets(chains: str, source: Source, offset: int) -> str:
     return ends + starts
 
 
+def _labels(document: Document, prefix: str) -> dict[Span, str]:
+    """The entity of each mention that a split antecedent names. One in no cluster is an entity of its own."""
+    clusters = document.clusters or []
+    numbers = {span: number for number, cluster in enumerate(clusters, 1) for span in cluster}
+    spans = split_spans(document)
+    numbers |= {span: number for number, span in enumerate(sorted(spans - numbers.keys()), len(clusters) + 1)}
+    return {span: f"{prefix}e{numbers[span]}" for span in spans}
+
+
+def split_spans(document: Document) -> set[Span]:
+    if document.clusters is None:
+        return set()
+    return {
+        (start, end) for plural, members in document.split_antecedents for start, end in (plural, *members)
+    }
+
+
+def split_links(document: Document, prefix: str) -> dict[Node, str]:
+    """The value of `SplitAnte=` for each word that needs one. CorefUD allows an entity only one."""
+    labels, links, taken = _labels(document, prefix), defaultdict[Node, list[str]](list), set()
+    for (start, end), members in document.split_antecedents if labels else ():
+        plural = labels[start, end]
+        others = [
+            label
+            for label in dict.fromkeys(labels[first, last] for first, last in members)
+            if label != plural
+        ]
+        if len(others) > 1 and plural not in taken:
+            taken.add(plural)
+            links[start, 0] += [f"{label}<{plural}" for label in others]
+    return {node: ",".join(own) for node, own in links.items()}
+
+
 def entity_brackets(
     document: Document, heads: dict[Span, int], nodes: list[Node], prefix: str
 ) -> dict[Node, str]:
@@ -157,8 +217,13 @@ def entity_brackets(
         entity_type = next((document.entity_types[s] for s in cluster if s in document.entity_types), "")
         entity_type = entity_type and _TYPES.get(entity_type.lower(), "other")
         mentions += [(span, f"{prefix}e{number}", entity_type) for span in cluster]
+    clustered = {span for span, _, _ in mentions}
+    mentions += [
+        (span, label, "") for span, label in _labels(document, prefix).items() if span not in clustered
+    ]
     for (start, end), label, entity_type in sorted(mentions, key=lambda m: (m[0][0], -m[0][1])):
         bracket = f"({label}-{entity_type}-{place[heads[start, end], 0] - place[start, 0] + 1}"
+        bracket += "" if (start, end) in clustered else f"-{ONLY_SPLITS}"
         if end - start == 1:
             alone[start] += f"{bracket})"
         else:

@@ -10,7 +10,8 @@ from typing import Any
 
 SPARE_PREFIX = "coref_"
 HINT_KEYS = ("speakers", "genders", "must_link", "cannot_link")  # "mentions" are details, and so no hint
-DERIVED = ("mentions", "resolved_text")  # they hold only for the text and clusters that they were made from
+# They hold only for the text and clusters that they were made from.
+DERIVED = ("quotations", "mentions", "resolved_text")
 
 _GENDERS = ("female", "male", "neuter")
 _WORD = re.compile(r"\w+")
@@ -26,6 +27,12 @@ def are_clusters(value: Any) -> bool:
 
 def are_details(value: Any) -> bool:
     return _is_list_of(dict, value) and all("head_start" in row and "antecedent" in row for row in value)
+
+
+def are_quotations(value: Any) -> bool:
+    return _is_list_of(dict, value) and all(
+        {"speaker", "cluster", "confidence"} <= row.keys() for row in value
+    )
 
 
 def are_sentences(value: Any) -> bool:
@@ -83,6 +90,9 @@ def key_for(
             clusters = record.get(key_for("clusters", record, prefix))
             if name == "mentions":
                 is_ours = are_details(value) or (isinstance(value, list) and value == clusters == [])
+            elif name == "quotations":
+                has_details = key_for("mentions", record, prefix) in record
+                is_ours = are_quotations(value) or (value == [] and has_details)
             else:
                 is_ours = isinstance(value, str) and _is_rewriting(value, text, clusters)
         else:

@@ -6,11 +6,20 @@ Spans in a table index the text's cell, so they move with its apostrophe.
 import re
 from typing import Any
 
-from fastcoref.formats._fields import HINT_KEYS, SPARE_PREFIX, are_clusters, are_details, is_hint, is_span
+from fastcoref.formats._fields import (
+    HINT_KEYS,
+    SPARE_PREFIX,
+    are_clusters,
+    are_details,
+    are_quotations,
+    is_hint,
+    is_span,
+)
 
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")  # a value's own apostrophes must not pass for ours
 _NUMBER = re.compile(r"'*-?[0-9]+(?:\.[0-9]+)?")
 _OFFSETS = ("start", "end", "head_start", "head_end")
+_QUOTATION_OFFSETS = ("start", "end", "mention_start", "mention_end")
 
 
 def guarded(value: str) -> str:
@@ -35,6 +44,8 @@ def moved_spans(record: dict[str, Any], step: int, size: int) -> dict[str, Any]:
                 moved[key] = [[list(map(move, span)) for span in cluster] for cluster in value]
         elif name.endswith("mentions") and are_details(value):
             moved[key] = [row | {n: move(row[n]) for n in _OFFSETS if n in row} for row in value]
+        elif name.endswith("quotations") and are_quotations(value):
+            moved[key] = [row | {n: move(row[n]) for n in _QUOTATION_OFFSETS if n in row} for row in value]
         elif name == "speakers" and is_hint(name, value, None):
             moved[key] = [[move(start), move(end), speaker] for start, end, speaker in value]
         elif name in HINT_KEYS and name != "genders" and is_hint(name, value, None):

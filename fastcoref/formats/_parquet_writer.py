@@ -17,8 +17,22 @@ from fastcoref.formats._spool import Spool
 
 _GROUP_ROWS = 4096
 _GROUP_CHARACTERS = 2**23
-# The types of the keys in "mentions" that can be null throughout. Any other such column holds strings.
-_NULLABLE = {"antecedent": "int64", "confidence": "float64"}
+# The types of our own values that can be null throughout. Any other such column holds strings.
+_NULLABLE = dict.fromkeys(("antecedent", "cluster", "mention_start", "mention_end"), "int64")
+_NULLABLE |= {"confidence": "float64"}
+_QUOTATION = {
+    "start": 0,
+    "end": 0,
+    "text": "",
+    "speaker": "",
+    "mention_start": 0,
+    "mention_end": 0,
+    "cluster": 0,
+}
+_EXAMPLES = {
+    "quotations": [_QUOTATION | {"confidence": 0.0}],
+    "unresolved": [[0]],
+}  # of lists that are often empty
 # These programs take the columns from their own copy of the schema in the footer, which would lack ours.
 _FOREIGN_SCHEMAS = (
     b"org.apache.spark.sql.parquet.row.metadata",
@@ -172,6 +186,8 @@ class ParquetSink:
     def _settled(self, kind: Any, name: str) -> Any:
         """A type without nulls' own, so that later rows and the other files of a corpus fit it."""
         pa = self._pa
+        if name in _EXAMPLES and kind == pa.list_(pa.null()):
+            return pa.array([_EXAMPLES[name]]).type
         if pa.types.is_null(kind):
             return pa.type_for_alias(_NULLABLE.get(name, "string"))
         if pa.types.is_list(kind):

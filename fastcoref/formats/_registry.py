@@ -27,7 +27,7 @@ def _read_only(name: str, title: str, endings: tuple[str, ...]) -> Format:
     return Format(name, endings, _lazy(f"_{name}.split"), _lazy(f"_{name}.parse"), refuse)
 
 
-TEXT = Format("text", (".txt", ".text", ".md"), _text.split, _text.parse, _text.render)
+TEXT = Format("text", (".txt", ".text", *_text.MARKUP), _text.split, _text.parse, _text.render)
 JSONL = Format("jsonl", (".jsonl", ".jsonlines", ".ndjson"), _jsonl.split, _jsonl.parse, _jsonl.render, True)
 JSON = Format(
     "json", (".json",), _lazy("_json_array.split"), _jsonl.parse, None, True, _lazy("_json_array.ArraySink")
@@ -143,7 +143,10 @@ def raw_record(source: Source) -> str:
 
 def parse(source: Source, options: Options) -> Document:
     require_readable(source)
-    return FORMATS[source.format].parse(source, options)
+    document = FORMATS[source.format].parse(source, options)
+    if options.markup is not None:
+        document.hints["markup"] = options.markup
+    return document
 
 
 def notes_on(document: Document) -> tuple[str, ...]:

@@ -187,7 +187,7 @@ def values_of(row: TableRow, text_key: str) -> Record:
 
 
 def _holds_json(key: str) -> bool:
-    return key.endswith(("clusters", "mentions")) or key.removeprefix(SPARE_PREFIX) in (
+    return key.endswith(("clusters", "mentions", "quotations")) or key.removeprefix(SPARE_PREFIX) in (
         "sentences",
         *HINT_KEYS,
     )

@@ -8,6 +8,9 @@ from fastcoref.errors import InputError
 from fastcoref.formats._base import Block, Options
 from fastcoref.formats._files import STANDARD_INPUT, InputFile, uncompressed_name
 
+MARKUP = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
+MARKUP |= {".vtt": "subtitles", ".srt": "subtitles"}
+
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
     yield whole_file(file, "text")
@@ -24,10 +27,13 @@ def whole_file(file: InputFile, format: str) -> Source:
 
 
 def parse(source: Source, options: Options) -> Document:
-    name = os.path.splitext(uncompressed_name(source.path))[0]
+    name, ending = os.path.splitext(uncompressed_name(source.path))
+    hints = {"markup": MARKUP[ending.lower()]} if ending.lower() in MARKUP else {}
     # The text is the whole source, so its lines need not be kept twice.
     bare = Source(source.format, source.path, source.line, [])
-    return Document("".join(source.lines), id=None if source.path == STANDARD_INPUT else name, source=bare)
+    return Document(
+        "".join(source.lines), id=None if source.path == STANDARD_INPUT else name, hints=hints, source=bare
+    )
 
 
 def render(document: Document, position: int, options: Options) -> str:

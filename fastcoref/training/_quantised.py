@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastcoref._core.neural.layers import FIXED_POINT, column_loads
-from fastcoref._util.arrays import Array
+from fastcoref._util.arrays import Array, Arrays
 
 
 def rounded(values: Array, dtype: type[np.signedinteger]) -> Array:
@@ -27,3 +27,9 @@ def quantised_layer(matrix: Array, bias: Array, one: int) -> dict[str, Array]:
         "bias": rounded(bias * FIXED_POINT["activation"] / (multipliers * step), np.int32),
         "multipliers": rounded(multipliers, np.int32),
     }
+
+
+def restored_layer(arrays: Arrays, one: int) -> tuple[Array, Array]:
+    """The matrix and the bias that a quantised layer stands for."""
+    steps = arrays["multipliers"] / (one * FIXED_POINT["multiplier"])
+    return arrays["weights"] * steps * FIXED_POINT["activation"], arrays["bias"] * steps

@@ -1,24 +1,31 @@
 """From annotated corpora to a model file."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from fastcoref._document import Document
-from fastcoref._resolver import load
 from fastcoref._store.gazetteer import open_gazetteer
-from fastcoref._store.model_file import SHIPPED_MODELS, PathLike, write_model
+from fastcoref._store.model_file import PathLike, write_model
 from fastcoref._store.settings import SparseSettings
+from fastcoref._util.arguments import is_integer
 from fastcoref._util.arrays import prefixed
-from fastcoref._util.paths import check_outputs
 from fastcoref._version import __version__
-from fastcoref.corpus._reads import files_read
-from fastcoref.errors import InputError, UsageError
+from fastcoref.errors import UsageError
 from fastcoref.evaluation._examples import Example, Given, prepare
-from fastcoref.evaluation._metrics import Counts, count_document
-from fastcoref.formats import read
-from fastcoref.training._dev_split import characters_of, has_links, refuse_overlap, split_off_dev
+from fastcoref.training._calibration.tuning import conll_of
+from fastcoref.training._corpora import (
+    Corpus,
+    characters_of,
+    check_output,
+    documents_of,
+    listed,
+    marks_singletons,
+    refuse_overlap,
+    require_clusters,
+    training_and_dev,
+)
+from fastcoref.training._extra import require_extra
 from fastcoref.training._front_end.name_corpora import read_name_corpus
 from fastcoref.training._front_end.recipe import (
     FrontEnds,
@@ -30,8 +37,6 @@ from fastcoref.training._front_end.recipe import (
 from fastcoref.training._sparse.fit import Corpora, Progress, fit
 from fastcoref.training._sparse.objectives import OBJECTIVES
 
-Corpus = PathLike | Document | Iterable[PathLike | Document]
-
 WORDNET = "/usr/share/wordnet"
 
 
@@ -40,6 +45,8 @@ def train(
     *,
     dev: Corpus | None = None,
     output: PathLike,
+    fine_tune: PathLike | None = None,
+    epochs: int | None = None,
     singletons: bool | None = None,
     objective: str = "ranking",
     seed: int = 0,
@@ -58,6 +65,8 @@ def train(
     """Train a model on files or documents with clusters, write it to `output`, and return its metadata.
 
     Without `dev`, a tenth of the corpus is set aside to tune on.
+    With `fine_tune`, it goes on from that encoder, which also labels the `unlabelled` text for itself.
+    Otherwise it makes a sparse model.
     Of the `related` corpora, which may follow any scheme, only the links from "he" and "she" are learned.
     The front end is that of the model `base`, unless a `treebank` and `lexicons` are given to train one.
     """
@@ -66,20 +75,36 @@ def train(
     if isinstance(seed, bool) or not isinstance(seed, int) or seed < 0:
         raise UsageError(f"The seed must be a whole number from 0, not {seed!r}.")
     given = {"corpus": corpus, "dev": dev, "related": related, "treebank": treebank, "unlabelled": unlabelled}
-    sources = {role: _listed(part) for role, part in given.items()}
+    sources = {role: listed(part) for role, part in given.items()}
     paths = [item for part in sources.values() for item in part if not isinstance(item, Document)]
-    _check_output(output, [*paths, *_files_beside(names, lexicons, wordnet)], base, gazetteer)
-    training, others, trees = (_documents(sources[role]) for role in ("corpus", "related", "treebank"))
-    _require_clusters(training, "training")
+    if epochs is not None and (fine_tune is None or not is_integer(epochs) or epochs < 1):
+        raise UsageError("The epochs are a whole number from 1, and only for fine-tuning an encoder.")
+    if fine_tune is not None:
+        sparse_only = {"objective": objective != "ranking", "base": base != "ontogum", "distil": distil}
+        sparse_only |= {name: bool(sources[name]) for name in ("related", "treebank")}
+        others_given = {"names": names, "gazetteer": gazetteer, "lexicons": lexicons, "cache": cache}
+        if refused := [name for name, value in {**sparse_only, **others_given}.items() if value]:
+            raise UsageError(f"The option {refused[0]} is for a sparse model. Leave it out when fine-tuning.")
+        require_extra("Fine-tuning")
+    check_output(output, [*paths, *_files_beside(names, lexicons, wordnet)], fine_tune or base, gazetteer)
+    training, development = training_and_dev(sources["corpus"], None if dev is None else sources["dev"], seed)
+    singletons = marks_singletons(training) if singletons is None else bool(singletons)
+    if fine_tune is not None:
+        from fastcoref.training._encoder.fine_tune import Adaptation
+
+        general = documents_of(sources["unlabelled"])
+        return Adaptation(fine_tune, training, development, general, singletons, epochs, seed).run(
+            output, progress
+        )
+
+    others, trees = (documents_of(sources[role]) for role in ("related", "treebank"))
     if others:
-        _require_clusters(others, "related")
+        require_clusters(others, "related")
     if dev is None:
-        training, development = split_off_dev(training, seed)
         held_out = set(map(characters_of, development))
         others = [document for document in others if characters_of(document) not in held_out]
     else:
-        _require_clusters(development := _documents(sources["dev"]), "dev")
-        refuse_overlap(development, [*training, *others])
+        refuse_overlap(development, others)
     if bool(trees) != (lexicons is not None):
         raise UsageError(
             "A new front end needs both a treebank and the folder of lexicons. Give both or neither."
@@ -87,7 +112,7 @@ def train(
 
     if gazetteer is not None:
         open_gazetteer(gazetteer)  # a bad file should fail now, and not after the parser has been trained
-    texts = [text_of(document) for document in _documents(sources["unlabelled"])]
+    texts = [text_of(document) for document in documents_of(sources["unlabelled"])]
     if distil and not (trees and texts):
         raise UsageError("Distilling the parser needs a treebank and unlabelled text. Give both.")
     if lexicons is None:
@@ -116,12 +141,9 @@ def train(
         read_examples(development, front_ends, with_speakers=False),
         read_examples(others, front_ends, with_speakers=False),
     )
-    base_conll = round(_conll_of(base, corpora.dev), 4)
+    base_conll = round(conll_of(base, corpora.dev), 4)
     progress(f"CoNLL F1 of {base} on dev: {100 * base_conll:.1f}")
-    sparse = SparseSettings(
-        singletons=_marks_singletons(training) if singletons is None else bool(singletons)
-    )
-    fitted = fit(corpora, sparse, OBJECTIVES[objective], seed, progress)
+    fitted = fit(corpora, SparseSettings(singletons=singletons), OBJECTIVES[objective], seed, progress)
     dev_scores = fitted.held_out(corpora.dev)
     metadata = fitted.settings()
     metadata["training"] = {
@@ -141,56 +163,10 @@ def train(
     return metadata
 
 
-def _listed(corpus: Corpus | None) -> list[PathLike | Document]:
-    return (
-        [corpus] if isinstance(corpus, str | os.PathLike | Document) else [] if corpus is None else [*corpus]
-    )
-
-
-def _documents(items: Iterable[PathLike | Document]) -> list[Document]:
-    return [document for item in items for document in ([item] if isinstance(item, Document) else read(item))]
-
-
 def _files_beside(names: Sequence[PathLike], lexicons: PathLike | None, wordnet: PathLike) -> list[Path]:
     """What a new front end reads besides its corpora. LitBank keeps the text beside the names."""
     files = [*map(Path, names), *(Path(path).with_suffix(".txt") for path in names)]
     return files if lexicons is None else [*files, *Path(lexicons).glob("*"), *Path(wordnet).glob("*")]
-
-
-def _check_output(
-    output: PathLike, inputs: list[PathLike], base: PathLike, gazetteer: PathLike | None
-) -> None:
-    if not Path(output).absolute().parent.is_dir():
-        raise UsageError(f"Cannot write the model to {output}. Name a file in a folder that exists.")
-    if output in SHIPPED_MODELS:
-        raise UsageError(f"The name {output} loads a shipped model. Choose another, such as {output}.model.")
-    titles = None if gazetteer is None else os.fspath(gazetteer)
-    model = base if isinstance(base, str) else os.path.abspath(base)
-    check_outputs([output], files_read((os.fspath(path) for path in inputs), model=model, gazetteer=titles))
-
-
-def _conll_of(model: PathLike, examples: Sequence[Example]) -> float:
-    """From raw text, as the new model is scored."""
-    results = load(model).resolve_many(example.analysis.doc.text for example in examples)
-    counts = (
-        count_document(example.key, result.spans(), conll_only=True)
-        for example, result in zip(examples, results, strict=True)
-    )
-    return sum(counts, Counts()).conll
-
-
-def _require_clusters(documents: Sequence[Document], role: str) -> None:
-    for document in documents:
-        if document.clusters is None:
-            raise InputError(f"{document._label()} has no clusters. Give annotated {role} documents.")
-    if not any(map(has_links, documents)):
-        raise InputError(f"The {role} corpus has no cluster of two mentions. Give annotated documents.")
-
-
-def _marks_singletons(documents: Sequence[Document]) -> bool:
-    """A corpus without singletons may still hold a few by mistake, so ask for one cluster in ten."""
-    sizes = [len(cluster) for document in documents for cluster in document.clusters or ()]
-    return 10 * sizes.count(1) >= len(sizes)
 
 
 def read_examples(

@@ -10,18 +10,21 @@ from support.manual import ROOT
 # As in docs/architecture.md. Those in one string are side by side, and do not import each other.
 KERNELS = ["base", "linear neural", "text", "marks", "mentions", "sparse encoder", "ilp clusters copa"]
 PACKAGES = [
-    *("errors _version", "_document", "_util", "_core", "_layout", "_mentions", "_explanation"),
+    *("errors _version", "_document", "_util", "_core", "_layout", "_explanation"),
     *(
         "_store",
         "_reading",
         "_engine",
+        "_names",
+        "_mentions",
+        "_evidence _quotations _splits",
         "_rewriting _view formats",
-        "_record",
+        "_record _passages _renaming",
         "_resolution",
         "_request",
-        "_resolver _tokenized",
+        "_resolver _tokenized _entities",
     ),
-    *("evaluation", "corpus", "training", "integrations", "cli", "__main__"),
+    *("evaluation", "corpus", "training", "integrations service", "cli", "__main__"),
 ]
 
 

@@ -14,6 +14,7 @@ if not find_spec("torch") and not os.environ.get("FASTCOREF_NEEDS_TORCH"):
 
 import pyarrow as pa
 import torch
+from fastcoref.training._encoder.generated import generate
 
 import fastcoref
 from fastcoref import Document, InputError, UsageError
@@ -27,7 +28,6 @@ from fastcoref.training._encoder.corpus import Corpus, from_table, no_labels, wi
 from fastcoref.training._encoder.export import network_arrays
 from fastcoref.training._encoder.finish import finished
 from fastcoref.training._encoder.fit import ROW, Part, Schedule, fit
-from fastcoref.training._encoder.generated import generate
 from fastcoref.training._encoder.labels import annotated, predicted
 from fastcoref.training._encoder.linker import NEVER, SIZES
 from fastcoref.training._encoder.stream import Stream

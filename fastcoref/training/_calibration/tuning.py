@@ -10,6 +10,8 @@ from fastcoref._engine.decoding import DECODERS, Joining
 from fastcoref._engine.linking import Decoder
 from fastcoref._engine.scoring import ScoredOnce
 from fastcoref._engine.stages import Outcome, run_stages
+from fastcoref._resolver import load
+from fastcoref._store.model_file import PathLike
 from fastcoref._store.settings import CopaSettings, Decoding, SparseSettings
 from fastcoref.evaluation._examples import Example, clusters_of
 from fastcoref.evaluation._metrics import Counts, count_document
@@ -49,6 +51,16 @@ def coordinate_search(
             changes: list[dict[str, Any]] = [{}, *({name: value} for value in values)]
             best = max([replace(best, **change) for change in changes], key=remembered)
     return best
+
+
+def conll_of(model: PathLike, examples: Sequence[Example]) -> float:
+    """A stored model's, from raw text, as a new model is scored."""
+    results = load(model).resolve_many(example.analysis.doc.text for example in examples)
+    counts = (
+        count_document(example.key, result.spans(), conll_only=True)
+        for example, result in zip(examples, results, strict=True)
+    )
+    return sum(counts, Counts()).conll
 
 
 class Tuner:

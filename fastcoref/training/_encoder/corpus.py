@@ -19,7 +19,7 @@ SCHEMES = ("ontogum", "gum")
 # on each side, and its type. A token that heads no mention has -1 in each.
 LABEL_DTYPE = np.dtype([(name, np.int16) for name in ("back", "left", "right", "type")])
 LABEL_FIELDS = LABEL_DTYPE.names or ()
-LONGEST_DOCUMENT = int(np.iinfo(np.int16).max)
+FURTHEST_LABEL = int(np.iinfo(np.int16).max)
 
 
 def no_labels(n_tokens: int) -> Array:
@@ -86,9 +86,22 @@ def read_table(paths: Sequence[Path]) -> pa.Table:
     return pa.concat_tables(map(pq.read_table, paths))
 
 
+def passages_of(ids: pa.Array, texts: pa.Table) -> pa.Table:
+    """An id names a whole document, or its tokens from START to END as in "ID@START@END"."""
+    parts = [name.split("@") for name in ids.to_pylist()]
+    numbers = pc.index_in(pa.array([name for name, *_ in parts]), texts["id"].combine_chunks())
+    rows = texts.take(numbers).to_pylist()
+    for row, (name, *bounds) in zip(rows, parts, strict=True):
+        if bounds:
+            place = slice(*map(int, bounds))
+            row |= {"id": "@".join([name, *bounds]), "words": " ".join(row["words"].split(" ")[place])}
+            row |= {"flags": row["flags"][place], "speakers": row["speakers"][place]}
+    return pa.Table.from_pylist(rows, texts.schema)
+
+
 def with_text(labels: pa.Table, texts: pa.Table) -> pa.Table:
     """Files of labels hold no text, and name their documents by id."""
-    table = texts.take(pc.index_in(labels["id"], texts["id"].combine_chunks()))
+    table = passages_of(labels["id"], texts)
     for name in labels.drop_columns("id").column_names:
         table = table.append_column(name, labels[name])
     return table

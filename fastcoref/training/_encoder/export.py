@@ -12,12 +12,8 @@ from fastcoref.training._encoder.student import Student
 from fastcoref.training._quantised import quantised_layer, rounded
 
 UNCLIPPED = 99.999  # the percentile of the word table's entries that its bytes must reach
-HALVED_GATES = (
-    0.5,
-    0.5,
-    1.0,
-    0.5,
-)  # the kernels get a logistic function from tanh. The third is the candidates.
+# The kernels get a logistic function from tanh. The third is the candidates.
+HALVED_GATES = (0.5, 0.5, 1.0, 0.5)
 
 
 def _array(weights: Tensor) -> Array:
@@ -39,10 +35,10 @@ def _score(name: str, out: nn.Linear) -> dict[str, Array]:
     return {f"{name}.out": _values(out.weight[0], "out"), f"{name}.out_bias": _values(out.bias, "sum")}
 
 
-def network_arrays(student: Student, scheme: str) -> dict[str, Array]:
-    return prefixed("encoder", encoder_arrays(student)) | prefixed(
-        "linker", linker_arrays(student.linkers[scheme])
-    )
+def network_arrays(student: Student, scheme: str, speakers: Array) -> dict[str, Array]:
+    """`speakers` are the weights of the ranker for quotations, which is trained apart."""
+    linker = linker_arrays(student.linkers[scheme]) | {"speakers": speakers}
+    return prefixed("encoder", encoder_arrays(student)) | prefixed("linker", linker)
 
 
 def encoder_arrays(student: Student) -> dict[str, Array]:
@@ -67,6 +63,11 @@ def encoder_arrays(student: Student) -> dict[str, Array]:
     return arrays | _layer("tags", student.tags) | _layer("types", student.types)
 
 
+def query_factors(linker: Linker) -> Array:
+    """The kernels do not scale the dot product."""
+    return np.where(np.arange(linker.query.out_features) < linker.size.key, linker.size.key**-0.5, 1.0)
+
+
 def linker_arrays(linker: Linker) -> dict[str, Array]:
     arrays = {
         "edge_offsets": _values(torch.vstack(list(linker.edge_offsets))),
@@ -74,10 +75,7 @@ def linker_arrays(linker: Linker) -> dict[str, Array]:
     }
     for name in ("head", "edge_query", "edge_key", "mention", "key"):
         arrays |= _layer(name, getattr(linker, name))
-    width = linker.size.key
-    arrays |= _layer(
-        "query", linker.query, np.where(np.arange(linker.query.out_features) < width, width**-0.5, 1.0)
-    )
+    arrays |= _layer("query", linker.query, query_factors(linker))
     for number, own in enumerate(linker.rounds):
         name = f"round{number}"
         arrays |= (

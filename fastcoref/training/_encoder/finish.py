@@ -17,7 +17,7 @@ from fastcoref._util.arrays import Arrays, prefixed
 from fastcoref._version import __version__
 from fastcoref.evaluation._examples import Example, prepare
 from fastcoref.training._calibration.confidence import train_calibrator
-from fastcoref.training._calibration.replacements import train_encoder_replacements
+from fastcoref.training._calibration.replacements import train_replacements
 from fastcoref.training._calibration.tuning import Tuner
 
 START = Decoding(head_scale=0.1, link_offset=1.0, cluster_offset=0.5)
@@ -59,9 +59,8 @@ def finished(
     for method, decoder in decoders.items():
         arrays[f"{method}.confidence"] = train_calibrator(on_unseen.outputs(decoder), seed=0)
     calibrator = Calibrator(arrays, "joint.confidence")
-    arrays["replacements"] = train_encoder_replacements(
-        on_unseen.outputs(decoders["joint"], calibrator),
-        on_dev.outputs(on_dev.decoder("joint", decodings["joint"]), calibrator),
+    arrays["replacements"] = train_replacements(
+        on_unseen.outputs(decoders["joint"], calibrator), lacks_trees=True
     )
 
     scores = {method: round(on_dev.merit(method, decodings[method]), 4) for method in ENCODER_METHODS}

@@ -1,7 +1,7 @@
-"""The training loop, which can be stopped and run again."""
+"""Trains a student on a mixture of labelled corpora."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,17 +10,17 @@ import torch
 from torch import Tensor
 
 from fastcoref._core.text.lexicon import Lexicon
-from fastcoref._util.atomic import atomic_write
-from fastcoref.errors import InputError, UsageError
+from fastcoref.errors import InputError
 from fastcoref.training._encoder.corpus import SENTENCE, Corpus
 from fastcoref.training._encoder.losses import class_loss, link_loss
 from fastcoref.training._encoder.stream import Noise, Stream, Words
 from fastcoref.training._encoder.student import Student
+from fastcoref.training._loop import Group, Loop, Watch, best_device
 
 ROW = 1024  # tokens
 LEAST_HEAD_SCORE = -2.5
 TYPE_WEIGHT, TAG_WEIGHT, RELATION_WEIGHT = 0.15, 0.06, 0.04
-WARM_UP, WEIGHT_DECAY, LARGEST_GRADIENT = 0.03, 0.03, 0.5
+WEIGHT_DECAY, LARGEST_GRADIENT = 0.03, 0.5
 TABLE_RATE = 1 / 3  # of the others' rate
 
 
@@ -45,17 +45,18 @@ class Schedule(NamedTuple):
     rows: int = 4  # in a step; a multiple of four
     seed: int = 0
     compiled: bool = True  # on a CPU that takes a few minutes, and then saves a third of the time
-    steps_between_checkpoints: int = 500
 
 
 class _Sampler:
     """Each row starts at a sentence. A step's rows depend only on the seed and the step's number."""
 
-    def __init__(self, parts: Sequence[Part], bounds: Sequence[int], schedule: Schedule) -> None:
-        self.parts, self.bounds, self.schedule = parts, bounds, schedule
+    def __init__(
+        self, parts: Sequence[Part], bounds: Sequence[int], schedule: Schedule, schemes: Mapping[str, Scheme]
+    ) -> None:
+        self.parts, self.bounds, self.schedule, self.schemes = parts, bounds, schedule, schemes
         self.sentences = [np.flatnonzero(part.corpus.flags & SENTENCE) for part in parts]
         self.chances = {}
-        for scheme in SCHEMES:
+        for scheme in schemes:
             shares = np.array([part.share * (scheme in part.corpus.labels) for part in parts])
             if not shares.any():
                 raise InputError(f"No corpus has labels in the scheme {scheme!r}. Give one.")
@@ -64,8 +65,7 @@ class _Sampler:
     def rows(self, step: int) -> tuple[Tensor, Tensor]:
         """The tokens of each row, scheme by scheme, and whether its labels are cheap."""
         random, rows, cheap = np.random.default_rng([self.schedule.seed, step]), [], []
-        torch.manual_seed(int(random.integers(1 << 62)))
-        for name, scheme in SCHEMES.items():
+        for name, scheme in self.schemes.items():
             for number in random.choice(
                 len(self.parts), scheme.quarters * self.schedule.rows // 4, p=self.chances[name]
             ):
@@ -83,7 +83,12 @@ def _scheme_loss(
 
 
 def _loss(
-    student: Student, stream: Stream, at: Tensor, cheap: Tensor, scheme_loss: Callable[..., Tensor]
+    student: Student,
+    stream: Stream,
+    at: Tensor,
+    cheap: Tensor,
+    schemes: Mapping[str, Scheme],
+    scheme_loss: Callable[..., Tensor],
 ) -> Tensor:
     inputs = stream.inputs(at, Noise())
     states, vectors = student(inputs, cheap)
@@ -91,7 +96,7 @@ def _loss(
     total = TAG_WEIGHT * class_loss(student.tags(states), tags)
     total = total + RELATION_WEIGHT * class_loss(student.relations(states), relations)
     first = 0
-    for name, scheme in SCHEMES.items():
+    for name, scheme in schemes.items():
         rows = slice(first, first := first + scheme.quarters * len(at) // 4)
         labels, words = stream.labels[name][at[rows]].long(), Words(*(own[rows] for own in inputs.words))
         total = total + TYPE_WEIGHT * class_loss(student.types(states[rows]), labels[..., -1])
@@ -101,55 +106,50 @@ def _loss(
     return total / at.numel()
 
 
+@torch.no_grad()
+def _keep_types(student: Student, stream: Stream) -> None:
+    """A mention with no type in its labels gets the student's own, so that the types are not forgotten."""
+    student.eval()
+    for at in torch.arange(stream.bounds[-1], device=stream.device).split(ROW):
+        types = student.types(student(stream.inputs(at[None]))[0][0]).argmax(-1)
+        for labels in stream.labels.values():
+            lacks_type = (labels[at, 0] >= 0) & (labels[at, -1] < 0)
+            labels[at[lacks_type], -1] = types[lacks_type].to(labels.dtype)
+
+
 def fit(
     student: Student,
     parts: Sequence[Part],
     lexicon: Lexicon,
     schedule: Schedule,
     checkpoint: Path,
-    progress: Callable[[int, float], None] = lambda tokens, loss: None,
+    watch: Watch = lambda step, n_steps, loss: None,
+    schemes: Mapping[str, Scheme] = SCHEMES,
+    settings: Sequence[object] = (),
 ) -> None:
-    """AdamW, at a rate that rises and then falls to nothing. It goes on from any checkpoint."""
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """It goes on from a checkpoint of the same schedule and `settings`."""
+    device = best_device()
     stream = Stream([part.corpus for part in parts], student.vocabulary, lexicon, device)
-    sampler, n_steps = (
-        _Sampler(parts, stream.bounds, schedule),
-        math.ceil(schedule.tokens / (schedule.rows * ROW)),
-    )
-    student.to(device).train()
-    others = [weights for weights in student.parameters() if weights is not student.table]
-    groups = [{"params": [student.table], "share": TABLE_RATE}, {"params": others, "share": 1.0}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-7, weight_decay=WEIGHT_DECAY, fused=True)
-    run, first_step = [student.size, schedule.tokens, schedule.rate, schedule.rows, schedule.seed], 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, device, weights_only=True)
-        if saved["run"] != run:
-            raise UsageError(f"{checkpoint} belongs to a run with other settings. Use those, or remove it.")
-        student.load_state_dict(saved["student"])
-        optimiser.load_state_dict(saved["optimiser"])
-        first_step = saved["step"]
-    scheme_loss = torch.compile(
-        _scheme_loss, dynamic=False, disable=not schedule.compiled or device.type != "cpu"
-    )
+    sampler = _Sampler(parts, stream.bounds, schedule, schemes)
+    student.to(device)
+    if "gum" not in schemes:  # whose labels have the types
+        _keep_types(student, stream)
+    is_compiled = schedule.compiled and device.type == "cpu"
+    scheme_loss = torch.compile(_scheme_loss, dynamic=False) if is_compiled else _scheme_loss
 
-    for step in range(first_step, n_steps):
-        done = (step + 0.5) / n_steps
-        for group in optimiser.param_groups:
-            group["lr"] = group["share"] * schedule.rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+    def loss_at(step: int) -> Tensor:
         at, cheap = sampler.rows(step)
-        optimiser.zero_grad()
-        loss = _loss(student, stream, at.to(device), cheap.to(device), scheme_loss)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(student.parameters(), LARGEST_GRADIENT, error_if_nonfinite=True)
-        optimiser.step()
-        if (step + 1) % schedule.steps_between_checkpoints == 0:
-            state = {
-                "run": run,
-                "step": step + 1,
-                "student": student.state_dict(),
-                "optimiser": optimiser.state_dict(),
-            }
-            with atomic_write(checkpoint) as file:
-                torch.save(state, file)
-        progress((step + 1) * at.numel(), loss.item())
+        return _loss(student, stream, at.to(device), cheap.to(device), schemes, scheme_loss)
+
+    others = [weights for weights in student.parameters() if weights is not student.table]
+    groups = [
+        Group([student.table], TABLE_RATE * schedule.rate, WEIGHT_DECAY),
+        Group(others, schedule.rate, WEIGHT_DECAY),
+    ]
+    n_steps, run = (
+        math.ceil(schedule.tokens / (schedule.rows * ROW)),
+        [student.size, schedule.rows, *settings],
+    )
+    student.train()
+    Loop(checkpoint, run, schedule.seed, LARGEST_GRADIENT, watch, n_steps).run(groups, loss_at)
     student.cpu().eval()

@@ -1,12 +1,15 @@
 """A network's labels, from annotated documents and from a resolver's answers."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.mentions.heads import find_heads
-from fastcoref._document import Document
+from fastcoref._document import Document, Span
 from fastcoref._engine.linking import Decoder
 from fastcoref._engine.model import Model
 from fastcoref._engine.scoring import Reading
@@ -17,10 +20,11 @@ from fastcoref._reading.hints import apply_hints
 from fastcoref._store.encoder_settings import GUM_TYPES
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
-from fastcoref.evaluation._examples import Given, prepare
-from fastcoref.training._encoder.corpus import LONGEST_DOCUMENT, Corpus, no_labels, syntax_of
+from fastcoref.evaluation._examples import Given, prepare, token_offsets, token_span
+from fastcoref.training._encoder.corpus import FURTHEST_LABEL, Corpus, no_labels, syntax_of
 
 NO_TYPE = -1
+_NAME_OR_PRONOUN = re.compile(r"(?i:he|him|his|she|her|himself|herself)|[A-Z][a-z]+\.?( [A-Z][a-z]+)+")
 
 Labeller = tuple[Callable[[Doc], Reading], Decoder]
 
@@ -29,12 +33,11 @@ def labels_at(
     n_tokens: int, heads: Array, starts: Array, ends: Array, clusters: Array, types: Array | int
 ) -> Array:
     """Of several mentions with one head, the first stands."""
-    if n_tokens > LONGEST_DOCUMENT:
-        raise InputError(
-            f"A document has {n_tokens:,} tokens, and the limit is {LONGEST_DOCUMENT:,}. Split it."
-        )
     heads, chosen = np.unique(heads, return_index=True)
-    _, firsts, numbers = np.unique(clusters[chosen], return_index=True, return_inverse=True)
+    reachable = (
+        clusters[chosen].astype(np.int64) * n_tokens + heads // FURTHEST_LABEL
+    )  # a book's start afresh
+    _, firsts, numbers = np.unique(reachable, return_index=True, return_inverse=True)
     labels = no_labels(n_tokens)
     labels["back"][heads] = heads - heads[firsts][numbers]
     labels["left"][heads], labels["right"][heads] = heads - starts[chosen], ends[chosen] - 1 - heads
@@ -43,18 +46,19 @@ def labels_at(
 
 
 def annotated(document: Document, front_end: FrontEnd) -> tuple[Doc, Array]:
-    """Of a tokenized document. A head is a conjunction, a name's last word, or else the highest word."""
-    analysis = prepare(document, front_end, Given.TREES).analysis
+    """A head is a conjunction, a name's last word, or else the highest word."""
+    example = prepare(document, front_end, Given.TREES)
+    analysis, offsets = example.analysis, token_offsets(example.analysis)
     # Where two share a head, a mention that is linked to others teaches more, and then the shorter.
     mentions = sorted(
-        (len(cluster) == 1, end - start, start, end, number)
-        for number, cluster in enumerate(document.clusters or ())
-        for start, end in cluster
+        (len(cluster) == 1, end - start, start, end, number, document.entity_types.get(own, ""))
+        for number, (cluster, written) in enumerate(zip(document.clusters or (), example.key, strict=True))
+        for own, (start, end) in zip(cluster, (token_span(offsets, span) for span in written), strict=True)
+        if start < end
     )
-    *_, starts, ends, clusters = np.array(mentions, np.int32).reshape(-1, 5).T
-    spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+    *_, starts, ends, clusters = np.array([own[:-1] for own in mentions], np.int32).reshape(-1, 5).T
+    spans, kinds = list(zip(starts.tolist(), ends.tolist(), strict=True)), [own[-1] for own in mentions]
     heads = np.array([end - 1 for _, end in find_heads(analysis, spans)], np.int32)
-    kinds = [document.entity_types.get(span) for span in spans]
     types = np.array([GUM_TYPES.index(kind) if kind in GUM_TYPES else NO_TYPE for kind in kinds], np.int32)
     return analysis.doc, labels_at(analysis.doc.n_tokens, heads, starts, ends, clusters, types)
 
@@ -67,22 +71,42 @@ def predicted(outcome: Outcome) -> Array:
     )
 
 
-def completed(rows: Iterable[Document], model: Model) -> Iterator[tuple[Doc, Array]]:
+def _hinted(document: Document, model: Model, hints: Mapping[str, object]) -> Iterator[tuple[Doc, Array]]:
+    doc, layout = read_document(model.front_end, document)
+    with suppress(InputError):  # the hints contradict each other
+        checked = apply_hints(hints, doc, layout)
+        labels = predicted(run_stages(model.scorer.read(doc), model.decoder, model.calibrator, checked))
+        model.front_end.analyse(doc)
+        yield doc, labels
+
+
+def completed_gap(rows: Iterable[Document], model: Model) -> Iterator[tuple[Doc, Array]]:
     """GAP annotates three mentions of a text. A model labels the rest, within what those say."""
     for row in rows:
         linked, *others = sorted(row.clusters or (), key=len, reverse=True)
         if len(linked) > 1:
             names = [row.text[slice(*span)] for cluster in others for span in cluster] if row.text else []
             hints = {"must_link": [linked[:2]], "cannot_link": [(linked[-1], name) for name in names]}
-            doc, layout = read_document(model.front_end, row)
-            try:
-                checked = apply_hints(hints, doc, layout)
-                yield (
-                    doc,
-                    predicted(run_stages(model.scorer.read(doc), model.decoder, model.calibrator, checked)),
-                )
-            except InputError:  # the two names overlap
-                continue
+            yield from _hinted(row, model, hints)
+
+
+def completed_people(documents: Iterable[Document], model: Model) -> Iterator[tuple[Doc, Array]]:
+    """Of another scheme, only the links among names, "he" and "she" are kept. A model labels the rest."""
+    for document in documents:
+        words, pairs = document._words(), list[tuple[Span, Span]]()
+        for cluster in document.clusters or ():
+            own = [span for span in cluster if _NAME_OR_PRONOUN.fullmatch(" ".join(words[slice(*span)]))]
+            pairs += pairwise(sorted(own))
+        yield from _hinted(document, model, {"must_link": pairs})
+
+
+def with_singletons(doc: Doc, labels: Array, model: Model) -> Array:
+    """The model's mentions join the labels where those have none, each as an entity of its own."""
+    found, combined = predicted(run_stages(model.scorer.read(doc), model.decoder)), labels.copy()
+    found["back"] = found["back"].clip(max=0)
+    is_free = labels["back"] < 0
+    combined[is_free] = found[is_free]
+    return combined
 
 
 def label(corpus: Corpus, front_end: FrontEnd, labellers: Mapping[str, Labeller]) -> Iterator[int]:

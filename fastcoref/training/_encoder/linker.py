@@ -25,6 +25,12 @@ class Size(NamedTuple):
     key: int
     pair: int
     rounds: int
+    state: int = STATE  # the kernels take only these values for the rest
+    word: int = WORD
+    edge: int = EDGE
+    shortlist: int = SHORTLIST
+    window: int = WINDOW
+    dropout: float = 0.0
 
 
 SIZES = {"small": Size(1, 64, 16, 32, 1), "medium": Size(2, 128, 32, 64, 2)}
@@ -64,12 +70,12 @@ def dot(hidden: Tensor, out: nn.Linear) -> Tensor:
 class Linker(nn.Module):
     def __init__(self, size: Size) -> None:
         super().__init__()
-        self.size = size
-        self.head, self.head_out = nn.Linear(STATE, EDGE), nn.Linear(EDGE, 1)
-        self.edge_query, self.edge_key = nn.Linear(STATE, 2 * EDGE), nn.Linear(STATE, 2 * EDGE, bias=False)
-        self.edge_offsets = nn.ParameterList(0.1 * torch.randn(reach, EDGE) for reach in REACHES)
-        self.edge_out = nn.ModuleList(nn.Linear(EDGE, 1, bias=False) for _ in REACHES)
-        self.mention = nn.Linear(2 * STATE + 3 * WORD, size.mention)
+        self.size, state, edge = size, size.state, size.edge
+        self.head, self.head_out = nn.Linear(state, edge), nn.Linear(edge, 1)
+        self.edge_query, self.edge_key = nn.Linear(state, 2 * edge), nn.Linear(state, 2 * edge, bias=False)
+        self.edge_offsets = nn.ParameterList(0.1 * torch.randn(reach, edge) for reach in REACHES)
+        self.edge_out = nn.ModuleList(nn.Linear(edge, 1, bias=False) for _ in REACHES)
+        self.mention = nn.Linear(2 * state + 3 * size.word, size.mention)
         self.query = nn.Linear(size.mention, size.key + N_QUERY_TERMS)
         self.key = nn.Linear(size.mention, size.key + 1)
         self.rounds = nn.ModuleList(Round(size) for _ in range(size.rounds))
@@ -101,7 +107,8 @@ class Linker(nn.Module):
         scores = query[..., :width] @ key[..., :width].mT / width**0.5
         scores = scores + (own + prior[..., None]) + (key[..., width] + prior)[:, None]
         scores = scores + (by_distance - 1) * far + same * (if_same + 2 + by_distance_if_same * far)
-        allowed = (distance > 0) & (same | (distance <= WINDOW)) & (piece[:, :, None] == piece[:, None])
+        is_near = distance <= self.size.window
+        allowed = (distance > 0) & (same | is_near) & (piece[:, :, None] == piece[:, None])
         return scores.masked_fill(~(allowed & valid[:, :, None] & valid[:, None]), NEVER)
 
     def forward(
@@ -119,9 +126,10 @@ class Linker(nn.Module):
         mean = (take(totals, lasts) - take(totals, starts) + first) / (lasts - starts + 1)[..., None]
         parts = [take(states, heads), take(states, lasts), take(inputs, heads), first, mean]
         mentions = self.mention(torch.cat(parts, -1)).tanh()
+        mentions = functional.dropout(mentions, self.size.dropout, self.training)
 
         coarse = self.coarse_scores(mentions, words, heads, valid, take(g, heads))
-        best, shortlist = coarse.topk(min(SHORTLIST, n_candidates))
+        best, shortlist = coarse.topk(min(self.size.shortlist, n_candidates))
         facts = pair_facts(words, heads, starts, lasts, shortlist)
         rounds = [best + self.rounds[0](mentions, shortlist, facts)]
         for number, gate in enumerate(self.gates, 1):  # each mention takes on some of its likely antecedents

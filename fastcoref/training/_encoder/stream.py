@@ -7,10 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.base.symbols import Tag
 from fastcoref._core.encoder.spellings import Field, quotation_numbers
 from fastcoref._core.text.lexicon import Gender, Lexicon
 from fastcoref._util.arrays import Array
-from fastcoref.training._encoder.corpus import LABEL_FIELDS, PARAGRAPH, SCHEMES, SENTENCE, Corpus, no_labels
+from fastcoref.training._encoder.corpus import LABEL_FIELDS, PARAGRAPH, SENTENCE, Corpus, no_labels
+from fastcoref.training._encoder.swaps import casts
 from fastcoref.training._encoder.vocabulary import Spelled, Vocabulary
 
 # As in csrc/encoder/states.pyx. A word, or a pair, that next stands further away counts as not repeated.
@@ -29,6 +32,7 @@ class Noise(NamedTuple):
     lower_case: float = 0.03
     unknown_word: float = 0.03
     unknown_name: float = 0.2
+    other_cast: float = 0.4
 
 
 NO_NOISE = Noise(*[0.0] * len(Noise._fields))
@@ -55,6 +59,14 @@ class Inputs(NamedTuple):
     words: Words
 
 
+def words_of(doc: Doc, lexicon: Lexicon, device: torch.device) -> Words:
+    """A whole document as one row."""
+    tokens = doc.token_array()
+    places = np.zeros(doc.n_tokens), tokens["sentence"], tokens["speaker"] + 1, quotation_numbers(doc)
+    columns = [*places, *Spelled.of_tokens(doc, lexicon).compared()]
+    return Words(*(torch.tensor(values.astype(np.int64), device=device)[None] for values in columns))
+
+
 def merged_forms(corpora: Sequence[Corpus]) -> tuple[list[str], Array]:
     """The forms of all, and each token's index among them."""
     numbers: dict[str, int] = {}
@@ -70,9 +82,7 @@ class Stream:
         self, corpora: Sequence[Corpus], vocabulary: Vocabulary, lexicon: Lexicon, device: torch.device
     ) -> None:
         def tensor(values: Array) -> Tensor:
-            return torch.tensor(
-                values.astype(np.int64) if values.dtype == np.uint32 else values, device=device
-            )
+            return torch.tensor(values, device=device)
 
         def joined(parts: Sequence[Array]) -> Tensor:
             return tensor(np.concatenate(parts))
@@ -80,17 +90,13 @@ class Stream:
         forms, words = merged_forms(corpora)
         spelled = Spelled.of(forms, lexicon)
         lower = vocabulary.rows(Spelled.of([form.lower() for form in forms], lexicon).keys)
-        lexemes, norms = spelled.lexemes, np.unique(spelled.norms, return_inverse=True)[1]
-        lemmas = np.where(lexemes["noun_lemma"], lexemes["noun_lemma"], spelled.norms.astype(np.uint32))
         self.device, self.words = device, tensor(words)
         self.table_rows, self.lower_shapes = (
             tensor(vocabulary.rows(spelled.keys)),
             tensor(lower[:, Field.FIELD_SHAPE]),
         )
-        self.sexes, self.norms = tensor(spelled.sexes), tensor(norms)
-        self.compared = list(
-            map(tensor, (lemmas, spelled.initials, spelled.letters, lexemes["senses"], lexemes["hypernyms"]))
-        )
+        self.sexes, self.casts = tensor(spelled.sexes), tensor(casts(forms, spelled))
+        self.norms, *self.compared = map(tensor, spelled.compared())
 
         self.bounds = np.cumsum([0, *(len(corpus.words) for corpus in corpora)]).tolist()
         self.flags, self.speakers = (
@@ -108,7 +114,7 @@ class Stream:
             scheme: joined(
                 [own.labels.get(scheme, no_labels(len(own.words))).view(np.int16) for own in corpora]
             ).view(-1, len(LABEL_FIELDS))
-            for scheme in SCHEMES
+            for scheme in {scheme for own in corpora for scheme in own.labels}
         }
 
     def inputs(self, at: Tensor, noise: Noise = NO_NOISE) -> Inputs:
@@ -118,6 +124,9 @@ class Stream:
             return torch.rand(at.shape if each_token else (len(at), 1), device=self.device) < probability
 
         forms, flags = self.words[at].long(), self.flags[at]
+        cast = torch.randint(len(self.casts), (len(at), 1), device=self.device)
+        is_possessive = self.syntax[at][..., 0] == int(Tag.TAG_PRP_POSSESSIVE)
+        forms = torch.where(chance(noise.other_cast), self.casts[cast, is_possessive.long(), forms], forms)
         starts_sentence = flags & SENTENCE > 0
         opens = self.opens[at] | (
             starts_sentence & chance(noise.short_texts) & chance(noise.cut, each_token=True)

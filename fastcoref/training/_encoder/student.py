@@ -1,5 +1,6 @@
 """The network that ships: word rows, a bidirectional LSTM, and a linker for each scheme."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import safetensors
@@ -22,7 +23,7 @@ DROPOUT = 0.05
 
 
 class Student(nn.Module):
-    def __init__(self, size: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, size: str, vocabulary: Vocabulary, schemes: Sequence[str] = SCHEMES) -> None:
         super().__init__()
         self.size, self.vocabulary = size, vocabulary
         self.table = nn.Parameter(0.03 * torch.randn(vocabulary.n_rows, WORD))
@@ -32,7 +33,7 @@ class Student(nn.Module):
         self.lstm = nn.LSTM(WORD, STATE // 2, SIZES[size].layers, batch_first=True, bidirectional=True)
         self.types, self.tags = nn.Linear(STATE, len(GUM_TYPES)), nn.Linear(STATE, len(Tag))
         self.relations = nn.Linear(STATE, len(Label))  # only for what it teaches the states
-        self.linkers = nn.ModuleDict({scheme: Linker(SIZES[size]) for scheme in SCHEMES})
+        self.linkers = nn.ModuleDict({scheme: Linker(SIZES[size]) for scheme in schemes})
 
     def forward(self, inputs: Inputs, cheap: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """Each token's state and its input vector. `cheap` has a flag for each row."""

@@ -36,9 +36,19 @@ class Spelled(NamedTuple):
 
     @classmethod
     def of(cls, forms: Sequence[str], lexicon: Lexicon) -> "Spelled":
-        doc = Doc.from_sentences([forms])
+        return cls.of_tokens(Doc.from_sentences([forms]), lexicon)
+
+    @classmethod
+    def of_tokens(cls, doc: Doc, lexicon: Lexicon) -> "Spelled":
         spellings, tokens = spell(doc, lexicon), doc.token_array()
         return cls(*spellings, lexicon.lexeme_array()[tokens["lexeme"]], tokens["norm"])
+
+    def compared(self) -> list[Array]:
+        """The fields of `Words` from `norm` on."""
+        lexemes, norms = self.lexemes, np.unique(self.norms, return_inverse=True)[1]
+        lemmas = np.where(lexemes["noun_lemma"], lexemes["noun_lemma"], self.norms.astype(np.uint32))
+        columns = norms, lemmas, self.initials, self.letters, lexemes["senses"], lexemes["hypernyms"]
+        return [values.astype(np.int64) for values in columns]
 
 
 class Vocabulary(NamedTuple):

@@ -1,0 +1,239 @@
+# A linear ranker chooses each speech's speaker among the people around it, and those who spoke before.
+from libc.math cimport exp, lround
+from libc.stdint cimport int32_t
+
+from ..base.doc cimport NONE, PARAGRAPH_BEFORE
+from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
+from ..base.symbols cimport TAG_IN, TAG_MD, TAG_POS, TAG_PRP_POSSESSIVE, TAG_RB, TAG_TO, is_verb
+from ..base.vector cimport vector
+from ..linear.features cimport FeatureRows, Features, Weights, add, bucket
+from ..mentions.candidates cimport FORM_I, FORM_YOU, NUMBER_PLURAL, Traits
+from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, SPEECH_VERB
+from .reporters cimport Reporter
+from .speeches cimport CERTAIN, Speech
+from .states cimport States
+
+
+cdef enum:
+    MOST_BEFORE = 10  # people outside quotations
+    MOST_AFTER = 4
+    SEARCHED = 150  # candidates on each side
+    N_TURNS = 3  # that are remembered
+    MOST_CALLED = 2
+    MOST_OPTIONS = MOST_BEFORE + MOST_AFTER + N_TURNS + MOST_CALLED + 1
+    LONG_GAP = 120  # tokens of narration, after which a conversation is over
+
+cdef enum Origin:
+    REPORTS, STANDS_BEFORE, STANDS_AFTER, SPOKE, WAS_CALLED
+
+cdef enum Gap:
+    TOUCHING, SAME_SENTENCE, ONE_TAG, SHORT_NARRATION, NARRATION, NO_CONVERSATION
+
+cdef enum Place:
+    SUBJECT_OF_SAYING, SUBJECT, AFTER_SAYING, POSSESSOR, OBLIQUE, OTHER_PLACE
+
+cdef struct Option:
+    int32_t candidate
+    int32_t score
+    Origin origin
+    int rank
+
+cdef cppclass Scene:
+    const Traits* traits
+    int32_t count
+    const int32_t* entities  # of each candidate, by its best links
+    const int32_t* calls  # whether it is a vocative
+    const Reporter* reporters
+    Speech* speeches
+    int32_t n_speeches
+    int32_t turns[N_TURNS]  # the candidates that spoke last, the latest first; no two neighbours are one entity
+    int32_t first, end  # the candidates within the speech in hand,
+    int32_t previous_first, previous_end  # and within the one before it
+    Gap gap
+    Option options[MOST_OPTIONS]
+    int n_options
+
+
+cdef inline bint in_one_paragraph(States states, int32_t first, int32_t last) noexcept nogil:
+    cdef int32_t token
+    for token in range(first + 1, min(last, first + LONG_GAP) + 1):
+        if states.doc.tokens[token].flags & PARAGRAPH_BEFORE:
+            return False
+    return last - first <= LONG_GAP
+
+
+cdef inline Gap gap_before(States states, const Speech* speech, bint has_paragraphs) noexcept nogil:
+    """Paragraphs tell more than sentences: a speaker has one to each turn."""
+    cdef int32_t last = (speech - 1).tokens.end - 1, first = speech.tokens.start, length = first - last - 1
+    cdef int32_t n_sentences = states.doc.tokens[first].sentence - states.doc.tokens[last].sentence
+    if length > LONG_GAP:
+        return NO_CONVERSATION
+    if has_paragraphs and length and in_one_paragraph(states, last, first):
+        return SAME_SENTENCE
+    if not length or states.doc.tokens[first].flags & PARAGRAPH_BEFORE and in_one_paragraph(states, last, first - 1):
+        return TOUCHING
+    if n_sentences == 0:
+        return SAME_SENTENCE
+    if n_sentences == 1 and not states.opens_sentence(last + 1):
+        return ONE_TAG
+    return SHORT_NARRATION if n_sentences <= 2 else NARRATION
+
+
+cdef inline Place place_of(States states, const Traits* mention) noexcept nogil:
+    cdef int32_t after = mention.end + (states.tag(mention.end) == TAG_RB), before = mention.start - 1
+    if states.tags[mention.end - 1] in (TAG_POS, TAG_PRP_POSSESSIVE):
+        return POSSESSOR
+    if is_verb(states.tag(before)) and states.quotations[max(before - 1, 0)]:
+        return AFTER_SAYING
+    if is_verb(states.tag(after)) or states.tag(after) == TAG_MD:
+        return SUBJECT_OF_SAYING if states.lexeme(after).flags & SPEECH_VERB else SUBJECT
+    return OBLIQUE if states.tag(before) in (TAG_IN, TAG_TO) else OTHER_PLACE
+
+
+cdef inline bint can_speak(States states, const Traits* mention) noexcept nogil:
+    if states.quotations[mention.head.anchor] or mention.form == FORM_YOU:
+        return False
+    return mention.noun_class in (CLASS_PERSON, CLASS_ANIMAL)
+
+
+cdef inline void offer(Scene* scene, int32_t candidate, Origin origin, int rank) noexcept nogil:
+    scene.options[scene.n_options] = Option(candidate, 0, origin, rank)
+    scene.n_options += 1
+
+
+cdef inline void list_options(States states, Scene* scene, const Speech* speech) noexcept nogil:
+    cdef int32_t index, reporter = NONE, head = scene.reporters[speech.quotation].head
+    cdef int n_found = 0
+    scene.n_options = 0
+    for index in range(scene.first - 1, max(scene.first - SEARCHED, 0) - 1, -1):
+        if scene.traits[index].head.anchor == head:
+            reporter = index
+        elif n_found < MOST_BEFORE and can_speak(states, &scene.traits[index]):
+            offer(scene, index, STANDS_BEFORE, n_found)
+            n_found += 1
+    n_found = 0
+    for index in range(scene.end, min(scene.end + SEARCHED, scene.count)):
+        if scene.traits[index].head.anchor == head:
+            reporter = index
+        elif n_found < MOST_AFTER and can_speak(states, &scene.traits[index]):
+            offer(scene, index, STANDS_AFTER, n_found)
+            n_found += 1
+    if reporter != NONE:
+        offer(scene, reporter, REPORTS, scene.reporters[speech.quotation].is_beside)
+    if scene.gap == NO_CONVERSATION:
+        return
+    for n_found in range(N_TURNS):
+        if scene.turns[n_found] != NONE:
+            offer(scene, scene.turns[n_found], SPOKE, n_found)
+    n_found = 0
+    for index in range(scene.previous_first, scene.previous_end):
+        if scene.calls[index] and n_found < MOST_CALLED:
+            offer(scene, index, WAS_CALLED, 0)
+            n_found += 1
+
+
+cdef inline int named_within(const Scene* scene, int32_t first, int32_t end, int32_t entity) noexcept nogil:
+    """2 if it is called by name there, and 1 if it is only spoken of."""
+    cdef int32_t index
+    cdef int found = 0
+    for index in range(first, min(end, first + SEARCHED)):
+        if scene.entities[index] == entity and scene.traits[index].form > FORM_YOU:
+            found = max(found, 1 + scene.calls[index])
+    return found
+
+
+cdef inline void describe_option(
+    States states, const Scene* scene, const Speech* speech, const Option* option, Features* features
+) noexcept nogil:
+    cdef const Traits* mention = &scene.traits[option.candidate]
+    cdef const Reporter* reporter = &scene.reporters[speech.quotation]
+    cdef int32_t entity = scene.entities[option.candidate], anchor = mention.head.anchor
+    cdef bint follows = anchor >= speech.tokens.end
+    cdef int32_t edge = speech.tokens.end - 1 if follows else speech.tokens.start
+    cdef int turn = 0, origin = option.origin, place = place_of(states, mention)
+    cdef int tagged = (reporter.head != NONE) + reporter.is_beside, distance = bucket(max(anchor - edge, edge - anchor))
+    cdef int sentences = mention.sentence - states.doc.tokens[edge].sentence
+    cdef bint is_beyond = (  # another speech
+        speech + 1 < scene.speeches + scene.n_speeches and anchor > (speech + 1).tokens.start if follows
+        else speech > scene.speeches and anchor < (speech - 1).tokens.end
+    )
+    while turn < N_TURNS and (scene.turns[turn] == NONE or scene.entities[scene.turns[turn]] != entity):
+        turn += 1
+    add(features, "speaker: origin", origin, option.rank, tagged)
+    add(features, "speaker: turn", turn, scene.gap)
+    add(features, "speaker: turn and tag", turn, scene.gap, tagged)
+    add(features, "speaker: named within", named_within(scene, scene.first, scene.end, entity))
+    add(features, "speaker: named before", named_within(scene, scene.previous_first, scene.previous_end, entity),
+        scene.gap == TOUCHING)
+    add(features, "speaker: form", mention.form == FORM_I, mention.kind, mention.number == NUMBER_PLURAL)
+    if origin == SPOKE or origin == WAS_CALLED:
+        add(features, "speaker: conversation", origin, option.rank, scene.gap)
+        return
+    add(features, "speaker: distance", distance, follows)
+    add(features, "speaker: place", place, origin)
+    add(features, "speaker: sentences", max(-3, min(sentences, 2)), follows, is_beyond)
+    add(features, "speaker: place and sentences", place, max(-2, min(sentences, 2)), follows, is_beyond)
+    add(features, "speaker: place and distance", place, min(distance, 6), follows)
+    add(features, "speaker: beyond", is_beyond, follows, scene.gap)
+
+
+cdef inline void choose(Scene* scene, Speech* speech) noexcept nogil:
+    """The entity whose options have the most odds together, by its best one."""
+    cdef int32_t mass, total = 0, best_mass = IMPOSSIBLE, best_score = IMPOSSIBLE
+    cdef int one, other
+    cdef const Option* option
+    for one in range(scene.n_options):
+        option, mass = &scene.options[one], IMPOSSIBLE
+        total = log_sum(total, option.score)
+        for other in range(scene.n_options):
+            if scene.entities[scene.options[other].candidate] == scene.entities[option.candidate]:
+                mass = log_sum(mass, scene.options[other].score)
+        if mass > best_mass or mass == best_mass and option.score > best_score:
+            best_mass, best_score, speech.speaker = mass, option.score, option.candidate
+    if speech.speaker != NONE:
+        speech.confidence = lround(CERTAIN * exp(min(best_mass - total, 0) / <double>ONE))
+
+
+cdef inline void note_turn(Scene* scene, int32_t speaker) noexcept nogil:
+    cdef int turn
+    if speaker == NONE or scene.turns[0] == NONE or scene.entities[scene.turns[0]] != scene.entities[speaker]:
+        for turn in range(N_TURNS - 1, 0, -1):
+            scene.turns[turn] = scene.turns[turn - 1]
+        scene.turns[0] = speaker
+
+
+cdef inline int attribute(
+    States states, Scene* scene, Weights weights, FeatureRows rows, vector[int32_t]* listed
+) except -1 nogil:
+    """For training, each option adds its features to `rows`, and its speech and candidate to `listed`."""
+    cdef Features features
+    cdef Speech* speech
+    cdef int32_t number, token
+    cdef int place
+    cdef bint has_paragraphs = False
+    for token in range(1, states.doc.n_tokens):
+        has_paragraphs |= states.doc.tokens[token].flags & PARAGRAPH_BEFORE != 0
+    scene.first = scene.end = 0
+    for number in range(scene.n_speeches):
+        speech = &scene.speeches[number]
+        scene.previous_first, scene.previous_end, scene.first = scene.first, scene.end, scene.end
+        while scene.first < scene.count and scene.traits[scene.first].head.anchor < speech.tokens.start:
+            scene.first += 1
+        scene.end = scene.first
+        while scene.end < scene.count and scene.traits[scene.end].head.anchor < speech.tokens.end:
+            scene.end += 1
+        scene.gap = gap_before(states, speech, has_paragraphs) if number else NO_CONVERSATION
+        for place in range(N_TURNS if scene.gap == NO_CONVERSATION else 0):
+            scene.turns[place] = NONE
+        list_options(states, scene, speech)
+        for place in range(scene.n_options):
+            weights.begin(&features)
+            describe_option(states, scene, speech, &scene.options[place], &features)
+            scene.options[place].score = weights.total(&features)
+            if listed != NULL:
+                rows.append(&features)
+                listed.push_back(number)
+                listed.push_back(scene.options[place].candidate)
+        choose(scene, speech)
+        note_turn(scene, speech.speaker)
+    return 0

@@ -1,0 +1,132 @@
+# What a whole document tells of each of its names: whether it is a person's, its sex, and what it shortens.
+from libc.stdint cimport int32_t, uint32_t
+
+from ..base.doc cimport NONE, Doc, fold
+from ..base.lastseen cimport LastSeen, last_seen, reserve, see
+from ..base.vector cimport vector
+from ..mentions.candidates cimport FORM_HE, FORM_SHE, KIND_NAME, Traits
+from ..text.lexicon cimport CLASS_PERSON, GENDER_FEMALE, GENDER_MALE
+from .states cimport States
+
+
+cdef enum:
+    LEAST_VOTES = 4
+    CLEAR_LEAD = 3  # times the votes for the other side
+    FEW_USES = 2
+    STEM = 3  # letters
+
+cdef struct Name:
+    int32_t first  # candidate
+    int32_t n_uses
+    int32_t n_quoted
+    int32_t n_he  # pronouns whose best link leads to it
+    int32_t n_she
+    int32_t n_calls  # as a vocative,
+    int32_t n_answered  # and of those, the ones that the narrator answers
+
+cdef cppclass Names:
+    vector[Name] names
+    vector[int32_t] of  # each candidate's, or NONE
+
+
+cdef inline bint is_person_name(const Traits* mention) noexcept nogil:
+    return mention.kind == KIND_NAME and mention.noun_class == CLASS_PERSON and mention.name_words.count > 0
+
+
+cdef inline int list_names(Names* found, States states, const vector[Traits]& traits) except -1 nogil:
+    cdef LastSeen keys
+    cdef int32_t index, last
+    reserve(&keys, traits.size())
+    found.names.clear()
+    found.of.assign(traits.size(), NONE)
+    for index in range(<int32_t>traits.size()):
+        if is_person_name(&traits[index]):
+            last = see(&keys, traits[index].name_key, index)
+            found.of[index] = <int32_t>found.names.size() if last == NONE else found.of[last]
+            if last == NONE:
+                found.names.push_back(Name(index, 0, 0, 0, 0, 0, 0))
+            found.names[found.of[index]].n_uses += 1
+            found.names[found.of[index]].n_quoted += states.quotations[traits[index].head.anchor] != 0
+    return 0
+
+
+cdef inline void vote_on_sexes(Names* found, vector[Traits]& traits, const int32_t* best_links) noexcept nogil:
+    """So a woman who goes by her surname stays apart from the Mr. who shares it."""
+    cdef int32_t index
+    cdef Name* name
+    for index in range(<int32_t>traits.size()):
+        if best_links[index] != NONE and found.of[best_links[index]] != NONE:
+            name = &found.names[found.of[best_links[index]]]
+            name.n_he += traits[index].form == FORM_HE
+            name.n_she += traits[index].form == FORM_SHE
+    for index in range(<int32_t>traits.size()):
+        if found.of[index] != NONE and not traits[index].sure_of_gender:
+            name = &found.names[found.of[index]]
+            if max(name.n_he, name.n_she) >= max(<int>LEAST_VOTES, CLEAR_LEAD * min(name.n_he, name.n_she)):
+                traits[index].gender = GENDER_MALE if name.n_he > name.n_she else GENDER_FEMALE
+                traits[index].sure_of_gender = True
+
+
+cdef inline bint resembles(Doc doc, int32_t short, int32_t full) noexcept nogil:
+    """As Liz does Elizabeth, Tom Thomas and Bob Robert. The lexicon also has pairs that nobody uses today."""
+    cdef int32_t start, first = doc.tokens[short].start, own = doc.tokens[full].start
+    cdef int letter
+    cdef bint agrees
+    if doc.tokens[short].end - first < STEM or fold(doc.character(first)) == fold(doc.character(own)):
+        return fold(doc.character(first)) == fold(doc.character(own))
+    for start in range(own, doc.tokens[full].end - STEM + 1):
+        agrees = True
+        for letter in range(start == own, STEM):
+            agrees &= fold(doc.character(first + letter)) == fold(doc.character(start + letter))
+        if agrees:
+            return True
+    return False
+
+
+cdef inline int32_t first_word(const Traits* mention) noexcept nogil:
+    return mention.head.start + (mention.title != 0)
+
+
+cdef inline int32_t bearer_of(
+    Names* found, States states, const vector[Traits]& traits, LastSeen* bearers, const Name* name
+) noexcept nogil:
+    """For a nickname, a candidate with the full name. One that the narrator often uses is somebody's own."""
+    cdef const Traits* short = &traits[name.first]
+    cdef uint32_t full_name = states.lexeme(first_word(short)).full_name
+    cdef int32_t number = last_seen(bearers, full_name) if full_name else <int32_t>NONE
+    if number == NONE:
+        return NONE
+    cdef const Traits* full = &traits[found.names[number].first]
+    if not resembles(states.doc, first_word(short), first_word(full)) or short.sentence == full.sentence:
+        return NONE
+    if short.sure_of_gender and full.sure_of_gender and short.gender != full.gender:
+        return NONE
+    if name.n_uses <= FEW_USES:
+        return found.names[number].first if found.names[number].first < name.first else <int32_t>NONE
+    return found.names[number].first if name.n_quoted >= CLEAR_LEAD * (name.n_uses - name.n_quoted) else <int32_t>NONE
+
+
+cdef inline int expand_nicknames(Names* found, States states, vector[Traits]& traits) except -1 nogil:
+    """A nickname is then compared as its full name is."""
+    cdef LastSeen bearers  # by first name, the commonest name that opens with it
+    cdef vector[int32_t] fuller = vector[int32_t](found.names.size(), NONE)
+    cdef int32_t number, known
+    cdef Traits* mention
+    cdef const Traits* full
+    reserve(&bearers, 2 * found.names.size())
+    for number in range(<int32_t>found.names.size()):
+        mention = &traits[found.names[number].first]
+        known = last_seen(&bearers, mention.name_words.lemmas[0])
+        if known == NONE or found.names[known].n_uses < found.names[number].n_uses:
+            see(&bearers, mention.name_words.lemmas[0], number)
+    for number in range(<int32_t>found.names.size()):
+        fuller[number] = bearer_of(found, states, traits, &bearers, &found.names[number])
+    for number in range(<int32_t>traits.size()):
+        if found.of[number] != NONE and fuller[found.of[number]] != NONE:
+            mention, full = &traits[number], &traits[fuller[found.of[number]]]
+            if mention.name_words.count == 1 and not mention.title:
+                mention.name_key, mention.title, mention.lemma = full.name_key, full.title, full.lemma
+            mention.name_words.lemmas[0] = full.name_words.lemmas[0]
+            if mention.first_name:
+                mention.first_name = full.name_words.lemmas[0]
+    return 0

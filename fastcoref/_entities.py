@@ -1,0 +1,139 @@
+"""A corpus's named entities, merged across its documents."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from fastcoref._core.clusters.output import ENTITY_TYPES
+from fastcoref._core.text.lexicon import NounClass
+from fastcoref._names.local import alias_key, locals_in
+from fastcoref._names.words import acronyms_of, core_of, is_acronym
+from fastcoref._resolution import Resolution
+from fastcoref._util.arguments import is_series
+from fastcoref.errors import InputError, UsageError
+
+# Initials also match by chance. About this many letters open words equally often, so a corpus of N long names
+# has N / 15**3 that fit any acronym of three letters.
+USUAL_INITIALS, MOST_BY_CHANCE = 15, 0.05
+
+Occurrence = dict[str, Any]
+
+
+@dataclass(slots=True)
+class _Entity:
+    n_mentions: int = 0
+    n_documents: int = 0
+    aliases: dict[str, int] = field(default_factory=dict)
+    votes: dict[tuple[str, int], int] = field(default_factory=dict)  # for a name with a class
+    fixed: str | None = None
+
+    def winner(self, part: int) -> Any:
+        """Ties go by value, so that the order of the documents does not matter."""
+        counts: dict[Any, int] = {}
+        for vote, count in self.votes.items():
+            counts[vote[part]] = counts.get(vote[part], 0) + count
+        return max(counts, key=lambda value: (counts[value], value))
+
+
+def _add(counts: dict[Any, int], key: Any, count: int = 1) -> None:
+    counts[key] = counts.get(key, 0) + count
+
+
+def _table_of(aliases: Any) -> dict[str, str]:
+    if not isinstance(aliases, Mapping):
+        raise UsageError(
+            f'aliases must be a dictionary such as {{"UN": "United Nations"}}, not {type(aliases).__name__}.'
+        )
+    table: dict[str, str] = {}
+    for alias, name in aliases.items():
+        if not all(isinstance(own, str) and core_of(own) for own in (alias, name)):
+            raise InputError(f"An alias and its name must both be words, not {alias!r:.80} and {name!r:.80}.")
+        if table.setdefault(alias_key(alias), name) != name:
+            raise InputError(f"The aliases give {alias!r:.80} two names. Remove one.")
+    return {alias_key(name): name for name in table.values()} | table
+
+
+class Register:
+    """Its memory grows with the entities alone. Call `add` for each result, and then `close`."""
+
+    def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
+        self._table = {} if aliases is None else _table_of(aliases)
+        self._entities: dict[str, _Entity] = {}
+        self._merged: dict[str, str] = {}
+        self._n_results = 0
+
+    def add(self, result: Resolution) -> list[tuple[str, Occurrence]]:
+        """Each occurrence, with a key for `id_of`."""
+        layout, own_id, seen, found = result._layout, result.document.id, set(), []
+        document, self._n_results = self._n_results if own_id is None else own_id, self._n_results + 1
+        starts, ends = layout.token_starts.tolist(), layout.token_ends.tolist()
+        for local in locals_in(layout, result._rows, own_id, self._table):
+            entity = self._entities.get(local.key) or self._entities.setdefault(local.key, _Entity())
+            entity.n_mentions += local.n_mentions
+            entity.n_documents += local.key not in seen
+            entity.fixed = min(local.name, entity.fixed or local.name) if local.is_fixed else entity.fixed
+            seen.add(local.key)
+            _add(entity.votes, (local.name, local.noun_class), len(local.names) or 1)
+            for name, cluster in local.names:
+                _add(entity.aliases, name.text)
+                span = {"start": starts[name.start], "end": ends[name.end - 1]}
+                found.append((local.key, {"document": document, "cluster": cluster, **span}))
+        return sorted(found, key=lambda own: own[1]["start"])
+
+    def close(self) -> None:
+        """An acronym that its documents never spelled out joins its only expansion in the corpus."""
+        entities, documented, alike = self._entities, dict[str, set[str]](), dict[str, set[str]]()
+        long = [key for key in entities if " " in key and ":" not in key]
+        for key in long:
+            if entities[key].winner(1) != NounClass.CLASS_PERSON:
+                used = {core_of(name)[0] for name in entities[key].aliases if is_acronym(name)}
+                for acronym in acronyms_of(tuple(key.split())) & entities.keys():
+                    (documented if acronym in used else alike).setdefault(acronym, set()).add(key)
+        for acronym in documented.keys() | alike.keys():
+            is_telling = len(long) < MOST_BY_CHANCE * USUAL_INITIALS ** len(acronym)
+            keys = documented.get(acronym) or (alike[acronym] if is_telling else set())
+            if len(keys) == 1 and is_acronym(entities[acronym].winner(0)):
+                [self._merged[acronym]] = keys
+                full, short = entities[self._merged[acronym]], entities.pop(acronym)
+                full.n_mentions += short.n_mentions
+                full.n_documents += short.n_documents
+                full.aliases = dict(Counter(full.aliases) + Counter(short.aliases))
+
+    def id_of(self, key: str) -> str:
+        """It starts with a letter, so that no spreadsheet takes it for a number."""
+        return "n" + hashlib.sha256(ascii(self._merged.get(key, key)).encode()).hexdigest()[:15]
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """The most mentioned first."""
+        for key in sorted(self._entities, key=lambda key: (-self._entities[key].n_mentions, key)):
+            entity = self._entities[key]
+            yield {
+                "id": self.id_of(key),
+                "name": entity.fixed or entity.winner(0),
+                "type": ENTITY_TYPES[entity.winner(1)],
+                "aliases": dict(sorted(entity.aliases.items(), key=lambda item: (-item[1], item[0]))),
+                "n_mentions": entity.n_mentions,
+                "n_documents": entity.n_documents,
+            }
+
+
+def entities(
+    results: Iterable[Resolution], aliases: Mapping[str, str] | None = None, occurrences: bool = True
+) -> list[dict[str, Any]]:
+    """A dictionary for each named entity of these results, also for those named only once.
+
+    `aliases` maps names to the name of their entity, and overrules the merging.
+    """
+    register, found = Register(aliases), []
+    for result in [results] if isinstance(results, Resolution) or not is_series(results) else results:
+        if not isinstance(result, Resolution):
+            raise UsageError(f"entities takes results, not {type(result).__name__}. Resolve the texts first.")
+        own = register.add(result)
+        found += own if occurrences else []
+    register.close()
+    rows: dict[str, Any] = {row["id"]: row | ({"occurrences": []} if occurrences else {}) for row in register.rows()}
+    for key, occurrence in found:
+        rows[register.id_of(key)]["occurrences"].append(occurrence)
+    return list(rows.values())

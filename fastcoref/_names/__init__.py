@@ -1,0 +1,1 @@
+"""The bare names in a text, and what a cluster is called."""

@@ -1,0 +1,160 @@
+"""Finds every name of a text from the encoder's tags, whether or not it is a mention."""
+
+from collections import Counter
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from fastcoref._core.base.symbols import Tag
+from fastcoref._core.text.lexicon import NounClass
+from fastcoref._engine.rereading import notes_for
+from fastcoref._layout import Layout, Speaker
+from fastcoref._names.words import COURTESIES, EPITHETS, OFFICES, PARTICLES, plain
+
+LONGEST_NAME, LONGEST_TEXT = 12, 200  # tokens, and characters
+
+_PROPER = (Tag.TAG_NNP, Tag.TAG_NNPS)
+_NOUNS = (Tag.TAG_NN, Tag.TAG_NNS)
+_ADJECTIVES = (Tag.TAG_JJ, Tag.TAG_VBN, Tag.TAG_VBG)
+_PERSON, _DATE = NounClass.CLASS_PERSON, NounClass.CLASS_DATE
+_RANKS = ("prime", "vice", "deputy", "chief", "lieutenant", "major", "attorney")  # before an office
+_WEEKDAYS = frozenset(f"{own}day" for own in ("Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"))
+_MARGIN = 4
+
+
+class Name(NamedTuple):
+    start: int  # tokens
+    end: int
+    head_end: int  # "Bank" ends there in "Bank of Spain"
+    text: str
+    noun_class: int
+    is_common: bool  # its last word is also an everyday one
+
+
+class _Finder:
+    def __init__(self, layout: Layout) -> None:
+        notes = notes_for(layout).tokens
+        self.layout, (self.text, starts, ends) = layout, layout.as_read
+        blank = [0] * _MARGIN  # which -1 also indexes
+        self.starts, self.ends = starts.tolist() + blank, ends.tolist() + blank
+        self.tags, self.classes, self.sexes, self.common = (
+            notes[name].tobytes() + bytes(blank) for name in ("tag", "noun_class", "sex", "is_common")
+        )
+        self.opens = {*layout.sentence_bounds.tolist()}
+        is_proper = (notes["tag"] == _PROPER[0]) | (notes["tag"] == _PROPER[1])
+        for span in layout.labels:
+            is_proper[slice(*span)] = False
+        self.proper = np.flatnonzero(is_proper).tolist()
+
+    def word(self, token: int) -> str:
+        return self.text[self.starts[token] : self.ends[token]]
+
+    def is_capital(self, token: int) -> bool:
+        return token not in self.opens and self.word(token)[:1].isupper()
+
+    def names(self) -> list[Name]:
+        found, end = [], 0
+        for token in self.proper:
+            if token >= end and self.word(token)[0].isalnum():
+                head_end = self.run_end(token)
+                noun_class = self.classes[head_end - 1]
+                if noun_class == _PERSON:
+                    start = self.person_start(token, head_end)
+                else:
+                    start = self.thing_start(token, head_end, end)
+                end = self.complement_end(head_end, noun_class)
+                if self.ends[end - 1] - self.starts[start] <= LONGEST_TEXT:
+                    text = " ".join(self.text[self.starts[start] : self.ends[end - 1]].split())
+                    found.append(Name(start, end, head_end, text, noun_class, self.common[head_end - 1] > 0))
+        return found
+
+    def run_end(self, start: int) -> int:
+        end = start + 1
+        while end - start < LONGEST_NAME and end not in self.opens:
+            word, touches = self.word(end), self.starts[end] == self.ends[end - 1]
+            is_joint = word in PARTICLES or word == "&" or (word == "-" and touches)
+            if is_joint and self.is_capital(end + 1):
+                end += 2
+            elif word in PARTICLES and self.word(end + 1) in (*PARTICLES, "-") and self.is_capital(end + 2):
+                end += 3
+            elif self.tags[end] in _PROPER and word[0].isalnum():
+                if word in _WEEKDAYS and not self.common[end - 1]:  # "in Paris Monday"
+                    break
+                end += 1
+            elif word.isupper() and word != "I" and not word.strip("IVX"):
+                end += 1
+            else:
+                break
+        return end
+
+    def person_start(self, start: int, end: int) -> int:
+        words = [plain(self.word(token)) for token in range(start, end)]
+        offices = [place for place, word in enumerate(words[:-1]) if word in OFFICES or word in COURTESIES]
+        first = 0
+        if offices and words[last := offices[-1]] in OFFICES:
+            first = last + 1 if len(words) - last > 2 else last - (last > 0 and words[last - 1] in _RANKS)
+        elif offices:
+            first = offices[-1]
+        while (
+            first < len(words) - 1 and words[first] in EPITHETS and not self.word(start + first).endswith(".")
+        ):
+            first += 1
+        return start + first
+
+    def thing_start(self, start: int, end: int, earliest: int) -> int:
+        """A capital that opens a sentence proves little."""
+        while end - start > 1 and plain(self.word(start)) in ("the", "a", "an", "poor", "dear", "my"):
+            start = earliest = start + 1
+        while start > earliest and start not in self.opens and end - start < LONGEST_NAME:
+            word, tag = self.word(start - 1), self.tags[start - 1]
+            if not word[0].isupper() or plain(word) in EPITHETS or self.classes[start - 1] == _DATE:
+                break
+            is_telling = start - 1 not in self.opens or self.common[end - 1]
+            if tag not in _NOUNS and not (tag in _ADJECTIVES and is_telling):
+                break
+            start -= 1
+        return start
+
+    def complement_end(self, head_end: int, noun_class: int) -> int:
+        """ "The Duke of York" has one, and "Smith of Ohio" has none."""
+        end, last = head_end, plain(self.word(head_end - 1))
+        if last not in COURTESIES if noun_class == _PERSON else not self.common[head_end - 1]:
+            return end
+        while end - head_end < LONGEST_NAME and end not in self.opens:
+            joint, start = self.word(end), end + 1 + (self.word(end + 1) == "the")
+            if joint not in ("of", "for", "and") or not self.is_capital(start) or self.word(start) == "I":
+                break
+            further = self.run_end(start)
+            while self.is_capital(further) and self.tags[further] in _NOUNS + _PROPER:
+                further += 1
+            if joint == "and" and not (
+                end > head_end and start == end + 1 and self.are_subjects(end, further)
+            ):
+                break
+            if self.classes[further - 1] == _DATE or (joint == "for" and not self.common[further - 1]):
+                break
+            end = further
+        return end
+
+    def are_subjects(self, joint: int, end: int) -> bool:
+        """As in "of Arts and Crafts"."""
+        sides = joint - 1, end - 1
+        is_own_name = self.word(end) == "of" or self.sexes[joint + 1]
+        return not is_own_name and all(self.common[own] or self.tags[own] == Tag.TAG_NNPS for own in sides)
+
+
+class Names:
+    def __init__(self, layout: Layout) -> None:
+        self.all = _Finder(layout).names()
+        self.at = {token: name for name in self.all for token in range(name.start, name.end)}
+        self.n_labels: Counter[Speaker | None] = Counter(layout.speaker_of(own) for own, _ in layout.labels)
+
+
+_FOUND = WeakKeyDictionary[Layout, Names]()
+
+
+def names_in(layout: Layout) -> Names:
+    if (names := _FOUND.get(layout)) is None:
+        names = _FOUND[layout] = Names(layout)
+    return names

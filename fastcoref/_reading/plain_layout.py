@@ -1,0 +1,87 @@
+"""Undoes what printing, mailing and copying do to a plain text. A clean text costs only a few searches."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.text.lexicon import Lexicon
+from fastcoref._reading.prose import Piece, Prose
+
+BREAKS_PER_WRAP = 4  # double-spaced text runs on over at least one blank line in so many
+
+_SOFT_HYPHEN, _LIGATURES = "\xad", "ﬀﬁﬂﬃﬄﬅﬆ"
+_SPELLED_ODDLY = re.compile(f"{_SOFT_HYPHEN}(?:\r*\n)?|[{_LIGATURES}]|[^\\s][\u0300-\u036f]{{1,8}}")
+_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
+_ESCAPED_LINES = re.compile(r"\\n(?:\\r)?\\n|[.!?](?:\\r)?\\n[A-Z]")
+_DOUBLED_RETURN = re.compile(r"\r\r\n")
+_QUOTING = re.compile(r"(?m)^>[> ]*")
+_PAGE_END = re.compile(r"[\r\n]{1,8} {0,80}(?:[0-9]{1,4}[\r\n]{0,8})?\f")
+_BREAKS = re.compile(r"\n(?:\r?\n)*")
+_RUNS_ON = re.compile(r"\n(?<=[a-z,-]\n)\n[a-z]|\n(?<=[a-z,-]\r\n)\r\n[a-z]")
+_LINE_END_HYPHEN = re.compile(r"-(?<=[^\W\d_]-) ?\r?\n[ \t]*(?=([^\W\d_]{1,40}))")
+_AFTER_OPEN_HYPHEN = ("and", "or", "to")  # "pre- and post-war"
+_LONGEST_WORD = 40
+
+
+def cleaned(prose: Prose, lexicon: Lexicon) -> Prose:
+    text = prose.text
+    if not text.isascii() and (
+        any(map(text.__contains__, _SOFT_HYPHEN + _LIGATURES)) or not unicodedata.is_normalized("NFC", text)
+    ):
+        prose = prose.edited((*own.span(), _spelling(own[0])) for own in _SPELLED_ODDLY.finditer(text))
+    if "\n" not in text:
+        if "\\" not in text or not _ESCAPED_LINES.search(text):
+            return prose
+        prose = _replaced(prose, _ESCAPED_BREAK, "\n")
+    if "\r" in text:
+        prose = _replaced(prose, _DOUBLED_RETURN, "\n")
+    if ">" in text:
+        prose = _replaced(prose, _QUOTING, "")
+    if "\f" in text:
+        prose = prose.edited(_page_ends(prose.text))
+    if _RUNS_ON.search(prose.text):
+        prose = prose.edited(_single_spacing(prose.text))
+    return prose.edited(_rejoined(prose.text, lexicon)) if _LINE_END_HYPHEN.search(prose.text) else prose
+
+
+def _spelling(written: str) -> str:
+    if written[0] == _SOFT_HYPHEN:
+        return ""
+    return unicodedata.normalize("NFKC" if written in _LIGATURES else "NFC", written)
+
+
+def _replaced(prose: Prose, pattern: re.Pattern[str], string: str) -> Prose:
+    return prose.edited((*found.span(), string) for found in pattern.finditer(prose.text))
+
+
+def _page_ends(text: str) -> Iterator[Piece]:
+    """With their numbers. A sentence goes on over the page."""
+    for found in _PAGE_END.finditer(text):
+        has_stop = text[found.start() - 1 : found.start()] in '.!?"”:'
+        yield (*found.span(), "\n\n" if has_stop else "\n")
+
+
+def _single_spacing(text: str) -> Iterator[Piece]:
+    breaks = list(_BREAKS.finditer(text))
+    if BREAKS_PER_WRAP * len(_RUNS_ON.findall(text)) >= len(breaks):
+        yield from ((*found.span(), "\n") for found in breaks if found[0].count("\n") == 2)
+
+
+def _rejoined(text: str, lexicon: Lexicon) -> Iterator[Piece]:
+    """The hyphen stays in a compound: before a capital, or between two words that make no third."""
+    hyphens = [found for found in _LINE_END_HYPHEN.finditer(text) if found[1] not in _AFTER_OPEN_HYPHEN]
+    halves = [(_word_before(text, found.start()), found[1]) for found in hyphens]
+    words = Doc.from_sentences([[first, second, first + second] for first, second in halves])
+    lexicon.look_up(words)
+    known = (words.token_array()["lexeme"] > 0).reshape(-1, 3).tolist()
+    for found, (first, second), (*are_words, is_word) in zip(hyphens, halves, known, strict=True):
+        is_compound = (second[0].isupper() and not first.isupper()) or (all(are_words) and not is_word)
+        yield found.start() + is_compound, found.end(), ""
+
+
+def _word_before(text: str, end: int) -> str:
+    start = end - 1
+    while start > max(0, end - _LONGEST_WORD) and text[start - 1].isalpha():
+        start -= 1
+    return text[start:end]

@@ -1,0 +1,202 @@
+"""Which of a result's proposals are made, in the whole text or in a stretch of it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fastcoref._core.mentions.candidates import Form
+from fastcoref._layout import Layout
+from fastcoref._mentions import Cluster, Mention
+from fastcoref._names.words import shortens
+from fastcoref._splits import SplitAntecedent
+from fastcoref._util.arguments import checked_probability
+from fastcoref._util.arrays import Array
+from fastcoref.errors import UsageError
+
+from .evidence import survey_of, words_around
+from .proposals import Proposal, Proposer
+from .words import NAME, PRONOUN, read_rows
+
+# Nine replacements in ten are then right, on documents that the confidences were not fitted to.
+SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.7, 0.75
+PERSONS_MIN_CONFIDENCE = 0.5
+
+_BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\f\u2029]")
+
+
+class Replacement(NamedTuple):
+    """`text` takes the place of exactly the characters of `mention`."""
+
+    mention: Mention
+    source: Mention  # where the name or description comes from
+    text: str
+    new_start: int  # in the text that has all the replacements of the same list
+    new_end: int
+    confidence: float
+
+
+class Choices(NamedTuple):
+    """The keywords of `rewrite`."""
+
+    min_confidence: float | None = None
+    nominals: bool = False
+    spare: bool = False
+    persons: bool = False
+
+    @classmethod
+    def checked(cls, options: dict[str, Any]) -> "Choices":
+        if unknown := options.keys() - set(cls._fields):
+            raise UsageError(
+                f"There is no option {min(unknown)!r}. The options are: {', '.join(cls._fields)}."
+            )
+        least, *switches = cls(**options)
+        return cls(
+            None if least is None else checked_probability(least, "min_confidence"), *map(bool, switches)
+        )
+
+
+class Resolved(NamedTuple):
+    layout: Layout
+    rows: Array
+    clusters: list[Cluster]
+    splits: list[SplitAntecedent]
+    weights: Array | None
+    lacks_trees: bool
+
+
+def paragraph_starts(layout: Layout) -> list[int]:
+    """In tokens. A blank line or another speaker begins one."""
+    text, starts, _ = layout.as_read
+    breaks = np.array([found.end() for found in _BLANK_LINE.finditer(text)], np.int32)
+    firsts = {0, *starts.searchsorted(breaks).tolist(), *(start for start, _ in layout.labels)}
+    if layout.token_speakers is not None:
+        firsts.update((np.flatnonzero(np.diff(layout.token_speakers)) + 1).tolist())
+    return sorted(firsts - {len(starts)})
+
+
+def _proposals(result: Resolved, choices: Choices) -> Iterator[Proposal]:
+    layout, rows, clusters, splits, weights, lacks_trees = result
+    if weights is None or not (len(rows) or splits):
+        return
+    least, proposer = choices.min_confidence, Proposer(layout, rows, clusters)
+    if choices.persons:
+        tokens = rows["token_start"][(rows["form"] == Form.FORM_I) | (rows["form"] == Form.FORM_YOU)]
+        found = proposer.persons(words_around(layout, tokens))
+        yield from (
+            own for own in found if own.confidence >= (PERSONS_MIN_CONFIDENCE if least is None else least)
+        )
+    if least is None:
+        least = ENCODER_MIN_CONFIDENCE if lacks_trees else SPARSE_MIN_CONFIDENCE
+    others = [*proposer.short_names()] if choices.spare else []
+    if splits:
+        later = rows["token_start"][rows["form"] == Form.FORM_THEY]
+        tokens = np.array([*(own.mention.token_start for own in splits), *later], np.int32)
+        others += proposer.plurals(splits, words_around(layout, tokens))
+    yield from (own for own in others if own.confidence >= least)
+    nominals, plurals = choices.nominals or choices.spare, {own.row for own in others if own.members}
+    if survey := survey_of(layout, rows, clusters, lacks_trees=lacks_trees, nominals=nominals):
+        yield from (own for own in proposer.third_persons(survey, weights, least) if own.row not in plurals)
+
+
+class Plan:
+    """Spans count tokens."""
+
+    def __init__(self, result: Resolved, choices: Choices) -> None:
+        self._result, self._choices = result, choices
+        self._proposals = sorted(_proposals(result, choices), key=_place)
+        self._firsts = [own.mention.token_start for own in self._proposals]
+        self._rows = read_rows(result.rows)
+        self._order: list[int] = np.lexsort((-result.rows["token_end"], result.rows["token_start"])).tolist()
+        self._row_firsts = [self._rows[number].token_start for number in self._order]
+
+    def whole(self) -> list[Replacement]:
+        layout = self._result.layout
+        bounds = [*(paragraph_starts(layout) if self._choices.spare else [0]), len(layout.token_starts)]
+        return placed((own for span in pairwise(bounds) for own in self.within(*span)), 0)
+
+    def _rows_within(self, start: int, end: int) -> list[int]:
+        return self._order[bisect_left(self._row_firsts, start) : bisect_left(self._row_firsts, end)]
+
+    def within(self, start: int, end: int) -> list[Proposal]:
+        near = self._proposals[bisect_left(self._firsts, start) : bisect_left(self._firsts, end)]
+        near = [
+            own
+            for own in near
+            if all(start <= part.token_start and part.token_end <= end for part in _parts(own))
+        ]
+        return self._spared(near, start, end) if self._choices.spare else near
+
+    def _bears_full_name(self, number: int) -> bool:
+        cluster = self._result.clusters[self._rows[number].cluster]
+        if cluster.name is None:
+            return self._rows[number].kind != PRONOUN
+        name = cluster._naming.borne[number - cluster.mentions[0]._row]
+        return name is not None and shortens(cluster.name, name.text)
+
+    def _spared(self, proposals: list[Proposal], start: int, end: int) -> list[Proposal]:
+        """The first of each entity that is not named yet, and every "I" and "you"."""
+        rows, numbers, chosen, named = self._rows, self._rows_within(start, end), [], set[object]()
+        in_full = {(rows[own].cluster, rows[own].sentence) for own in numbers if self._bears_full_name(own)}
+        by_row = {own.row: own for own in proposals if not own.members}
+        for number in numbers:
+            row, proposal = rows[number], by_row.get(number)
+            if proposal and row.form in (Form.FORM_I, Form.FORM_YOU):
+                chosen.append(proposal)
+            elif row.cluster in named:
+                continue
+            elif proposal and (row.cluster, row.sentence) not in in_full:
+                chosen.append(proposal)
+            elif row.kind != NAME and (row.cluster, row.sentence) not in in_full:
+                continue
+            named.add(row.cluster)
+        for proposal in proposals:
+            if proposal.members not in named and any(own.token_start < start for own in proposal.members):
+                chosen.append(proposal)
+                named.add(proposal.members)
+        return sorted(chosen, key=_place)
+
+    def unresolved(self, start: int, end: int, made: list[Replacement]) -> list[Mention]:
+        """The pronouns whose entity has other mentions, and of which nothing here says what it is."""
+        rows, numbers, result = self._rows, self._rows_within(start, end), self._result
+        known = {rows[own].cluster for own in numbers if rows[own].kind != PRONOUN}
+        known.update(own.mention._field("cluster") for own in made)
+        wanted = (own for own in numbers if self._choices.persons or rows[own].form > Form.FORM_YOU)
+        return [
+            Mention(result.layout, result.rows, own)
+            for own in wanted
+            if rows[own].cluster not in known
+            for mentions in [result.clusters[rows[own].cluster].mentions]
+            if mentions[0].token_start < start or mentions[-1].token_start >= end
+        ]
+
+
+def _place(proposal: Proposal) -> tuple[int, int]:
+    return proposal.mention.start, -proposal.mention.end
+
+
+def _parts(proposal: Proposal) -> list[Mention]:
+    return [proposal.mention, *(verb for verb, _ in proposal.verbs)]
+
+
+def placed(proposals: Iterable[Proposal], start: int) -> list[Replacement]:
+    """In text order, and never overlapping. The new text begins at this character."""
+    edits = [(*edit, own) for own in proposals for edit in ((own.mention, own.text), *own.verbs)]
+    replacements, previous_end, shift = [], 0, -start
+    for mention, text, proposal in sorted(edits, key=lambda edit: (edit[0].start, -edit[0].end)):
+        if (first := mention.start) >= previous_end:
+            new_span = first + shift, first + shift + len(text)
+            replacements.append(Replacement(mention, proposal.source, text, *new_span, proposal.confidence))
+            previous_end, shift = mention.end, new_span[1] - mention.end
+    return replacements
+
+
+def applied(text: str, replacements: list[Replacement], start: int, end: int) -> str:
+    pieces = []
+    for replacement in replacements:
+        pieces += [text[start : replacement.mention.start], replacement.text]
+        start = replacement.mention.end
+    return "".join([*pieces, text[start:end]])

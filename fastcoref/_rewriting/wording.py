@@ -1,0 +1,47 @@
+"""Spells out a replacement as it would stand in the middle of a sentence."""
+
+from fastcoref._core.base.symbols import Tag
+from fastcoref._core.mentions.candidates import Form
+
+from .slots import is_possessive
+from .sources import Option
+from .words import PRONOUN, Row, Words
+
+MAX_NESTING = 2  # of replacements within a replacement's own text
+
+
+class Wording:
+    def __init__(self, rows: list[Row], words: Words, options: list[Option]) -> None:
+        self.rows, self.words = rows, words
+        self.pronouns = {
+            rows[own.mention].token_start: own for own in options if rows[own.mention].kind == PRONOUN
+        }
+
+    def of(self, option: Option, depth: int = 0) -> str:
+        words, phrase, row = self.words, option.phrase, self.rows[option.mention]
+        text = phrase.article
+        for token in range(phrase.start, phrase.end):
+            text += " " if text and (token == phrase.start or not words.touches_previous(token)) else ""
+            if token in self.pronouns and depth < MAX_NESTING:
+                text += self.of(self.pronouns[token], depth + 1)
+            elif not phrase.is_name and self._loses_capital(token, self.rows[option.source]):
+                text += words.written(token).lower()
+            else:
+                text += words.written(token)
+        if not is_possessive(row, words):
+            return text
+        # The phrase alone decides, so that a name has one possessive throughout.
+        is_plural = words.tags[phrase.end - 1] in (Tag.TAG_NNS, Tag.TAG_NNPS) and text.endswith(("s", "S"))
+        return text + words.possessive_ending(
+            is_plural=is_plural and row.form not in (Form.FORM_HE, Form.FORM_SHE)
+        )
+
+    def _loses_capital(self, token: int, source: Row) -> bool:
+        """Whether the word has its capital only from opening a sentence."""
+        words = self.words
+        if token != source.token_start or not source.opens_commonly or words.written(token) == "I":
+            return False
+        if words.tags[token] in (Tag.TAG_DT, Tag.TAG_PRP_POSSESSIVE):
+            return True
+        opens = token == words.layout.sentence_bounds[source.sentence] or words.is_punctuation(token - 1)
+        return opens and words.written(token).istitle()

@@ -1,0 +1,131 @@
+"""Split antecedents: a plural that takes up two entities, which no one phrase has joined."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcoref._core.base.symbols import Tag
+from fastcoref._core.clusters.output import KINDS
+from fastcoref._core.mentions.candidates import Form, Number
+from fastcoref._core.text.lexicon import NounClass
+from fastcoref._engine.rereading import notes_for
+from fastcoref._layout import Layout
+from fastcoref._mentions import Mention, loose_mention
+from fastcoref._names.finding import names_in
+from fastcoref._util.arrays import Array
+
+# The shares that are right in GUM train, by `benchmarks/names.py --split train`.
+OF_TWO_NAMES, OF_OTHERS = 0.9, 0.7
+REACH = 60  # tokens
+
+_NAME, _NOMINAL, _PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
+_PERSON, _ORGANISATION = NounClass.CLASS_PERSON, NounClass.CLASS_ORGANISATION
+_PLURALS = frozenset(["they", "them", "their", "theirs"])
+_PAIRS = frozenset(["two", "couple", "pair"])
+_SINGULARS = frozenset(["he", "him", "his", "she", "her"])
+_PRONOUN_TAGS = (Tag.TAG_PRP, Tag.TAG_PRP_POSSESSIVE)
+_NOUN_TAGS = (Tag.TAG_NN, Tag.TAG_NNS, Tag.TAG_NNP, Tag.TAG_NNPS)
+_FINITE_TAGS = (Tag.TAG_VBD, Tag.TAG_VBP, Tag.TAG_VBZ, Tag.TAG_MD)
+_OWNING_TAGS = (Tag.TAG_DT, Tag.TAG_PRP_POSSESSIVE)
+
+
+class SplitAntecedent(NamedTuple):
+    mention: Mention
+    members: tuple[Mention, ...]
+    confidence: float
+
+
+class _Member(NamedTuple):
+    start: int
+    end: int
+    kind: int
+    noun_class: int
+
+
+class _Search:
+    def __init__(self, layout: Layout, rows: Array) -> None:
+        self.layout, self.rows, notes = layout, rows, notes_for(layout).tokens
+        self.words = [word.lower() for word in layout.words()] + ["", ""]
+        self.tags, self.classes = [*notes["tag"].tolist(), 0, 0], notes["noun_class"].tolist()
+        self.is_quoted = notes["is_quoted"]
+        longest_first = np.argsort(rows["token_start"] - rows["token_end"], kind="stable")
+        self.row_at = dict(
+            zip(rows["head_token_end"][longest_first].tolist(), longest_first.tolist(), strict=True)
+        )
+
+    def plurals(self) -> Iterator[_Member]:
+        for token, word in enumerate(self.words):
+            if word in _PLURALS and self.tags[token] in _PRONOUN_TAGS:
+                yield _Member(token, token + 1, _PRONOUN, _PERSON)
+            elif word in _PAIRS and self.words[token - 1] == "the" and self.tags[token + 1] in _FINITE_TAGS:
+                yield _Member(token - 1, token + 1, _NOMINAL, _PERSON)
+
+    def is_free(self, plural: _Member) -> bool:
+        """Whether its cluster offers it nothing but one person or named body."""
+        if (row := self.row_at.get(plural.end)) is None or (other := self.rows["antecedent"][row]) < 0:
+            return row is None or not row or self.rows["cluster"][row - 1] != self.rows["cluster"][row]
+        earlier = self.rows[other]
+        is_one = earlier["entity_type"] == _PERSON or earlier["kind"] == _NAME
+        return bool(is_one and earlier["number"] == Number.NUMBER_SINGULAR)
+
+    def members(self, start: int, end: int) -> list[_Member] | None:
+        """One for each person or named body in these tokens. None if a plural there could be meant."""
+        names, found, token = names_in(self.layout).at, dict[object, _Member](), start
+        while token < end:
+            member, name, word = None, names.get(token), self.words[token]
+            if name is not None:
+                member = _Member(name.start, name.end, _NAME, name.noun_class)
+                if name.noun_class not in (_PERSON, _ORGANISATION) and self.words[token - 1] == "with":
+                    member = member._replace(noun_class=_ORGANISATION)
+            elif self.tags[token] == Tag.TAG_NNS or word in _PLURALS:
+                if self.classes[token] not in (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY):
+                    return None
+            elif word in _SINGULARS:
+                member = _Member(token, token + 1, _PRONOUN, _PERSON)
+            elif self.tags[token] == Tag.TAG_NN and self.classes[token] == _PERSON:
+                member = _Member(token - (self.tags[token - 1] in _OWNING_TAGS), token + 1, _NOMINAL, _PERSON)
+            token = member.end if member else token + 1
+            is_modifier = member is not None and member.kind != _PRONOUN and self.tags[token] in _NOUN_TAGS
+            if member and member.noun_class in (_PERSON, _ORGANISATION) and not is_modifier:
+                row = self.row_at.get(member.end)
+                entity = (
+                    " ".join(self.words[member.start : member.end])
+                    if row is None
+                    else self.rows["cluster"][row]
+                )
+                if entity not in found or member.kind < found[entity].kind:
+                    found[entity] = member
+        return sorted(found.values())
+
+    def mention(self, member: _Member) -> Mention:
+        row = self.row_at.get(member.end)
+        if row is not None and self.rows["form"][row] != Form.FORM_COORDINATION:
+            return Mention(self.layout, self.rows, row)
+        head = member.start if member.kind == _NAME else member.end - 1, member.end
+        return loose_mention(self.layout, (member.start, member.end), head, member.kind)
+
+    def split_of(self, plural: _Member) -> SplitAntecedent | None:
+        """In its own sentence, or else with the one before."""
+        sentence = self.layout.sentence_of(plural.start)
+        for first in self.layout.sentence_bounds[max(sentence - 1, 0) : sentence + 1][::-1].tolist():
+            if plural.start - first > REACH or self.is_quoted[first] != self.is_quoted[plural.start]:
+                return None
+            members = self.members(first, plural.start)
+            if members is None or len(members) > 2:
+                return None
+            if len(members) == 2:
+                one, other = members
+                is_one_phrase = self.words[one.end] in ("and", "or", ",", "(") and other.start - one.end < 2
+                are_partners = one.noun_class == _PERSON or self.words[other.start - 1] == "with"
+                if one.noun_class != other.noun_class or is_one_phrase or not are_partners:
+                    return None
+                confidence = OF_TWO_NAMES if one.kind == other.kind == _NAME else OF_OTHERS
+                return SplitAntecedent(self.mention(plural), tuple(map(self.mention, members)), confidence)
+        return None
+
+
+def split_antecedents_in(layout: Layout, rows: Array) -> list[SplitAntecedent]:
+    search = _Search(layout, rows)
+    found = (search.split_of(plural) for plural in search.plurals() if search.is_free(plural))
+    return list(filter(None, found))

@@ -1,0 +1,75 @@
+"""The records that are written for a result, or in place of a record that failed."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from fastcoref._document import Document, Source
+from fastcoref.corpus._job import Job
+from fastcoref.errors import InputError
+from fastcoref.formats import _json, _records, _registry
+
+if TYPE_CHECKING:
+    from fastcoref._passages import Passage
+    from fastcoref._resolution import Resolution
+
+
+def records_for(job: Job, result: "Resolution") -> list[Document]:
+    if job.passages is None:
+        return [_whole(job, result)]
+    passages = result.passages(job.passages, job.overlap, **job.rewriting)
+    return [_part(job, result.document, number, passage) for number, passage in enumerate(passages)]
+
+
+def _whole(job: Job, result: "Resolution") -> Document:
+    """The document is our own, so it is not copied. Records have no place for heads and entity types."""
+    document = result.document
+    document.clusters = result.spans() if document.sentences is None else result.token_spans()
+    document.heads, document.entity_types = {}, {}
+    makers = result._details() | {"resolved_text": lambda: result.rewrite(**job.rewriting)}
+    asked = {"mentions": job.details, "quotations": job.details, "resolved_text": job.rewrite}
+    _records.renew(document, job.options.output_prefix, makers, asked)
+    return document
+
+
+def _part(job: Job, whole: Document, number: int, passage: "Passage") -> Document:
+    """Its spans index its own text, and `start` and `end` the document's."""
+    start, end, prefix = passage.start, passage.end, job.options.output_prefix
+    document = replace(whole, fields=dict(whole.fields))
+    _records.renew(document, prefix, {}, {})
+    values = {
+        "passage": number,
+        "start": start,
+        "end": end,
+        "headings": passage.headings,
+        "resolved_text": passage.resolved_text,
+        "unresolved": [[own.start - start, own.end - start] for own in passage.unresolved],
+    }
+    document.fields |= {_records.own_key(name, document, prefix): value for name, value in values.items()}
+    clusters = [[(own.start - start, own.end - start) for own in group] for group in passage._mentions()]
+    return replace(
+        document, text=passage.text, sentences=None, clusters=clusters, hints={}, heads={}, entity_types={}
+    )
+
+
+def with_error(document: Document, error: str | None) -> Document:
+    """A table's columns are settled by its first row, so there each row has the field."""
+    document.fields[_records.own_key("error", document)] = error
+    return document
+
+
+def failed_record(job: Job, source: Source, error: str) -> Document:
+    """With as much of the record as can be read."""
+    document = Document("")
+    try:
+        document = _registry.parse(source, job.options)
+    except (InputError, MemoryError):
+        with suppress(ValueError, MemoryError):
+            if isinstance(record := _json.loads(_registry.raw_record(source)), dict):
+                text_key = job.options.text_field or "text"
+                kept = {
+                    key: own for key, own in record.items() if key not in (text_key, "sentences", "clusters")
+                }
+                document = Document("", id=_records.record_id(record), fields=kept)
+    _records.renew(document, job.options.output_prefix, {}, {})
+    return with_error(replace(document, clusters=[]), error)

@@ -1,0 +1,81 @@
+"""Fits the ranker that chooses a quotation's speaker."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array, vstack
+
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.encoder.links import LinkScorer
+from fastcoref._core.linear.features import FeatureRows
+from fastcoref._core.mentions.candidates import SCORE_ONE
+from fastcoref._document import Span
+from fastcoref._engine.encoder import EncoderScorer
+from fastcoref._engine.scoring import notes_of
+from fastcoref._store.encoder_settings import EncoderSettings
+from fastcoref._util.arrays import Array, Arrays
+from fastcoref.training._linear.kernels import quantised
+
+N_SLOTS = 1 << 13
+N_ROUNDS = 3  # an option's features depend on the speakers chosen before it, so each round lists them anew
+RIDGE = 1.5
+LEAST_LINK_SCORE = round(EncoderSettings().least_link_score * SCORE_ONE)
+
+
+class Conversation(NamedTuple):
+    """In tokens."""
+
+    doc: Doc
+    speakers: Mapping[Span, str]  # the entity that speaks each quotation
+    heads: Mapping[int, str]  # the entity of the shortest mention around each token
+
+
+class _Choice(NamedTuple):
+    features: csr_array  # a row for each option
+    right: Array
+
+
+def blank_speakers() -> Array:
+    return np.zeros((N_SLOTS, 1), np.int16)
+
+
+def _choices(scorer: EncoderScorer, conversation: Conversation) -> Iterator[_Choice]:
+    rows = FeatureRows()
+    candidates, options = scorer.links.speaker_rows(scorer.read(conversation.doc).heads(), rows)
+    bounds, slots = rows.arrays()
+    features = csr_array((np.ones(len(slots)), slots, bounds), (len(options), N_SLOTS))
+    entities = np.array([conversation.heads.get(anchor, "") for anchor in candidates.array()["anchor"]])
+    notes = notes_of(candidates)
+    assert notes is not None
+    for number, (start, end) in enumerate(notes.speeches[["start", "end"]].tolist()):
+        within = (own for span, own in conversation.speakers.items() if span[0] < end and start < span[1])
+        own = np.flatnonzero(options[:, 0] == number)
+        if (right := entities[options[own, 1]] == next(within, None)).any():
+            yield _Choice(features[own], right)
+
+
+def _fitted(choices: Sequence[_Choice]) -> Array:
+    """By the likelihood of all the right options together."""
+    features, right = vstack([own.features for own in choices]), np.hstack([own.right for own in choices])
+    owners = np.repeat(np.arange(len(choices)), [len(own.right) for own in choices])
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        odds = np.exp(features @ weights)
+        total, of_right = np.bincount(owners, odds), np.bincount(owners, odds * right)
+        slopes = odds / total[owners] - odds * right / of_right[owners]
+        value = np.log(total / of_right).sum() + RIDGE * weights @ weights / 2
+        return value, features.T @ slopes + RIDGE * weights
+
+    return quantised(minimize(loss, np.zeros(N_SLOTS), jac=True, method="L-BFGS-B").x[:, None])
+
+
+def train_speakers(scorer: EncoderScorer, linker: Arrays, conversations: Sequence[Conversation]) -> Array:
+    """`linker` has the arrays that the scorer's own was made of."""
+    weights = blank_speakers()
+    for _ in range(N_ROUNDS):
+        links = LinkScorer({**linker, "speakers": weights}, scorer.encoder, LEAST_LINK_SCORE)
+        ranking = scorer._replace(links=links)
+        weights = _fitted([own for text in conversations for own in _choices(ranking, text)])
+    return weights
