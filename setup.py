@@ -11,10 +11,10 @@ from setuptools.command.build_ext import build_ext
 
 SOURCES = Path("csrc")
 N_CORES = os.cpu_count() or 1
-CHECKED = os.environ.get("FASTCOREF_CHECKED") == "1"  # bounds checks and AddressSanitizer
+CHECKED = os.environ.get("FASTCOREF_CHECKED") == "1"  # bounds checks and the sanitizers
 BUILD = Path("build", "checked") if CHECKED else Path("build")
 STAGING = BUILD / "cython"
-SANITIZER = ["-fsanitize=address"] if CHECKED else []
+SANITIZER = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"] if CHECKED else []
 # Cython's own support code is compiled once, into this module, and not into every kernel.
 SUPPORT = "fastcoref._core._support"
 

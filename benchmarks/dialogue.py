@@ -34,21 +34,28 @@ def judged(resolver: fastcoref.Resolver, book: Book) -> tuple[Counter[str], list
     return counts, groups
 
 
+def figures(resolver: fastcoref.Resolver, data: Path, split: str) -> list[float]:
+    total, groups = Counter[str](), []
+    for book in list(books(data, split)):
+        counts, own = judged(resolver, book)
+        total, groups = total + counts, groups + own
+    return [
+        2 * total["matched"] / (total["gold"] + total["found"]),
+        total["right"] / total["gold"],
+        b_cubed(groups),
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--split", choices=["train", "dev"], default="dev")
     parser.add_argument("--model", default="ontogum")
     arguments = parser.parse_args()
-    resolver, total, groups = fastcoref.load(arguments.model), Counter[str](), []
-    for book in list(books(arguments.data, arguments.split)):
-        counts, own = judged(resolver, book)
-        total, groups = total + counts, groups + own
-    f1 = 2 * total["matched"] / (total["gold"] + total["found"])
     print_table(
-        f"{total['gold']} quotations",
+        f"LitBank {arguments.split}",
         "Found, F1 by exact span | Given to a mention of the right character | B-cubed of the speakers",
-        [[f1, total["right"] / total["gold"], b_cubed(groups)]],
+        [figures(fastcoref.load(arguments.model), arguments.data, arguments.split)],
     )
 
 

@@ -15,10 +15,10 @@ from tables import print_table
 import fastcoref
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
-from rebuild_models import gum_files
+from rebuild_models import HELD_OUT, gum_files
 
 PRONOUNS = {"he", "him", "his", "she", "her", "hers", "it", "its", "they", "them", "their", "theirs"}
-THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9)
 
 
 class Judged(NamedTuple):
@@ -64,10 +64,12 @@ def head_token(document: fastcoref.Document, span: tuple[int, int]) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("--split", choices=["dev", "test"], default="dev")
+    parser.add_argument("--split", choices=["held-out", "dev", "test"], default="dev")
     parser.add_argument("--model", default="ontogum")
     arguments = parser.parse_args()
-    judged = judge(fastcoref.load(arguments.model), gum_files(arguments.data, arguments.split, "gum"))
+    is_train = arguments.split == "held-out"
+    paths = gum_files(arguments.data, "train" if is_train else arguments.split, "gum")
+    judged = judge(fastcoref.load(arguments.model), paths[::HELD_OUT] if is_train else paths)
     print_table(
         f"Replacements of {judged.n_pronouns:,} pronouns",
         "`min_confidence` | Right entity | Coverage",

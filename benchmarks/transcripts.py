@@ -1,6 +1,7 @@
 """CoNLL F1 on GUM's dev dialogues, written out as raw text with and without their speakers' labels."""
 
 import argparse
+import re
 import sys
 from itertools import accumulate
 from pathlib import Path
@@ -9,6 +10,8 @@ from tables import print_table
 
 import fastcoref
 from fastcoref import Document
+from fastcoref._names.words import core_of
+from fastcoref._renaming import SMALL_WORDS
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
 from rebuild_models import gum_files
@@ -36,6 +39,24 @@ def written_out(document: Document, *, labels: bool, hint: bool = False) -> Docu
     return Document(text, id=document.id, clusters=clusters, hints={"speakers": turns} if hint else {})
 
 
+def renaming(result: fastcoref.Resolution) -> tuple[int, int, int]:
+    """For every speaker and every named person."""
+    people = [own for own in result.clusters if own.name and own.entity_type == "person"]
+    names = {
+        *(own.speaker for own in result.quotations if own.speaker),
+        *(name for own in people for name in own.aliases),
+    }
+    words = {
+        word for name in names for word in core_of(name) if len(word) > 1 and word.isalpha()
+    } - SMALL_WORDS
+    text, leftovers = result.rename(dict.fromkeys([*people, *sorted(names)], "P1"))
+    before, after = (
+        [own.span() for own in re.finditer(r"[^\W\d_]+", t) if own[0].lower() in words]
+        for t in (result.text, text)
+    )
+    return len(before), len(leftovers), len(set(after) - set(leftovers))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
@@ -59,6 +80,12 @@ def main() -> None:
         "CoNLL F1",
         f"Input | {len(conversations)} conversations | All {len(dialogues)} documents with several speakers",
         ([name, conll(conversations, **form), conll(dialogues, **form)] for name, form in forms.items()),
+    )
+    counts = [renaming(resolver.resolve(written_out(own, labels=True))) for own in dialogues]
+    print_table(
+        "Words of people's names",
+        "Before `rename` | In `leftovers` | Missed",
+        [map(sum, zip(*counts, strict=True))],
     )
 
 

@@ -21,9 +21,8 @@ def characters(result: fastcoref.Resolution) -> dict[str, list[fastcoref.Mention
     """The mentions of each named person. In a long book, several clusters may have the same name."""
     found = defaultdict(list)
     for cluster in result.clusters:
-        if cluster.entity_type == "person" and cluster.main.kind == "name":
-            start, end = cluster.main.head
-            found[" ".join(result.text[start:end].split())] += cluster.mentions
+        if cluster.entity_type == "person" and cluster.name:
+            found[cluster.name] += cluster.mentions
     return found
 
 

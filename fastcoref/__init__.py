@@ -36,13 +36,13 @@ __all__ = [
 
 if TYPE_CHECKING:
     from fastcoref._entities import entities
-    from fastcoref._evidence import Evidence
+    from fastcoref._explanation import Evidence
     from fastcoref._mentions import Cluster, Mention
     from fastcoref._passages import Passage
     from fastcoref._quotations import Quotation
     from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver, load
-    from fastcoref._rewriting.plan import Replacement
+    from fastcoref._rewriting import Replacement
     from fastcoref._splits import SplitAntecedent
     from fastcoref.evaluation import score
     from fastcoref.evaluation._comparison import compare
@@ -53,11 +53,11 @@ else:
     # Imported on first use, so that a program pays only for the parts that it needs.
     _MODULES = {
         "Cluster": "_mentions",
-        "Evidence": "_evidence",
+        "Evidence": "_explanation",
         "Mention": "_mentions",
         "Passage": "_passages",
         "Quotation": "_quotations",
-        "Replacement": "_rewriting.plan",
+        "Replacement": "_rewriting",
         "Resolution": "_resolution",
         "Resolver": "_resolver",
         "SplitAntecedent": "_splits",

@@ -133,7 +133,9 @@ def entities(
         own = register.add(result)
         found += own if occurrences else []
     register.close()
-    rows: dict[str, Any] = {row["id"]: row | ({"occurrences": []} if occurrences else {}) for row in register.rows()}
+    rows: dict[str, Any] = {
+        row["id"]: row | ({"occurrences": []} if occurrences else {}) for row in register.rows()
+    }
     for key, occurrence in found:
         rows[register.id_of(key)]["occurrences"].append(occurrence)
     return list(rows.values())

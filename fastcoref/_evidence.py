@@ -1,20 +1,11 @@
 """What a COPA result's hyperedges say of one cluster."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._explanation import Edges
+from fastcoref._explanation import Edges, Evidence
 from fastcoref._mentions import Mention
-
-
-class Evidence(NamedTuple):
-    """A relation among some mentions of a cluster."""
-
-    relation: str
-    weight: float
-    mentions: tuple[Mention, ...]
 
 
 class Explainer:

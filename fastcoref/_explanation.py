@@ -1,6 +1,6 @@
-"""The hyperedges that a COPA result keeps. Pickles name this module."""
+"""The hyperedges that a COPA result keeps, and what they tell. Pickles name this module."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fastcoref._util.arrays import Array
 
@@ -10,3 +10,11 @@ class Edges(NamedTuple):
     members: Array  # numbers of candidates, in text order
     relations: Array
     weights: Array
+
+
+class Evidence(NamedTuple):
+    """A relation among some mentions of a cluster."""
+
+    relation: str
+    weight: float
+    mentions: tuple[Any, ...]  # of `Mention`, which is a higher layer's

@@ -1,6 +1,6 @@
 """Where the tokens, sentences and speakers of a text lie."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -93,6 +93,14 @@ class Layout:
         text, starts, ends = self.as_read
         offsets = zip(starts[start:end].tolist(), ends[start:end].tolist(), strict=True)
         return [text[first:last] for first, last in offsets]
+
+    def tokens(self) -> list[str]:
+        """As `words`, but in plain text with the caller's own accents, ligatures and soft hyphens."""
+        if self.prose is None or (self.markup and self.markup.language != "none"):
+            return self.words()
+        own = replace(self, prose=None).words()
+        pairs = zip(self.words(), own, strict=True)
+        return [read if word.isascii() or len(word.split()) > 1 else word for read, word in pairs]
 
     def spelled(self, start: int, end: int) -> str:
         """These tokens without markup, and on one line."""

@@ -11,7 +11,8 @@ import numpy as np
 from fastcoref._document import Span
 from fastcoref._layout import Layout, Markup
 from fastcoref._mentions import Cluster, Mention
-from fastcoref._rewriting.plan import Plan, Replacement, Resolved, applied, paragraph_starts, placed
+from fastcoref._rewriting import Replacement
+from fastcoref._rewriting.plan import Plan, Resolved, applied, paragraph_starts, placed
 from fastcoref._util.arguments import is_integer
 from fastcoref.errors import UsageError
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS
+from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS, span_lists
 from fastcoref._document import Document, Source, Span
 from fastcoref._engine.annotated import describing_model, rows_of_clusters
 from fastcoref._layout import Layout
-from fastcoref._mentions import by_cluster, spans_in
+from fastcoref._mentions import spans_in
 from fastcoref._reading.documents import read_document
 from fastcoref._reading.hints import apply_hints
 from fastcoref._reading.spans import checked_span
@@ -26,7 +26,7 @@ def resolved(document: Document, layout: Layout, rows: Array, error: FastcorefEr
     """A copy with the result's clusters, and without what an earlier run derived."""
     copy = replace(
         document,
-        clusters=by_cluster(rows, spans_in(rows, "token_" if layout.counts_tokens else "")),
+        clusters=span_lists(rows, layout.counts_tokens),
         split_antecedents=(),
         hints=dict(document.hints) if isinstance(document.hints, Mapping) else {},
         fields=_records.fields_of(document),

@@ -16,7 +16,7 @@ from fastcoref.errors import UsageError
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>\r\n]*[^\s<>])")
 _LETTERS = re.compile(r"(?:[^\W\d_]|[\xad\u0300-\u036f])+")
-_SMALL_WORDS = PARTICLES | {"of", "the", "and", "for"}
+SMALL_WORDS = PARTICLES | {"of", "the", "and", "for"}
 
 
 class Renamed(NamedTuple):
@@ -52,7 +52,7 @@ class _Renaming:
         self.layout, self.clusters, self.targets = layout, clusters, targets
         self.by_word: dict[str, list[_Target]] = {}
         for target in targets:
-            for word in {word for name in target.names for word in core_of(name)} - _SMALL_WORDS:
+            for word in {word for name in target.names for word in core_of(name)} - SMALL_WORDS:
                 self.by_word.setdefault(word, []).append(target)
 
     def owner(self, name: str) -> _Target | None:

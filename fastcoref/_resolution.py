@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
 
-from fastcoref._core.clusters.output import ENTITY_TYPES, MENTION_DTYPE
+from fastcoref._core.clusters.output import ENTITY_TYPES, MENTION_DTYPE, span_lists
 from fastcoref._document import Document, Span
-from fastcoref._evidence import Evidence, Explainer
-from fastcoref._explanation import Edges
+from fastcoref._evidence import Explainer
+from fastcoref._explanation import Edges, Evidence
 from fastcoref._layout import Layout
-from fastcoref._mentions import Cluster, Mention, by_cluster, clusters_in, mention_records, spans_in
+from fastcoref._mentions import Cluster, Mention, clusters_in, mention_records, spans_in
 from fastcoref._util.arguments import is_integer
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from fastcoref._passages import Outline, Passage
     from fastcoref._quotations import Quotation
     from fastcoref._renaming import Renamed
-    from fastcoref._rewriting.plan import Plan, Replacement, Resolved
+    from fastcoref._rewriting import Replacement
+    from fastcoref._rewriting.plan import Plan, Resolved
     from fastcoref._splits import SplitAntecedent
     from fastcoref._view.shown import Shown
 
@@ -69,7 +70,7 @@ class Resolution:
 
     @lazy_attribute
     def tokens(self) -> list[str]:
-        return self._layout.words()
+        return self._layout.tokens()
 
     @lazy_attribute
     def sentences(self) -> list[list[str]]:
@@ -83,11 +84,11 @@ class Resolution:
 
     def spans(self) -> list[list[Span]]:
         """Each cluster's mentions as (start, end) in characters."""
-        return by_cluster(self._rows, spans_in(self._rows))
+        return span_lists(self._rows, False)
 
     def token_spans(self) -> list[list[Span]]:
         """Each cluster's mentions as (start, end) in tokens, with the end exclusive."""
-        return by_cluster(self._rows, spans_in(self._rows, "token_"))
+        return span_lists(self._rows, True)
 
     @lazy_attribute
     def quotations(self) -> list["Quotation"]:

@@ -29,7 +29,7 @@ def raising_ignored_errors(check: Callable[[bytes], None]) -> Callable[[bytes], 
     return strict_check
 
 
-def fuzz(name: str, folder: Path, seconds: int) -> None:
+def fuzz(name: str, folder: Path, seconds: int, inputs: int) -> None:
     """libFuzzer saves an input that crashes or hangs, and ends the process. Exceptions let the run go on."""
     import atheris  # type: ignore[import-untyped]
 
@@ -45,7 +45,9 @@ def fuzz(name: str, folder: Path, seconds: int) -> None:
 
     def check_and_save(data: bytes) -> None:
         nonlocal executions
-        if time.monotonic() > deadline:  # at its own time limit, libFuzzer always ends with status 0
+        if (
+            time.monotonic() > deadline or executions >= inputs
+        ):  # at its own limits, libFuzzer always ends with status 0
             print(f"{name}: {executions} executions, {len(kinds)} kinds of fault", flush=True)
             os._exit(1 if kinds else 0)
         executions += 1
@@ -75,10 +77,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m fuzz", description=__doc__)
     parser.add_argument("target", choices=TARGETS)
     parser.add_argument("inputs", nargs="*", type=Path, help="saved inputs to replay, instead of fuzzing")
-    parser.add_argument("--seconds", type=int, default=120)
+    parser.add_argument("--seconds", type=int, default=600)
+    parser.add_argument(
+        "--inputs", dest="n_inputs", type=int, default=200_000, help="stop sooner, after so many"
+    )
     options = parser.parse_args()
     if not options.inputs:
-        fuzz(options.target, Path("build", "fuzz", options.target), options.seconds)
+        fuzz(options.target, Path("build", "fuzz", options.target), options.seconds, options.n_inputs)
     check = raising_ignored_errors(importlib.import_module(f"fuzz.{options.target}").check)
     for path in options.inputs:
         check(path.read_bytes())

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from fastcoref import Resolution, Resolver, load
+from fastcoref import Resolution, Resolver, entities, load
 
 STORY = (
     "Dr. Mary O'Neil and her brother John founded the National Water Board (NWB) in New York in 1999. "
@@ -71,6 +71,20 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(name)
 
 
+def check_uses(result: Resolution) -> None:
+    """What is computed on demand."""
+    text, made = result.text, result.replacements(min_confidence=0, nominals=True, persons=True)
+    rewritten = result.rewrite(min_confidence=0, nominals=True, persons=True)
+    assert all(rewritten[own.new_start : own.new_end] == own.text for own in made)
+    assert all(own.text == text[own.start : own.end] for own in result.quotations)
+    passages, layout = result.passages(7, 2, min_confidence=0), result._layout
+    for start, end in zip(layout.token_starts.tolist(), layout.token_ends.tolist(), strict=True):
+        assert any(own.start <= start and end <= own.end for own in passages)
+    renamed = result.rename(dict.fromkeys(result.clusters[:3], "P"))
+    assert all(0 <= start < end <= len(renamed.text) for start, end in renamed.leftovers)
+    assert all(own["name"] for own in entities([result]))
+
+
 def check_result(result: Resolution) -> None:
     """What holds for any text and any model."""
     text, tokens = result.text, result.tokens
@@ -80,8 +94,9 @@ def check_result(result: Resolution) -> None:
     rows = result.to_records()
     for number, row in enumerate(rows):
         assert 0 <= row["start"] <= row["head_start"] < row["head_end"] <= row["end"] <= len(text)
-        assert row["text"].startswith(tokens[row["token_start"]])
-        assert row["text"].endswith(tokens[row["token_end"] - 1])
+        if result._layout.prose is None:
+            assert row["text"].startswith(tokens[row["token_start"]])
+            assert row["text"].endswith(tokens[row["token_end"] - 1])
         if row["antecedent"] is not None:
             assert row["antecedent"] != number
             assert rows[row["antecedent"]]["cluster"] == row["cluster"]

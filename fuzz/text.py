@@ -6,7 +6,7 @@ import re
 from fastcoref._engine.model import METHODS
 from fastcoref._reading.spelling import plain_text
 from fastcoref._store.model_file import SHIPPED_MODELS
-from fuzz._common import STORY, Choices, check_result, loaded
+from fuzz._common import STORY, Choices, check_result, check_uses, loaded
 
 # Random bytes seldom spell a word, so one reading takes each byte for one of these.
 PIECES = [
@@ -39,8 +39,12 @@ def check(data: bytes) -> None:
     result = resolver.resolve(text)
     assert result.text == text
     assert all(result.tokens)
-    assert INVISIBLE.sub("", "".join(result.tokens)) == INVISIBLE.sub("", plain_text(text))
+    assert INVISIBLE.sub("", "".join(result._layout.words())) == INVISIBLE.sub(
+        "", plain_text(result._layout.as_read.text)
+    )
     check_result(result)
+    if choices.rest[-1:] < b"@":  # for a quarter of the inputs, since it is slow
+        check_uses(result)
 
     if n_speakers:
         sentences = [[word for word in line.split(" ") if word] for line in text.split("\n")]

@@ -10,6 +10,7 @@ from pathlib import Path
 from fastcoref._store.model_file import SHIPPED_FOLDER, model_path, read_model, write_model
 
 SHIPPED_COMMON = SHIPPED_FOLDER / "common.safetensors"
+HELD_OUT = 6  # an encoder leaves every sixth training document for its confidences
 LAYERS = {"ontogum": "coref/ontogum/conllu", "gum": "dep"}
 
 

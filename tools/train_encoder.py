@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import torch
-from rebuild_models import gum_files, litbank_files
+from rebuild_models import HELD_OUT, gum_files, litbank_files
 from rich.console import Console
 from rich.progress import Progress
 
@@ -49,7 +49,6 @@ from fastcoref.training._generated.grammar import Rules, generate, read_rules
 from fastcoref.training._loop import reporter
 from fastcoref.training._train import WORDNET
 
-HELD_OUT = 6  # every sixth training document is kept for the confidences
 N_GENERATED = 100_000
 GLOVE_SCALE = 0.4
 ENDINGS = {"medium": "", "small": "-small"}  # of the shipped models' names

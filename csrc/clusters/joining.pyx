@@ -1,14 +1,14 @@
 """Turns links into clusters from left to right, under rules about whole clusters that a link cannot see."""
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from ..base.doc cimport NONE
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, reserve, see
-from ..base.log_odds cimport IMPOSSIBLE, log_sum
+from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
 from ..base.vector cimport vector
 from ..linear.features cimport int32_array
-from ..mentions.candidates cimport KIND_NAME, Candidates, Links, Traits, checked_links
+from ..mentions.candidates cimport KIND_NAME, Candidates, Links, Traits, checked, checked_links
 from ..mentions.ranking cimport Choice, Option, Ranking
 from .entities cimport Entity, absorb, are_opposed, clashes, is_only_voice, names_person, voice_of
 from .reasons cimport BY_NAME, BY_QUOTATION, BY_SCORE, BY_SPEAKER
@@ -40,16 +40,21 @@ cdef inline int32_t cluster_of(Partition* partition, int32_t mention) noexcept n
     return cluster
 
 
-cdef inline bint may_join(Partition* partition, int32_t antecedent, int32_t anaphor) noexcept nogil:
+cdef inline bint stays_joined(Partition* partition, int32_t antecedent, int32_t anaphor) noexcept nogil:
     cdef const Traits* mention = &partition.mentions[anaphor]
     cdef int32_t cluster = cluster_of(partition, antecedent), quoted = partition.first_quoted[anaphor]
     if cluster == NONE or (quoted != NONE and cluster == cluster_of(partition, quoted)):
         return False  # a reporter gets its own "I" in any case, so its link should reach further back
-    if partition.entities[cluster].awaited > anaphor:
-        return False
-    if mention.apart_from and cluster == cluster_of(partition, mention.apart_from - 1):
-        return False
     return not (clashes(&partition.entities[cluster], mention) or are_opposed(&partition.mentions[antecedent], mention))
+
+
+cdef inline bint may_join(Partition* partition, int32_t antecedent, int32_t anaphor) noexcept nogil:
+    """These further rules rest on guesses at the speakers, so they must not cut a name's own chain."""
+    cdef const Traits* mention = &partition.mentions[anaphor]
+    cdef int32_t cluster = cluster_of(partition, antecedent)
+    if not stays_joined(partition, antecedent, anaphor) or partition.entities[cluster].awaited > anaphor:
+        return False
+    return not (mention.apart_from and cluster == cluster_of(partition, mention.apart_from - 1))
 
 
 cdef inline uint64_t identity_of(const Traits* mention) noexcept nogil:
@@ -65,7 +70,7 @@ cdef int32_t required_antecedent(Partition* partition, int32_t anaphor) noexcept
     cdef int32_t antecedent, reporter = mention.reporter
     if identity_of(mention):
         antecedent = see(&partition.identities, identity_of(mention), anaphor)
-        if antecedent != NONE and may_join(partition, antecedent, anaphor):
+        if antecedent != NONE and stays_joined(partition, antecedent, anaphor):
             partition.reasons[anaphor] = BY_NAME if mention.kind == KIND_NAME else BY_SPEAKER
             return antecedent
     if reporter != NONE and (mention.kind == KIND_NAME or not identity_of(mention)):
@@ -144,6 +149,18 @@ cdef inline bint is_settled(const Traits* mention) noexcept nogil:
 
 cdef inline bint is_lone(const Entity* entity) noexcept nogil:
     return entity.size == 1 and not entity.stands_alone
+
+
+def weighed(scores, int64_t offset, int64_t scale):
+    """`(scores + offset) * scale`, rounded down. NumPy takes several times as long over so few."""
+    cdef size_t index, count = len(scores)
+    cdef const int32_t* given = checked(scores, count)
+    cdef vector[int32_t] values = vector[int32_t](count)
+    cdef int64_t product
+    for index in range(count):
+        product = (given[index] + offset) * scale
+        values[index] = <int32_t>((product - (product < 0) * (ONE - 1)) // ONE)
+    return int32_array(values)
 
 
 def form_clusters(scored, const uint8_t[::1] kept not None, bint constrained, bint singletons, Ranking ranking=None):

@@ -226,6 +226,23 @@ cdef bint is_in_range(const Appearance* appearance, int32_t n_tokens) noexcept n
     return lies_within(appearance.extent, n_tokens) and lies_within(appearance.head, n_tokens)
 
 
+def span_lists(rows, bint in_tokens):
+    """Each cluster's spans, from rows that are in the order of their clusters."""
+    cdef bytes content = rows.tobytes()
+    cdef const Row* row = <const Row*><const char*>content
+    cdef list clusters = [], spans = None
+    cdef size_t number
+    for number in range(len(content) // sizeof(Row)):
+        if number == 0 or row[number].cluster != row[number - 1].cluster:
+            spans = []
+            clusters.append(spans)
+        if in_tokens:
+            spans.append((row[number].token_start, row[number].token_end))
+        else:
+            spans.append((row[number].start, row[number].end))
+    return clusters
+
+
 def mention_rows(Described described not None, linked, confidences=None):
     """A MENTION_DTYPE row for each mention that a `Linked` has in a cluster, by cluster and then in text order."""
     cdef Candidates found = described.candidates

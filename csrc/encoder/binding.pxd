@@ -1,17 +1,19 @@
 # The links that grammar rules out, or leaves no doubt of. They are settled before the program is solved.
 from libc.stdint cimport int32_t
 
-from ..base.doc cimport CAPITALISED, NONE
+from ..base.doc cimport ALL_CAPS, CAPITALISED, NONE, Token
 from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
 from ..base.symbols cimport (
-    TAG_CD, TAG_COLON, TAG_JJ, TAG_MD, TAG_OPEN_QUOTE, TAG_PRP, TAG_RB, TAG_VBD, TAG_VBG, TAG_VBN, TAG_VBP,
-    TAG_VBZ, is_noun, is_verb,
+    TAG_CD, TAG_COLON, TAG_JJ, TAG_MD, TAG_OPEN_QUOTE, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, TAG_RB, TAG_VBD,
+    TAG_VBG, TAG_VBN, TAG_VBP, TAG_VBZ, is_noun, is_verb,
 )
 from ..base.vector cimport vector
-from ..mentions.candidates cimport FORM_HE, FORM_SHE, FORM_THEY, KIND_PRONOUN, NUMBER_SINGULAR, Traits, persons_differ
-from ..text.lexicon cimport GENDER_FEMALE, GENDER_MALE
+from ..mentions.candidates cimport (
+    FORM_HE, FORM_I, FORM_SHE, FORM_THEY, FORM_WE, KIND_PRONOUN, NUMBER_SINGULAR, Traits, persons_differ,
+)
+from ..text.lexicon cimport CLASS_PERSON, GENDER_FEMALE, GENDER_MALE
 from ..text.words cimport classify_word
-from .phrasing cimport is_copula, is_object_pronoun
+from .phrasing cimport is_among, is_copula, is_object_pronoun
 from .states cimport States
 
 
@@ -73,11 +75,30 @@ cdef inline void bind(States states, vector[Traits]& traits, vector[int32_t]& su
 
 cdef inline bint are_apart(const Traits* earlier, const Traits* later) noexcept nogil:
     return (
-        earlier.party and later.party and earlier.party != later.party
+        earlier.form != later.form and earlier.form in (FORM_I, FORM_WE) and later.form in (FORM_I, FORM_WE)
+        or earlier.party and later.party and earlier.party != later.party
         or earlier.side and later.side and earlier.side != later.side
         or later.party and earlier.shunned == later.party or earlier.party and later.shunned == earlier.party
         or earlier.utterance and earlier.utterance == later.utterance and persons_differ(earlier.form, later.form)
     )
+
+
+cdef inline bint points_nowhere(States states, const vector[Traits]& traits, int32_t index) noexcept nogil:
+    """The "it" of "Was it the boy?", and the abbreviation "IT"."""
+    cdef int32_t number, anchor = traits[index].head.anchor, start = anchor + 1
+    cdef const Token* token = &states.doc.tokens[anchor]
+    if not is_among(states.doc, anchor, "it "):
+        return False
+    if token.flags & ALL_CAPS:
+        return (token[1].flags | token[2].flags | (token - 1).flags) & ALL_CAPS == 0
+    if is_copula(states.doc, start):
+        start += 1
+    elif not is_copula(states.doc, anchor - 1):
+        return False
+    for number in range(index + 1, min(index + NESTED_REACH, <int32_t>traits.size())):
+        if traits[number].start == start and states.tags[traits[number].end - 1] not in (TAG_POS, TAG_PRP_POSSESSIVE):
+            return traits[number].noun_class == CLASS_PERSON and traits[number].number == NUMBER_SINGULAR
+    return False
 
 
 cdef inline bint is_one_person(const Traits* mention) noexcept nogil:

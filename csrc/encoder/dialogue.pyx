@@ -10,8 +10,11 @@ from ..mentions.candidates cimport (
 from ..text.lexicon cimport CLASS_ORGANISATION
 from .acronyms cimport Use
 from .attribution cimport LONG_GAP, Scene, attribute
-from .binding cimport bind, constrain
-from .names cimport CLEAR_LEAD, LEAST_VOTES, Name, Names, expand_nicknames, list_names, vote_on_sexes
+from .binding cimport FORBIDDEN, bind, constrain, points_nowhere
+from .names cimport (
+    CLEAR_LEAD, LEAST_VOTES, Name, Names, adopt_first_names, complete_names, expand_nicknames, list_names,
+    vote_on_sexes,
+)
 from .parties cimport Cast, is_vocative, member_named, read_cast
 from .phrasing cimport introduces, is_idle_you
 from .speeches cimport CERTAIN, find_speeches
@@ -245,17 +248,27 @@ cdef void expand_acronyms(States states, TokenCandidates found) noexcept nogil:
             found.traits[short].reporter = full
 
 
+cdef void join_twins(vector[Traits]& traits) noexcept nogil:
+    """Two words of a name may each head all of it. Only one is reported, so both must have the same links."""
+    cdef int32_t index
+    for index in range(1, <int32_t>traits.size()):
+        if traits[index].start == traits[index - 1].start and traits[index].end == traits[index - 1].end:
+            if traits[index].kind == KIND_NAME and traits[index].reporter == NONE:
+                traits[index].reporter = index - 1
+
+
 cdef int read_dialogue(
     States states, TokenCandidates found, Links links, int32_t* scores, Weights weights, FeatureRows rows,
     vector[int32_t]* listed,
 ) except -1 nogil:
     cdef Talk talk
     cdef vector[int32_t] subjects = vector[int32_t](found.count, NONE)
-    cdef int32_t index, first
+    cdef int32_t index, first, link
     follow_links(&talk, found.traits, links)
     list_names(&talk.names, states, found.traits)
     if talk.names.names.size() > 1:
         expand_nicknames(&talk.names, states, found.traits)
+        adopt_first_names(&talk.names, found.traits)
         list_names(&talk.names, states, found.traits)
     vote_on_sexes(&talk.names, found.traits, talk.best_links.data())
     talk.calls.resize(found.count)
@@ -269,10 +282,15 @@ cdef int read_dialogue(
         read_cast(&talk.cast, states, found.doc.cast)
     bind(states, found.traits, subjects)
     name_parties(&talk, found)
+    complete_names(states, found.traits, talk.best_links.data())
     expand_acronyms(states, found)
     read_voices(&talk, states, found)
+    join_twins(found.traits)
     for index in range(found.count):
         first = links.bounds[index]
+        for link in range(first, links.bounds[index + 1] if points_nowhere(states, found.traits, index) else first):
+            if found.traits[links.antecedents[link]].name_key != found.traits[index].name_key:
+                scores[link] = FORBIDDEN
         constrain(
             found.traits.data(), index, subjects[index], links.antecedents + first, scores + first,
             links.bounds[index + 1] - first,

@@ -156,6 +156,7 @@ cdef int score_document(LinkScorer scorer, DocumentLinks links) except -1 nogil:
     list_antecedents(scorer, &work, links.candidates.heads.states, links.head_scores.data())
     for number in range(scorer.rounds.size()):
         if number:
+            drop_hopeless(&work, scorer.least_score)
             take_on_antecedents(scorer, &work, &scorer.rounds[number])
         score_links(scorer, &work, &scorer.rounds[number])
     read_dialogue(
@@ -282,6 +283,21 @@ cdef void score_links(LinkScorer scorer, Workspace* work, Round* own) noexcept n
                     lanes.add_values(hidden, own.facts + work.facts[link].rows[group] * width, width)
                 work.scores[link] = work.coarse[link] + own.bias + lanes.hidden_score(hidden, own.out, width)
         first = end
+
+
+cdef int drop_hopeless(Workspace* work, int32_t least_score) except -1 nogil:
+    """A further round is only for the links that the last one left in doubt, or liked."""
+    cdef int32_t anaphor, link = 0, n_kept = 0
+    for anaphor in range(work.count):
+        while link < work.bounds[anaphor + 1]:
+            work.antecedents[n_kept], work.coarse[n_kept] = work.antecedents[link], work.coarse[link]
+            work.facts[n_kept], work.scores[n_kept] = work.facts[link], work.scores[link]
+            n_kept += work.scores[link] > least_score
+            link += 1
+        work.bounds[anaphor + 1] = n_kept
+    work.antecedents.resize(n_kept)
+    work.scores.resize(n_kept)
+    return 0
 
 
 cdef inline int32_t odds_against(int32_t score, int32_t best) noexcept nogil:

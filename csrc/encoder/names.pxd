@@ -5,7 +5,7 @@ from ..base.doc cimport NONE, Doc, fold
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
 from ..base.vector cimport vector
 from ..mentions.candidates cimport FORM_HE, FORM_SHE, KIND_NAME, Traits
-from ..text.lexicon cimport CLASS_PERSON, GENDER_FEMALE, GENDER_MALE
+from ..text.lexicon cimport CLASS_PERSON, CLASS_PLACE, GENDER_FEMALE, GENDER_MALE
 from .states cimport States
 
 
@@ -13,6 +13,8 @@ cdef enum:
     LEAST_VOTES = 4
     CLEAR_LEAD = 3  # times the votes for the other side
     FEW_USES = 2
+    MANY_USES = 30
+    SEVERAL = 1 << 30  # in place of a candidate
     STEM = 3  # letters
 
 cdef struct Name:
@@ -129,4 +131,58 @@ cdef inline int expand_nicknames(Names* found, States states, vector[Traits]& tr
             mention.name_words.lemmas[0] = full.name_words.lemmas[0]
             if mention.first_name:
                 mention.first_name = full.name_words.lemmas[0]
+    return 0
+
+
+cdef inline int adopt_first_names(Names* found, vector[Traits]& traits) except -1 nogil:
+    """Somebody who mostly goes by her first name also owns the one full name that has it."""
+    cdef LastSeen bare, surnames  # by first name
+    cdef int32_t number, known
+    cdef Traits* mention
+    reserve(&bare, found.names.size())
+    reserve(&surnames, found.names.size())
+    for number in range(<int32_t>found.names.size()):
+        mention = &traits[found.names[number].first]
+        if mention.name_words.count == 1 and not mention.title and found.names[number].n_uses >= MANY_USES:
+            see(&bare, mention.lemma, found.names[number].first)
+        elif mention.name_words.count > 1 and mention.first_name:
+            known = see(&surnames, mention.first_name, found.names[number].first)
+            if known == SEVERAL or known != NONE and traits[known].lemma != mention.lemma:
+                see(&surnames, mention.first_name, SEVERAL)
+    for number in range(<int32_t>traits.size()):
+        mention = &traits[number]
+        if found.of[number] != NONE and mention.name_words.count > 1 and mention.first_name:
+            known = last_seen(&bare, mention.first_name)
+            if known != NONE and last_seen(&surnames, mention.first_name) != SEVERAL and not (
+                mention.sure_of_gender and traits[known].gender not in (0, mention.gender)
+            ):
+                mention.name_key, mention.title = traits[known].name_key, 0
+    return 0
+
+
+cdef inline int complete_names(States states, vector[Traits]& traits, const int32_t* best_links) except -1 nogil:
+    """A first name or surname with no link of its own goes to the one full name before it that has it."""
+    cdef LastSeen bearers  # of each word, or SEVERAL
+    cdef int32_t index, known
+    cdef uint32_t word
+    cdef int place
+    cdef Traits* mention
+    reserve(&bearers, 2 * traits.size())
+    for index in range(<int32_t>traits.size()):
+        mention = &traits[index]
+        if is_person_name(mention) and mention.name_words.count > 1:
+            for place in range(2):
+                word = mention.lemma if place else mention.name_words.lemmas[0]
+                known = last_seen(&bearers, word)
+                if known == NONE:
+                    see(&bearers, word, index)
+                elif known != SEVERAL and traits[known].name_key != mention.name_key:
+                    see(&bearers, word, SEVERAL)
+        elif mention.kind == KIND_NAME and mention.name_words.count == 1 and best_links[index] == NONE:
+            known = last_seen(&bearers, mention.lemma)
+            if known not in (NONE, SEVERAL) and not mention.title and not mention.party and (
+                mention.start == mention.head.start and traits[known].end <= mention.start
+                and mention.noun_class != CLASS_PLACE
+            ):
+                mention.reporter = known
     return 0

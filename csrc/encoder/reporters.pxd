@@ -74,6 +74,8 @@ cdef inline Reporter nearest_reporter(States states, int32_t mark, int step) noe
             if step < 0 or states.doc.tokens[mark + 1].flags & (CAPITALISED | HAS_LETTER) != HAS_LETTER:
                 break
         tag = states.tags[token]
+        if states.doc.character(states.doc.tokens[token].start) == c";":
+            break
         if is_verb(tag) and tag != TAG_VBG and states.lexeme(token).flags & SPEECH_VERB:
             return subject_of(states, token)
         if token == mark + 1 and (tag == TAG_VBD or states.lexeme(token).flags & SPEECH_VERB):  # "returned she"

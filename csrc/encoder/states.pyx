@@ -9,7 +9,7 @@ from ..base.keyindex cimport NOT_FOUND
 from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.symbols cimport N_TAGS
 from ..neural.layers cimport add_state, load_layer, processor_for, sum_rows
-from ..neural.neural cimport ACTIVATION_ZERO, prefetch
+from ..neural.neural cimport ACTIVATION_ZERO, lowest_bit, prefetch
 from ..text.lexicon cimport (
     CLASS_ABSTRACT, CLASS_ANIMAL, CLASS_DATE, CLASS_EVENT, CLASS_OBJECT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE,
     GENDER_FEMALE, GENDER_MALE,
@@ -146,7 +146,7 @@ cdef int embed(States states, Encoder encoder) except -1 nogil:
     cdef vector[int32_t] rows
     cdef int16_t values[WORD_UNITS]
     cdef int32_t index, n_tokens = states.doc.n_tokens
-    cdef int field, fact
+    cdef int field
     find_facts(states, facts)
     rows.resize(n_tokens + PREFETCHED)
     for index in range(n_tokens):
@@ -159,9 +159,9 @@ cdef int embed(States states, Encoder encoder) except -1 nogil:
         # A listed word's row already holds all but its shape.
         for field in range(1 if rows[index] == FIELD_WORD else <int>FIELD_SHAPE, <int>N_FIELDS):
             add_table_row(encoder, row_of(states, field, index), values)
-        for fact in range(<int>N_FACTS):
-            if facts[index] >> fact & 1:
-                encoder.processor.lanes.add_values(values, &encoder.facts[fact, 0], WORD_UNITS)
+        while facts[index]:
+            encoder.processor.lanes.add_values(values, &encoder.facts[lowest_bit(facts[index]), 0], WORD_UNITS)
+            facts[index] &= facts[index] - 1
         encoder.processor.lanes.tanh_bytes(values, WORD_UNITS, states.word(index))
     return 0
 

@@ -3,6 +3,7 @@ cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
 
 from ..base.vector cimport vector
+from ..linear.features cimport int32_array
 from .blocks cimport solve_by_blocks
 from .program cimport (
     NO_LINK, Candidate, Flags, Group, Link, Program, add_candidate, best_link, copy_program, copy_to_parent, objective,
@@ -124,20 +125,18 @@ cdef class Search:
     def finish(self):
         """Return which candidates are kept, their antecedents and the objective."""
         cdef int32_t position, size = self.kept.size()
-        kept_array, antecedent_array = np.empty(size, np.bool_), np.empty(size, np.int32)
-        cdef uint8_t[::1] kept = kept_array
-        cdef int32_t[::1] antecedents = antecedent_array
+        cdef vector[int32_t] antecedents = vector[int32_t](size, NO_LINK)
         cdef int64_t total = 0
         cdef Link link
         with nogil:
             tidy(self.program, self.kept)
             for position in range(size):
-                kept[position], antecedents[position] = self.kept[position], NO_LINK
-                if kept[position]:
+                if self.kept[position]:
                     link = best_link(self.program, self.kept, position)
                     antecedents[position] = link.antecedent
                     total += self.program.candidates[position].score + link.score
-        return kept_array, antecedent_array, total // SCALE
+        kept = np.frombuffer((<char*>self.kept.data())[:size], np.bool_)
+        return kept, int32_array(antecedents), total // SCALE
 
 
 cdef int solve_group(const Program& program, Flags& kept, int64_t nodes_per_candidate) except -1 nogil:

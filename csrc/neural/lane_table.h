@@ -34,6 +34,9 @@ inline Lanes lanes_for(int instruction_set) {
     if (instruction_set != PORTABLE) {
         Lanes lanes = lanes_of<Avx2>();  // AVX-512 serves the products, but these loops are too short for it
         lanes.to_values = avx2::to_values;
+        lanes.tanh_bytes = avx2::tanh_bytes;
+        lanes.add_values = avx2::add_values;
+        lanes.add_scaled = avx2::add_scaled;
         lanes.step_cells = avx2::step_cells;
         return lanes;
     }

@@ -1,4 +1,4 @@
-// The two busiest loops of lanes.h again, since compilers narrow 32 bits to 16 at thrice the cost. The values are equal.
+// The busiest loops of lanes.h again, for whole panels. Compilers narrow at thrice the cost. The values are equal.
 #pragma once
 
 #include "lanes.h"
@@ -44,6 +44,25 @@ FASTCOREF_AVX2 inline Vector gate_of(Vector tanh) {
 
 FASTCOREF_AVX2 inline void to_values(const int32_t* sums, const int32_t* multipliers, int n, int16_t* values) {
     for (Index i = 0; i < n; i += LANES) store(values + i, values_at(sums, multipliers, i));
+}
+
+FASTCOREF_AVX2 inline void tanh_bytes(int16_t* values, int n, uint8_t* out) {
+    for (Index i = 0; i < n; i += LANES) {
+        const Vector bytes = plus(scaled(tanh_of(load(values + i)), all(ACTIVATION_ONE)), all(ACTIVATION_ZERO));
+        const __m128i packed = _mm_packus_epi16(_mm256_castsi256_si128(bytes), _mm256_extracti128_si256(bytes, 1));
+        _mm_storeu_si128(reinterpret_cast<__m128i*>(out + i), packed);
+    }
+}
+
+FASTCOREF_AVX2 inline void add_values(int16_t* values, const int16_t* row, int n) {
+    for (Index i = 0; i < n; i += LANES) store(values + i, plus(load(values + i), load(row + i)));
+}
+
+FASTCOREF_AVX2 inline void add_scaled(int16_t* values, const int8_t* row, int n, int16_t scale) {
+    for (Index i = 0; i < n; i += LANES) {
+        const Vector wide = _mm256_cvtepi8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(row + i)));
+        store(values + i, plus(load(values + i), _mm256_mullo_epi16(wide, all(scale))));
+    }
 }
 
 FASTCOREF_AVX2 inline void step_cells(const int32_t* sums, const int32_t* multipliers, int16_t* cells, uint8_t* state) {

@@ -3,8 +3,8 @@ from libc.string cimport memcpy
 
 from .lanes cimport OUT_ONE, VALUE_ONE, lanes_for
 from .neural cimport (
-    ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, MULTIPLIER_ONE, SUM_ONE, WEIGHT_LIMIT, best_instruction_set,
-    kernels_for,
+    ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, INSTRUCTION_SET_NAMES, MULTIPLIER_ONE, SUM_ONE, WEIGHT_LIMIT,
+    best_instruction_set, kernels_for,
 )
 
 import os
@@ -13,7 +13,7 @@ import numpy as np
 
 from fastcoref._util.arrays import damaged, require
 
-INSTRUCTION_SETS = ("portable", "avx2", "avx512-vnni")[:best_instruction_set() + 1]
+INSTRUCTION_SETS = tuple([INSTRUCTION_SET_NAMES[number].decode() for number in range(best_instruction_set() + 1)])
 MAX_BIAS = 1 << 28  # with MAX_DEPTH, it keeps every sum within 32 bits
 # The integers that stand for 1.0, and the largest weight.
 FIXED_POINT = {
@@ -45,9 +45,11 @@ def column_loads(matrix):
 
 
 cdef int pack_weights(Kernels* kernels, matrix, Aligned[int8_t]& packed) except -1:
-    cdef const int8_t[:, ::1] columns = np.ascontiguousarray(matrix.T)
+    padded = np.zeros((whole_panels(matrix.shape[1]), len(matrix)), np.int8)
+    padded[:matrix.shape[1]] = matrix.T
+    cdef const int8_t[:, ::1] columns = padded
     cdef int column, n_columns = columns.shape[0], depth = columns.shape[1]
-    packed.reset(whole_panels(n_columns) * depth * kernels.weight_size)
+    packed.reset(n_columns * depth * kernels.weight_size)
     for column in range(n_columns):
         kernels.pack_column(&columns[column, 0], depth, column, packed.data())
     return 0

@@ -128,6 +128,8 @@ FASTCOREF_COMPILE_FOR(Portable, )
 #ifdef FASTCOREF_X86
 FASTCOREF_COMPILE_FOR(Avx2, FASTCOREF_AVX2)
 FASTCOREF_COMPILE_FOR(Vnni, FASTCOREF_VNNI)
+#elif defined(FASTCOREF_ARM)
+FASTCOREF_COMPILE_FOR(Neon, )  // only the product needs more than AArch64's own vectors
 #endif
 
 template <class Set>
@@ -147,6 +149,8 @@ inline Kernels kernels_for(int instruction_set) {
 #ifdef FASTCOREF_X86
     if (instruction_set == AVX512_VNNI) return kernels_of<Vnni>();
     if (instruction_set == AVX2) return kernels_of<Avx2>();
+#elif defined(FASTCOREF_ARM)
+    if (instruction_set == NEON_DOT) return kernels_of<Neon>();
 #endif
     return kernels_of<Portable>();
 }
@@ -163,6 +167,17 @@ public:
 private:
     std::vector<T> items;
 };
+
+// Some bit must be set.
+FASTCOREF_INLINE int lowest_bit(unsigned bits) {
+#ifdef __GNUC__
+    return __builtin_ctz(bits);
+#else
+    int place = 0;
+    while (!(bits >> place & 1)) place++;
+    return place;
+#endif
+}
 
 FASTCOREF_INLINE void prefetch(const void* address) {
 #ifdef __GNUC__

@@ -33,6 +33,8 @@ cdef extern from "neural/neural.h" namespace "fastcoref" nogil:
         void reset(size_t n) except +
         T* data()
 
+    const char* INSTRUCTION_SET_NAMES[]
     int best_instruction_set()
     Kernels kernels_for(int instruction_set)
+    int lowest_bit(unsigned int bits)
     void prefetch(const void* address)

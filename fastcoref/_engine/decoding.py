@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._core.clusters.joining import form_clusters
+from fastcoref._core.clusters.joining import form_clusters, weighed
 from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._core.mentions.ranking import Ranking
 from fastcoref._engine import ilp
@@ -20,10 +20,11 @@ from fastcoref._util.arrays import Array
 
 def coefficients(scored: Scored, decoding: Decoding) -> Scored:
     """The scores as the program weighs them."""
-    heads = scored.head_scores + np.int64(round(decoding.head_offset * SCORE_ONE))
-    heads = heads * round(decoding.head_scale * SCORE_ONE) // SCORE_ONE
-    links = scored.link_scores + np.int32(round(decoding.link_offset * SCORE_ONE))
-    return Scored(scored.candidates, scored.bounds, scored.antecedents, heads.astype(np.int32), links)
+    heads = weighed(
+        scored.head_scores, round(decoding.head_offset * SCORE_ONE), round(decoding.head_scale * SCORE_ONE)
+    )
+    links = weighed(scored.link_scores, round(decoding.link_offset * SCORE_ONE), SCORE_ONE)
+    return Scored(scored.candidates, scored.bounds, scored.antecedents, heads, links)
 
 
 class Kept(NamedTuple):

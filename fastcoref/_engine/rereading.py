@@ -51,26 +51,25 @@ def notes_for(layout: Layout) -> Notes:
 class Opinion(NamedTuple):
     """Chances by a model's link scores. Each mention is known by the last token of its head."""
 
-    origins: dict[int, dict[int, float]]  # for a pronoun, where its links first reach something else
-    links: dict[int, dict[int, float]]  # for any other mention, the pronouns that it takes up
+    origins: dict[int, dict[int, float]]  # where a mention's links first reach something that is no pronoun
+    links: dict[int, dict[int, float]]
 
     @classmethod
-    def of(cls, scorer: Scorer, doc: Doc) -> "Opinion":
+    def of(cls, scorer: Scorer, doc: Doc, *, nominals: bool) -> "Opinion":
         scored = _scored(scorer, doc)
         traits = scored.candidates.array()
         owners = np.repeat(np.arange(len(traits)), np.diff(scored.bounds))
         odds = np.exp(np.minimum(scored.link_scores / SCORE_ONE, LARGEST_SCORE))
         chances = odds / (1 + np.bincount(owners, odds, len(traits)))[owners]
         is_pronoun, tokens = traits["kind"] == Kind.KIND_PRONOUN, traits["head_end"] - 1
-        telling = (chances > LEAST_CHANCE) & (is_pronoun[owners] | is_pronoun[scored.antecedents])
+        telling = (chances > LEAST_CHANCE) & (nominals | is_pronoun[owners] | is_pronoun[scored.antecedents])
         later, earlier = owners[telling], scored.antecedents[telling]
-        columns = tokens[later], tokens[earlier], is_pronoun[later], is_pronoun[earlier], chances[telling]
+        columns = tokens[later], tokens[earlier], is_pronoun[earlier], chances[telling]
         opinion = cls({}, {})
-        for token, other, is_own, is_other, chance in zip(*(own.tolist() for own in columns), strict=True):
-            found = (opinion.origins if is_own else opinion.links).setdefault(token, {})
-            for origin, share in (
-                opinion.origins.get(other, {}) if is_own and is_other else {other: 1}
-            ).items():
+        for token, other, leads_on, chance in zip(*(own.tolist() for own in columns), strict=True):
+            opinion.links.setdefault(token, {})[other] = chance
+            found = opinion.origins.setdefault(token, {})
+            for origin, share in (opinion.origins.get(other, {}) if leads_on else {other: 1.0}).items():
                 if chance * share > LEAST_CHANCE:
                     found[origin] = found.get(origin, 0.0) + chance * share
         return opinion

@@ -65,7 +65,9 @@ class Ties:
     def __init__(self, hints: LinkHints, candidates: Candidates, reading: Reading) -> None:
         self._hints, traits = hints, candidates.array()
         self._heads: list[Span] = traits[["head_start", "head_end"]].tolist()
-        self._extents: list[Span] = traits[["start", "end"]].tolist()
+        self._by_extent: dict[Span, list[int]] = {}
+        for number, extent in enumerate(traits[["start", "end"]].tolist()):
+            self._by_extent.setdefault(extent, []).append(number)
         self._kinds, self._genders = traits["kind"], traits["gender"]
         self._by_token: dict[int, list[int]] = {}
         for number, head in enumerate(self._heads):
@@ -92,13 +94,12 @@ class Ties:
         """A name stands for the mentions of exactly that name, or else for those whose name holds it."""
         exact, loose = [], []
         for (start, end), head in zip(referent.places, reading.heads_of(referent.places), strict=True):
+            exact += [] if referent.is_name else self._by_extent.get((start, end), [])
             for number in self._by_token.get(head[0], ()):
                 first, last = self._heads[number]
                 loose.append(number)
                 if referent.is_name:
                     exact += [number] * (start <= first and last <= end)
-                elif self._extents[number] == (start, end):
-                    exact.append(number)
         return exact or loose
 
     def _seeded(self) -> _Groups:

@@ -32,6 +32,14 @@ class Name(NamedTuple):
     is_common: bool  # its last word is also an everyday one
 
 
+def may_be_name(layout: Layout, token: int, word: str) -> bool:
+    """A word in lower case can be one only where the writer uses no capitals."""
+    if not word.islower():
+        return True
+    first = int(layout.sentence_bounds[layout.sentence_of(token)])
+    return layout.spelled(first, token + 1).islower()
+
+
 class _Finder:
     def __init__(self, layout: Layout) -> None:
         notes = notes_for(layout).tokens
@@ -56,7 +64,11 @@ class _Finder:
     def names(self) -> list[Name]:
         found, end = [], 0
         for token in self.proper:
-            if token >= end and self.word(token)[0].isalnum():
+            if (
+                token >= end
+                and self.word(token)[0].isalnum()
+                and may_be_name(self.layout, token, self.word(token))
+            ):
                 head_end = self.run_end(token)
                 noun_class = self.classes[head_end - 1]
                 if noun_class == _PERSON:
@@ -78,7 +90,11 @@ class _Finder:
                 end += 2
             elif word in PARTICLES and self.word(end + 1) in (*PARTICLES, "-") and self.is_capital(end + 2):
                 end += 3
-            elif self.tags[end] in _PROPER and word[0].isalnum():
+            elif (
+                self.tags[end] in _PROPER
+                and word[0].isalnum()
+                and word.islower() == self.word(start).islower()
+            ):
                 if word in _WEEKDAYS and not self.common[end - 1]:  # "in Paris Monday"
                     break
                 end += 1

@@ -8,13 +8,14 @@ from fastcoref._core.clusters.output import KINDS
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
-from fastcoref._names.finding import LONGEST_TEXT, Name, Names, names_in
+from fastcoref._names.finding import LONGEST_TEXT, Name, Names, may_be_name, names_in
 from fastcoref._names.words import core_of, shortens
 from fastcoref._util.arrays import Array
 
 RARE_NAME = 10  # times rarer than the entity's commonest name
+DESCRIPTIONS_PER_NAME = 20  # with more, as for a book's "my aunt", the names are strays
 
-_NAME, _PRONOUN = KINDS.index("name"), KINDS.index("pronoun")
+_NAME, _NOMINAL, _PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
 _ROLES = frozenset(
     [
         "q",
@@ -58,7 +59,7 @@ def name_of(place: Place, layout: Layout, names: Names) -> Name | None:
         is_whole = name is not None and name.start < head_end and name.end >= end - 1 > head_start
         return name if name and is_whole and {"and", "&"} & {*name.text.split()} else None
     if name is not None and start <= name.head_end - 1 and head_start < name.head_end <= end:
-        return name if start <= name.start else _cut(layout, start, name.end, noun_class)
+        return name
     if kind == _NAME:
         return _cut(layout, head_start, head_end, noun_class)
     # "the mayor, Ann Lee" and "my friend Ann"
@@ -74,7 +75,9 @@ def _ends_phrase(layout: Layout, name: Name | None, end: int) -> bool:
 
 
 def _cut(layout: Layout, start: int, end: int, noun_class: int) -> Name | None:
-    text = layout.spelled(start, end)
+    while start < end and not may_be_name(layout, start, layout.spelled(start, start + 1)):
+        start += 1
+    text = layout.spelled(start, end) if start < end else ""
     return (
         Name(start, end, end, text, noun_class, False)
         if len(text) <= LONGEST_TEXT and core_of(text)
@@ -121,6 +124,10 @@ class Naming(NamedTuple):
         else:
             aliases = tallied(written)
             name = usual_name(aliases, written[0]) if written else ""
+        if len(written) * DESCRIPTIONS_PER_NAME < sum(place.kind == _NOMINAL for place in places) - len(
+            written
+        ):
+            name = ""
         if (layout.speakers or layout.narrator) and (label := _speaker_of(layout, places)):
             label = next((own for own in aliases if own.casefold() == label.casefold()), label)
             spoken = next(

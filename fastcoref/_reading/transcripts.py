@@ -58,10 +58,12 @@ def find_labels(text: str) -> list[Label]:
     """The labels that open the turns, or none if the text is no transcript."""
     if VOICE in text and (voiced := [_label(found, is_marked=True) for found in _VOICED.finditer(text)]):
         return voiced
-    if ":" not in text and "\n" not in text:
-        return []
     lines = text.splitlines(keepends=True)
-    by_end = {own.end: own for own in (*_within_lines(text), *_opening_lines(text, lines))}
+    short = [line for line in lines if len("\r\n") < len(line) <= LONGEST_LABEL]
+    names_recur = len(set(short)) < len(short)  # as those that stand alone on their lines must
+    if not names_recur and text.count(":") < 2 and "<" not in text:
+        return []
+    by_end = {own.end: own for own in (*_within_lines(text), *_opening_lines(text, lines, names_recur))}
     if len(by_end) < 2:
         return []
     labels = sorted(by_end.values())
@@ -82,11 +84,13 @@ def _layouts() -> list[re.Pattern[str]]:
     return list(map(re.compile, _LAYOUTS))
 
 
-def _opening_lines(text: str, lines: list[str]) -> Iterator[Label]:
+def _opening_lines(text: str, lines: list[str], names_recur: bool) -> Iterator[Label]:
     start = taken = 0
     for line in lines:
         opening = line[: 2 * LONGEST_LABEL]
-        if start >= taken and (":" in opening or "<" in opening or 1 < len(line) <= LONGEST_LABEL):
+        if start >= taken and (
+            ":" in opening or "<" in opening or (names_recur and 1 < len(line) <= LONGEST_LABEL)
+        ):
             found = next(filter(None, (layout.match(text, start) for layout in _layouts())), None)
             if found and (label := _checked(found)):
                 taken = label.end + 1

@@ -48,10 +48,16 @@ def survey_of(
         return None
     if lacks_trees:
         excerpt, doc = Excerpt.around(layout, array[wanted]), doc_of(layout, shipped_model(PANEL[0]))
-        opinions = [Opinion.of(shipped_model(name).scorer, doc) for name in PANEL]
+        opinions = [Opinion.of(shipped_model(name).scorer, doc, nominals=nominals) for name in PANEL]
         owners = dict(array[["head_token_end", "cluster"]].tolist())
         heads = array["head_token_end"].tolist()
-        panel = Panel(opinions, excerpt.second_opinion(array[wanted]), owners, heads)
+        panel = Panel(
+            opinions,
+            excerpt.second_opinion(array[wanted]),
+            owners,
+            heads,
+            np.bincount(array["cluster"]).tolist(),
+        )
         layout, array = excerpt.parsed(), excerpt.described(array, wanted)
     words, rows = Words(layout), read_rows(array)
     slots = [

@@ -8,6 +8,7 @@ import numpy as np
 
 from fastcoref._document import Span
 from fastcoref._layout import Layout, Markup
+from fastcoref._reading.spelling import plain_text
 from fastcoref._util.arrays import Array
 
 _URL = r"\b[a-z]{2,8}://[^\s<>]+|\bwww\.[^\s<>]+|\b[a-z0-9-]{1,63}\.[a-z]{2,6}/[^\s<>]*"
@@ -33,7 +34,9 @@ class Guard:
         if not layout.counts_tokens and any(mark in layout.text for mark in ("`", "<", "/", "www.", "~~~")):
             pattern = _LOOKS_LIKE_MARKUP if self._markup.language == "none" else _URLS
             text, starts, ends = layout.as_read
-            read = np.array([own.span() for own in pattern.finditer(text)], np.int32).reshape(-1, 2)
+            read = np.array([own.span() for own in pattern.finditer(plain_text(text))], np.int32).reshape(
+                -1, 2
+            )
             tokens = zip(ends.searchsorted(read[:, 0], "right"), starts.searchsorted(read[:, 1]), strict=True)
             frozen += [layout.to_characters(span) for span in tokens if span[0] < span[1]]
         self._n_frozen, self._n_raw = map(self._counts_within, (frozen, self._markup.raw_html))

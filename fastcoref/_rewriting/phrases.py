@@ -38,7 +38,9 @@ def phrases_of(cluster: Cluster, rows: Sequence[Row], words: Words) -> dict[int,
     borne = {own._row: name for own, name in zip(cluster.mentions, cluster._naming.borne, strict=True)}
     named = {number: name for number, name in borne.items() if name is not None}
     phrases = {n: own for n in borne.keys() - named.keys() if (own := _short_phrase(rows[n], words))}
-    if named:
+    own_pronouns = {rows[number].token_start for number in borne if rows[number].kind == PRONOUN}
+    phrases = {n: own for n, own in phrases.items() if own_pronouns.isdisjoint(range(own.start, own.end))}
+    if named and cluster.name:
         texts = {name.text for name in named.values()}
         usual = (
             cluster.name if cluster.name in texts else next(own for own in cluster.aliases if own in texts)

@@ -17,26 +17,16 @@ from fastcoref._util.arguments import checked_probability
 from fastcoref._util.arrays import Array
 from fastcoref.errors import UsageError
 
+from . import Replacement
 from .evidence import survey_of, words_around
 from .proposals import Proposal, Proposer
 from .words import NAME, PRONOUN, read_rows
 
 # Nine replacements in ten are then right, on documents that the confidences were not fitted to.
-SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.7, 0.75
+SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.75, 0.8
 PERSONS_MIN_CONFIDENCE = 0.5
 
 _BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\f\u2029]")
-
-
-class Replacement(NamedTuple):
-    """`text` takes the place of exactly the characters of `mention`."""
-
-    mention: Mention
-    source: Mention  # where the name or description comes from
-    text: str
-    new_start: int  # in the text that has all the replacements of the same list
-    new_end: int
-    confidence: float
 
 
 class Choices(NamedTuple):

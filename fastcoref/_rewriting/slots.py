@@ -87,9 +87,11 @@ def _is_fixed_expression(token: int, words: Words) -> bool:
     before, word, after = (words.lower(token + step) for step in (-1, 0, 1))
     if after == "own" or (word in ("them", "it") and after in ("all", "both")):
         return True
+    if word in _GENDERED and "/" in (before, after):
+        return True
     if word in _GENDERED:  # "he or she"
         for step in (-1, 1):
-            if words.lower(token + step) in ("or", "/") and words.lower(token + 2 * step) in _GENDERED:
+            if words.lower(token + step) == "or" and words.lower(token + 2 * step) in _GENDERED:
                 return True
     verb = token - 1 - (before == "n't")
     return after == "?" and verb > 0 and words.lower(verb - 1) == ","  # ", isn't it?"
@@ -107,6 +109,10 @@ def is_possessive(row: Row, words: Words) -> bool:
 def fits(row: Row, source: Row, phrase: Phrase, words: Words) -> bool:
     """Whether the sentence stays grammatical, and means the same to its own speaker."""
     if phrase.start < row.token_end and row.token_start < phrase.end:
+        return False
+    if (
+        not phrase.is_name and source.token_start <= row.token_start < source.token_end
+    ):  # "the guests they fed"
         return False
     if row.kind == NOMINAL and not phrase.is_name:
         return False

@@ -14,7 +14,6 @@ from fastcoref._core.mentions.candidates import Form, Number, Role
 from fastcoref._core.text.lexicon import Gender
 from fastcoref._engine.rereading import Opinion
 from fastcoref._mentions import Cluster
-from fastcoref._store.settings import N_PANEL_FEATURES
 from fastcoref._util.arrays import Array
 
 from .phrases import Phrase, phrases_of
@@ -77,14 +76,16 @@ class Panel(NamedTuple):
     sparse_clusters: Array  # of each token that heads a mention
     clusters: dict[int, int]  # our own, by head
     heads: list[int]  # of each row
+    sizes: list[int]  # of each cluster
 
     def features(self, rows: Sequence[Row], slot: int, source: int, words: Words) -> list[float]:
         """Their order is part of the model format."""
         row, token, origin = rows[slot], self.heads[slot] - 1, self.heads[source] - 1
-        if row.kind != PRONOUN:
-            return [0.0] * N_PANEL_FEATURES
         theirs = self.sparse_clusters[row.root]
-        features = [float(theirs < 0 or theirs != self.sparse_clusters[rows[source].root])]
+        is_disputed = row.kind == PRONOUN and (
+            theirs < 0 or theirs != self.sparse_clusters[rows[source].root]
+        )
+        features = [math.log(self.sizes[row.cluster]), float(is_disputed)]
         for opinion in self.opinions:
             reached = opinion.links.get(origin, {}) if origin > token else opinion.origins.get(token, {})
             own = {

@@ -43,5 +43,7 @@ class Wording:
             return False
         if words.tags[token] in (Tag.TAG_DT, Tag.TAG_PRP_POSSESSIVE):
             return True
+        if words.written(token + 1)[:1].isupper() and token + 1 < source.head_token_end:  # "Northern Cable"
+            return False
         opens = token == words.layout.sentence_bounds[source.sentence] or words.is_punctuation(token - 1)
         return opens and words.written(token).istitle()

@@ -10,10 +10,8 @@ from fastcoref._store.encoder_settings import EncoderSettings
 from fastcoref._util.arrays import damaged
 
 LARGEST_SETTING = 1000
-N_REPLACEMENT_FEATURES, N_PANEL_FEATURES = (
-    27,
-    7,
-)  # in a model's "replacements"; only an encoder has the second
+# The weights in a model's "replacements". Only an encoder has the second kind.
+N_REPLACEMENT_FEATURES, N_PANEL_FEATURES = 27, 8
 
 _Stored = TypeVar("_Stored", "SparseSettings", "Decoding", "CopaSettings", EncoderSettings)
 

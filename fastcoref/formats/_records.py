@@ -192,11 +192,16 @@ def renew(
         if not asked.get(name) and prefix + name not in document.fields:
             continue
         key = own_key(name, document, prefix)
-        if asked.get(name) or document.fields.get(key):  # an empty list may well be the user's
+        if asked.get(name) or _is_filled(name, key, document.fields):
             if name in makers:
                 document.fields[key] = makers[name]()
             else:
                 del document.fields[key]
+
+
+def _is_filled(name: str, key: str, record: Mapping[str, Any]) -> bool:
+    """An empty list may well be the user's, unless it is of quotations and stands beside our mentions."""
+    return bool(record.get(key)) or (name == "quotations" and key in record)
 
 
 def note_error(document: Document, error: object) -> None:
@@ -248,8 +253,10 @@ def fields_of(document: Document) -> Record:
 
 
 def _drop_derived(document: Document, record: Record, original: Record, prefixes: set[str]) -> None:
-    for key in {own_key(name, document, prefix) for name in DERIVED for prefix in prefixes}:
-        if record.get(key) and record[key] is original.get(key):
+    for key, name in {
+        own_key(name, document, prefix): name for name in DERIVED for prefix in prefixes
+    }.items():
+        if _is_filled(name, key, record) and record[key] is original.get(key):
             del record[key]
 
 

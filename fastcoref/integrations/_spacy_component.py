@@ -30,6 +30,8 @@ class Settings(NamedTuple):
     link_threshold: float | None
     min_confidence: float | None
     nominals: bool
+    spare: bool = False
+    persons: bool = False
 
 
 class _Loaded(NamedTuple):
@@ -53,7 +55,12 @@ class Component:
     def __call__(self, doc: Doc) -> Doc:
         settings = self._settings
         result = self._ready().resolver.resolve(doc.text)
-        replacements = result.replacements(min_confidence=settings.min_confidence, nominals=settings.nominals)
+        replacements = result.replacements(
+            min_confidence=settings.min_confidence,
+            nominals=settings.nominals,
+            spare=settings.spare,
+            persons=settings.persons,
+        )
         annotate(doc, result, replacements)
         return doc
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from fastcoref._mentions import Cluster, Mention
     from fastcoref._resolution import Resolution
-    from fastcoref._rewriting.plan import Replacement
+    from fastcoref._rewriting import Replacement
 
 EXTENSION = "resolved_text"
 

@@ -40,10 +40,14 @@ def _make_component(
     link_threshold: float | None,
     min_confidence: float | None,
     nominals: bool,
+    spare: bool,
+    persons: bool,
 ) -> Any:
     from fastcoref.integrations._spacy_component import Component, Settings
 
-    return Component(Settings(model, method, solver, gazetteer, link_threshold, min_confidence, nominals))
+    return Component(
+        Settings(model, method, solver, gazetteer, link_threshold, min_confidence, nominals, spare, persons)
+    )
 
 
 Language.factory(
@@ -58,6 +62,8 @@ Language.factory(
         "link_threshold": None,
         "min_confidence": None,
         "nominals": False,
+        "spare": False,
+        "persons": False,
     },
 )
 

@@ -117,7 +117,7 @@ def test_resolve_keeps_an_old_output_when_all_input_fails(run, save, tmp_path):
     ("arguments", "status", "message"),
     [
         ("resolve in.txt -o in.txt", 2, "is also the input"),
-        ("resolve in.txt --to conll --details", 2, "need JSON Lines"),
+        ("resolve in.txt --to conll --details", 2, "needs JSON Lines"),
         ("resolve in.txt --workers 0", 2, "--workers"),
         ("resolve in.txt --method guess", 2, "joint"),
         ("resolve in.txt --model in.txt", 1, "in.txt"),

@@ -11,7 +11,10 @@ import pytest
 import fastcoref
 
 TEXT = "Mrs. Okafor repaired her bicycle."
-COMMANDS = ["resolve", "score", "evaluate", "convert", "train", "info", "view", "gazetteer"]
+COMMANDS = [
+    *("resolve", "entities", "serve", "score", "compare", "evaluate", "convert"),
+    *("train", "teach", "label", "info", "view", "gazetteer"),
+]
 
 
 def output_and_imports(*arguments):

@@ -52,7 +52,7 @@ def test_reading_ahead_is_bounded(resolver, save, tmp_path):
     read = itertools.count()
     with _engines.threads(Job(), resolver, workers=2) as engine:
         answers = _stream.with_answers((record for _ in read), engine)
-        assert json.loads(next(answers)[1].content)["text"] == TEXT
+        assert json.loads(next(answers)[1].contents[0])["text"] == TEXT
         answers.close()
     assert next(read) < 2000
 

@@ -8,6 +8,7 @@ from support import plain_encoder as plain
 from support.story import STORY
 
 from fastcoref import ModelError
+from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._core.neural.layers import INSTRUCTION_SETS
 from fastcoref._engine.encoder import EncoderScorer
@@ -73,10 +74,13 @@ def test_tags(found):
 
 def test_heads(found):
     assert np.abs(found.g / plain.SCORE - plain.head_scores(found.linker, found.states)).max() < 0.05
-    assert (
-        found.traits["anchor"].tolist()
-        == np.flatnonzero(found.g > UNPRUNED.least_head_score * plain.SCORE).tolist()
+    likely, anchors = (
+        np.flatnonzero(found.g > UNPRUNED.least_head_score * plain.SCORE),
+        found.traits["anchor"],
     )
+    assert set(likely) <= set(anchors)
+    may_speak = (Tag.TAG_NN, Tag.TAG_NNS, Tag.TAG_NNP, Tag.TAG_NNPS, Tag.TAG_PRP, Tag.TAG_PRP_POSSESSIVE)
+    assert np.isin(found.tags[np.setdiff1d(anchors, likely)], may_speak).all()
 
 
 def test_boundaries(found):
@@ -114,10 +118,12 @@ def test_shortlists_and_links(found):
     )
     assert clashes.any()
     personal = np.isin(found.traits["form"][later], (Form.FORM_HE, Form.FORM_SHE))
-    agrees = personal & (genders[later] == genders[found.antecedents])
+    ruled_out = found.f == -100 * plain.SCORE  # also by the rules of grammar, which have their own tests
+    assert ruled_out[clashes].all() and ruled_out.mean() < 0.2
+    agrees = personal & (genders[later] == genders[found.antecedents]) & ~ruled_out
     agreeing, clashing = (np.bincount(later, np.exp(expected) * own)[later] for own in (agrees, clashes))
     expected[agrees] += np.log1p(clashing[agrees] / agreeing[agrees])
-    errors = np.abs(found.f / plain.SCORE - np.where(clashes, -100, expected))
+    errors = np.abs(found.f / plain.SCORE - np.where(ruled_out, -100, expected))
     assert errors.mean() < 0.06 and errors.max() < 0.3
 
 

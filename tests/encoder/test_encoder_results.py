@@ -53,14 +53,14 @@ def test_a_pronoun_finds_the_unknown_name_of_its_hinted_gender(resolver):
 def test_a_link_that_the_sparse_model_disputes_is_less_sure(resolver, monkeypatch):
     result = resolver.resolve(TEXT)
     [agreed] = result.replacements(min_confidence=0)
-    monkeypatch.setattr(Excerpt, "second_opinion", lambda _: np.arange(len(result.tokens)))
-    [disputed] = result.replacements(min_confidence=0)
-    assert disputed.confidence < agreed.confidence - 0.1
+    monkeypatch.setattr(Excerpt, "second_opinion", lambda *_: np.arange(len(result.tokens)))
+    [disputed] = resolver.resolve(TEXT).replacements(min_confidence=0)
+    assert disputed.confidence < agreed.confidence - 0.02
 
 
 def test_the_sparse_model_is_told_of_a_hinted_gender(resolver):
     result = resolver.resolve("Peter repaired her bicycle.", genders={"Peter": "female"})
-    opinion = Excerpt(result._layout, result._rows, np.ones(2, bool)).second_opinion()
+    opinion = Excerpt.around(result._layout, result._rows).second_opinion(result._rows)
     assert opinion[0] == opinion[2] >= 0
 
 

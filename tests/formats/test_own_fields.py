@@ -24,9 +24,15 @@ def test_ours_go_beside_the_users_own(run, save, resolver):
     assert first == own | {
         "coref_clusters": CLUSTERS,
         "coref_mentions": details,
+        "quotations": [],
         "coref_resolved_text": REWRITTEN,
     }
-    assert second == blank | {"clusters": CLUSTERS, "coref_mentions": details, "resolved_text": REWRITTEN}
+    assert second == blank | {
+        "clusters": CLUSTERS,
+        "coref_mentions": details,
+        "quotations": [],
+        "resolved_text": REWRITTEN,
+    }
     document = next(read("b.jsonl"))
     assert document.clusters == [[(0, 5), (11, 14)]]
     record = resolver.resolve(document).to_dict(details=True)
@@ -76,7 +82,7 @@ def test_a_dictionary_keeps_the_texts_key(run, save, resolver):
 def test_a_field_without_a_hints_shape_passes_through(run, save, own):
     [record] = run("resolve", save("a.jsonl", {"text": TEXT} | own), "--details").records
     assert {row["speaker"] for row in record.pop("mentions")} == {None}
-    assert record == {"text": TEXT, "clusters": CLUSTERS} | own
+    assert record == {"text": TEXT, "clusters": CLUSTERS, "quotations": []} | own
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -1,4 +1,3 @@
-import json
 import runpy
 import sys
 from pathlib import Path
@@ -21,19 +20,24 @@ def example(capsys, monkeypatch):
     return example
 
 
-def test_retrieval_carries_a_name_into_a_later_passage(example):
-    variables, lines = example("retrieval.py")
-    _, second = map(json.loads, lines)
-    assert variables["SAMPLE"][second["start"] : second["end"]].startswith("She won")
-    assert second["text"].startswith("Maria Okafor won")
+def test_rewriting_helps_retrieval(example):
+    plain, rewritten = (float(line.split()[-1]) for line in example("retrieval.py")[1][1:])
+    assert plain < rewritten == 1
 
 
-def test_retrieval_loses_no_word_of_a_file(example, resolver, tmp_path):
-    text = "\r\n Peter missed\r\nhis train. \r\n \r\nHe walked."
-    (tmp_path / "text").write_bytes(text.encode())
-    passages = [json.loads(line)["text"] for line in example("retrieval.py", tmp_path / "text")[1]]
-    assert len(passages) == 2
-    assert " ".join(passages).split() == resolver.resolve(text).rewrite().split()
+def test_the_network_of_speakers_is_drawn(example, tmp_path):
+    _, lines = example("who_speaks_to_whom.py", tmp_path / "network.svg")
+    assert [line.split() for line in lines] == [
+        ["2", "Martha", "and", "Thomas"],
+        ["1", "Martha", "and", "Peter"],
+    ]
+    assert "Thomas" in (tmp_path / "network.svg").read_text()
+
+
+def test_promises_name_who_made_them(example):
+    first, second = example("meeting_promises.py")[1]
+    assert first.startswith("Anna Berg: Anna Berg will send ")
+    assert second == "Carla Ruiz: Carla Ruiz will call the owner today."
 
 
 def test_the_pandas_column_keeps_its_rows(example):

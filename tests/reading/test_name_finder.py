@@ -1,27 +1,28 @@
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fastcoref import InputError
+from fastcoref._layout import Layout
 from fastcoref._reading.names import NameFinder
 
 PHRASES = st.lists(st.sampled_from(["Al", "Bo", "al", "é", "7", " ", "\n ", ".", "-", "_", "'"]), max_size=14)
 
 
-class Characters:
+def by_characters(text):
     """A layout whose tokens are its characters."""
-
-    def __init__(self, text):
-        self.text, self.tokens_at = text, tuple
+    starts = np.arange(len(text), dtype=np.int32)
+    return Layout(text, starts, starts + 1, np.array([0, len(text)]), counts_tokens=False)
 
 
 @given(PHRASES, st.lists(st.tuples(st.integers(0, 13), st.integers(1, 4)), max_size=5))
 def test_each_name_is_found_where_its_own_pattern_finds_it(pieces, cuts):
     text = "".join(pieces)
     names = {" ".join("".join(pieces[start : start + size]).split()) for start, size in cuts} - {""}
-    found = NameFinder(names).places(Characters(text))
+    found = NameFinder(names).places(by_characters(text))
     for name in names:
         pattern = r"(?<![^\W_])" + r"\s+".join(map(re.escape, name.split())) + r"(?!\w)"
         assert found.get(name, []) == [match.span() for match in re.finditer(pattern, text)]

@@ -46,7 +46,7 @@ def test_a_treebanks_escapes_are_read_as_their_marks(model):
 def test_a_name_comes_without_what_surrounds_it(name, method):
     result = fastcoref.load(method=method).resolve(f"{name} sold her boat.")
     assert mentions(result) == [["Nora Vance", "her"]]
-    assert result.rewrite() == f"{name} sold Nora Vance's boat."
+    assert result.rewrite(min_confidence=0.5) == f"{name} sold Nora Vance's boat."
 
 
 def test_an_ornament_is_a_mention_only_if_the_caller_says_so():

@@ -118,7 +118,7 @@ def test_hints(default):
 )
 def test_each_form_of_speakers(default, speakers):
     result = default.resolve_tokens([["I", "left"], ["I", "stayed"]], speakers=speakers)
-    assert result.clusters == []
+    assert all(len(cluster.mentions) == 1 for cluster in result.clusters)
     assert result.to_dict()["speakers"] == [["Ann", "Ann"], ["Bo", "Bo"]]
 
 

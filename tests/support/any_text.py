@@ -37,7 +37,8 @@ def check(result, text):
     assert first_starts == sorted(first_starts)
     for cluster, own_spans in zip(result.clusters, spans, strict=True):
         starts = [mention.start for mention in cluster.mentions]
-        assert len(starts) > 1 and starts == sorted(starts)
+        assert starts == sorted(starts)
+        assert len(starts) > 1 or cluster.main.speaker is not None  # a speaker's one "I" stands alone
         members = set(cluster.mentions)
         assert cluster.main in members
         for mention, (start, end) in zip(cluster.mentions, own_spans, strict=True):

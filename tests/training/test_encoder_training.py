@@ -1,6 +1,8 @@
 """Training a student, and the agreement between it and its compiled form. These need the extra `train`."""
 
+import json
 import os
+import re
 from importlib.util import find_spec
 from itertools import pairwise
 
@@ -14,10 +16,9 @@ if not find_spec("torch") and not os.environ.get("FASTCOREF_NEEDS_TORCH"):
 
 import pyarrow as pa
 import torch
-from fastcoref.training._encoder.generated import generate
 
 import fastcoref
-from fastcoref import Document, InputError, UsageError
+from fastcoref import Document, UsageError
 from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._engine.encoder import EncoderScorer
 from fastcoref._engine.stages import run_stages
@@ -30,9 +31,12 @@ from fastcoref.training._encoder.finish import finished
 from fastcoref.training._encoder.fit import ROW, Part, Schedule, fit
 from fastcoref.training._encoder.labels import annotated, predicted
 from fastcoref.training._encoder.linker import NEVER, SIZES
+from fastcoref.training._encoder.restore import restored
+from fastcoref.training._encoder.speakers import blank_speakers
 from fastcoref.training._encoder.stream import Stream
 from fastcoref.training._encoder.student import Student
 from fastcoref.training._encoder.vocabulary import Spelled, Vocabulary
+from fastcoref.training._generated.grammar import generate, read_rules
 
 STEP = 4 * ROW
 
@@ -82,7 +86,7 @@ def test_a_student_learns_a_corpus_rule_and_becomes_a_model(corpus, front_end, t
         tmp_path / "run",
     )
     student.save(tmp_path / "student")
-    network = network_arrays(Student.read(tmp_path / "student"), "ontogum")
+    network = network_arrays(Student.read(tmp_path / "student"), "ontogum", blank_speakers())
     write_model(
         tmp_path / "model",
         *finished(network, "small", EncoderSettings(), front_end, toy_corpus(3, 1), toy_corpus(9, 2)),
@@ -93,12 +97,13 @@ def test_a_student_learns_a_corpus_rule_and_becomes_a_model(corpus, front_end, t
     assert fastcoref.score(unseen, fastcoref.load().resolve_many(unseen))["conll"] < 0.9
 
 
-def test_a_stopped_run_goes_on_to_the_same_weights(corpus, front_end, tmp_path):
-    schedule, seen = Schedule(4 * STEP, compiled=False, steps_between_checkpoints=2), []
+def test_a_stopped_run_goes_on_to_the_same_weights(corpus, front_end, tmp_path, monkeypatch):
+    monkeypatch.setattr("fastcoref.training._loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
+    schedule, seen = Schedule(4 * STEP, compiled=False), []
 
     def trained(name, stop_at=None, schedule=schedule):
-        def progress(n_tokens, loss):
-            seen.append(n_tokens // STEP)
+        def progress(step, n_steps, loss):
+            seen.append(step)
             if seen[-1] == stop_at:
                 raise KeyboardInterrupt
 
@@ -111,7 +116,7 @@ def test_a_stopped_run_goes_on_to_the_same_weights(corpus, front_end, tmp_path):
     with pytest.raises(UsageError, match="other settings"):
         trained("stopped", schedule=schedule._replace(rate=1.0))
     resumed, whole = trained("stopped"), trained("whole")
-    assert seen == [1, 2, 3, 3, 4, 1, 2, 3, 4]
+    assert seen == [1, 2, 3, 4, 1, 2, 3, 4]
     assert all(torch.equal(resumed[name], whole[name]) for name in whole)
 
 
@@ -128,7 +133,9 @@ def test_the_kernels_compute_what_the_network_does(front_end, size):
     for weights in linker.edge_offsets:  # so that no two boundaries are close
         weights.data *= 30
     settings = EncoderSettings(least_head_score=-100.0, least_link_score=-1000.0)
-    reading = EncoderScorer.of(network_arrays(student, "gum"), settings, front_end).read(doc)
+    reading = EncoderScorer.of(network_arrays(student, "gum", blank_speakers()), settings, front_end).read(
+        doc
+    )
     scored = reading.score(reading.heads())
 
     inputs = Stream([corpus], student.vocabulary, front_end.lexicon, torch.device("cpu")).inputs(
@@ -171,8 +178,6 @@ def test_labels_stand_at_the_heads(front_end):
         "her": (4, 0, 0, -1),
         "boat": (0, 1, 0, 3),
     }
-    with pytest.raises(InputError, match="Split it"):
-        annotated(Document(sentences=[["Go", "."]] * 20_000, clusters=[]), front_end)
 
 
 def test_files_of_labels_find_their_text():
@@ -210,12 +215,44 @@ def test_a_blend_takes_the_second_opinion_on_the_same_two_heads(resolver, sparse
     assert link_of(Blend(*scorers)) == pytest.approx(first + SECOND_SHARE * (second - first), abs=1)
 
 
-def test_generated_texts_are_well_formed(tmp_path):
-    rows = ["name\tfemale\tmale", "Ines\t9000\t0", "Tom\t0\t9000", "Varga\t5\t0", "Lind\t0\t5"]
-    (tmp_path / "names").write_text("\n".join(rows))
-    for document in generate(tmp_path / "names", 300, seed=0):
-        words = document._words()
-        assert words[-1] == "." and not set("[]{}") & set("".join(words))
+BORROWED = {"male": ["Tom"], "rare_male": ["Oskar"], "female": ["Ines"], "rare_female": ["Ilse"]}
+
+
+def generated(count):
+    """With a stand-in for each rule that is borrowed from the corpora."""
+    own = read_rules()
+    wanted = set(re.findall(r"<((?:names|below|seen|did|frame)\.\w+)", " ".join(map(" ".join, own.values()))))
+    stand_ins = {
+        name: BORROWED.get(name.partition(".")[2], ["_ glimped" if "frame" in name else "Glimp"])
+        for name in wanted
+    }
+    return list(generate(own | stand_ins, count, seed=0))
+
+
+def test_generated_texts_are_well_formed():
+    for document in generated(3000):
+        assert not set("[]{}<>|$_") & set(document.text)
         for cluster in document.clusters:
-            own = {word.lower() for span in cluster for word in words[slice(*span)]}
-            assert len(cluster) == 1 or not (own & {"he", "him", "tom"} and own & {"she", "ines"})
+            own = {document.text[slice(*span)].lower() for span in cluster}
+            assert "" not in own and not (own & {"he", "him", "his"} and own & {"she", "her"})
+
+
+def test_no_generated_text_holds_a_sentence_of_the_everyday_cases(data):
+    def sentences(texts):
+        found = (re.findall(r"\w+", own.lower()) for text in texts for own in re.split(r"[.?!]", text))
+        return {" ".join(words) for words in found if len(words) > 3}
+
+    cases = (
+        json.loads(line)["text"] for line in (data.parent / "cases/everyday.jsonl").read_text().splitlines()
+    )
+    assert sentences(cases) & sentences(own.text for own in generated(20_000)) == set()
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_restored_student_rounds_to_the_same_model(resolver, size):
+    model = fastcoref.load("gum" if size == "medium" else "gum-small")._model
+    student = restored(size, {"gum": model.arrays}, Spelled.of(STORY.split(), model.front_end.lexicon))
+    arrays = network_arrays(student, "gum", model.arrays["linker.speakers"])
+    doc = model.front_end.read_text(STORY)
+    again = EncoderScorer.of(arrays, EncoderSettings(), model.front_end).read(doc).heads().head_scores()
+    assert np.abs(again - model.scorer.read(doc).heads().head_scores()).mean() < 0.1 * SCORE_ONE

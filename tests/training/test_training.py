@@ -142,3 +142,10 @@ def test_the_perceptron_averages_as_a_plain_one_does():
         total += weights
     rows = Rows(np.arange(0, 201, 4), features.ravel())
     assert np.allclose(perceptron(rows, labels, order, 30, 3), total / len(order), atol=1e-5)
+
+
+@pytest.mark.parametrize("line", ["teach a -o b", "label a b", "train a --fine-tune gum -o b"])
+def test_without_the_extra_each_command_says_how_to_install_it(run, monkeypatch, line):
+    monkeypatch.setattr("fastcoref.training._extra.find_spec", lambda name: None)
+    outcome = run(*line.split())
+    assert outcome.status == 2 and 'pip install ".[train]"' in outcome.err

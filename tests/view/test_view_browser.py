@@ -1,11 +1,10 @@
-"""The page in headless Chromium. Without one these tests skip, except in CI, where they fail."""
+"""The page in headless Chromium."""
 
-import os
 import random
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from support.browser import browser  # noqa: F401
 
 import fastcoref
 from fastcoref import Document, Resolution
@@ -21,16 +20,8 @@ LABELS = "nodes => nodes.map(node => [node.textContent, node.dataset.label])"
 
 
 @pytest.fixture(scope="module")
-def tab():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium: apt-get install chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking"]
-        )
-        yield browser.new_page(offline=True)
-        browser.close()
+def tab(browser):  # noqa: F811
+    return browser.new_page(offline=True)
 
 
 @pytest.fixture

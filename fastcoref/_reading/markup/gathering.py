@@ -79,5 +79,12 @@ class Gathering:
         self._heading = None
 
     def finished(self) -> tuple[Prose, Markup]:
-        parts: list[list[Any]] = [self.frozen, self.raw_html, self.code, self._headings, self._openings, self._closings]
+        parts: list[list[Any]] = [
+            self.frozen,
+            self.raw_html,
+            self.code,
+            self._headings,
+            self._openings,
+            self._closings,
+        ]
         return Prose.of(self._pieces), Markup._make([self.language, *map(tuple, parts)])

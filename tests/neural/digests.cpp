@@ -1,0 +1,86 @@
+// Runs each kernel on seeded inputs, for every instruction set of this processor, and prints a digest for each.
+// It exits with 1 if a product differs from a plain loop's. See .ci/test-arm.
+#include <cstdio>
+#include <random>
+
+#include "neural/lane_table.h"
+
+using namespace fastcoref;
+
+struct Digest {
+    uint64_t value = 14695981039346656037u;
+    template <class T>
+    void add(const std::vector<T>& values) {
+        for (T own : values) value = (value ^ uint64_t(int64_t(own))) * 1099511628211u;
+    }
+};
+
+static std::mt19937 chance;  // the standard fixes its numbers, but not those of its distributions
+
+template <class T>
+std::vector<T> drawn(int n, int least, int most) {
+    std::vector<T> values(n);
+    for (T& own : values) own = T(least + int(chance() % unsigned(most - least + 1)));
+    return values;
+}
+
+bool multiplies_rightly(const Kernels& kernels, int n_rows, int depth, int n_columns, int limit, Digest& digest) {
+    const auto inputs = drawn<uint8_t>(n_rows * depth, 0, 255);
+    const auto weights = drawn<int8_t>(n_columns * depth, -limit, limit);
+    const auto start = drawn<int32_t>(n_columns, -1000000, 1000000);
+    std::vector<int16_t> packed(n_columns * depth);
+    std::vector<int32_t> sums(n_rows * n_columns), expected;
+    for (int column = 0; column < n_columns; column++)
+        kernels.pack_column(&weights[column * depth], depth, column, packed.data());
+    const bool gentle = 4 * limit <= GENTLE_LIMIT;
+    kernels.multiply({inputs.data(), depth, n_rows, packed.data(), depth, n_columns, start.data(), sums.data(), gentle});
+    for (int row = 0; row < n_rows; row++) {
+        for (int column = 0; column < n_columns; column++) {
+            expected.push_back(start[column]);
+            for (int k = 0; k < depth; k++) expected.back() += inputs[row * depth + k] * weights[column * depth + k];
+        }
+    }
+    digest.add(sums);
+    return sums == expected;
+}
+
+void run_lanes(const Kernels& kernels, const Lanes& lanes, Digest& digest) {
+    constexpr int N = 4 * LSTM_UNITS, FEW = 8;
+    auto sums = drawn<int32_t>(N, -60000, 60000), multipliers = drawn<int32_t>(N, 0, 300);
+    auto values = drawn<int16_t>(N, -2000, 2000), cells = drawn<int16_t>(N, -LARGEST_CELL, LARGEST_CELL);
+    const auto others = drawn<int16_t>(N, -2000, 2000);
+    const auto row = drawn<int8_t>(N, -128, 127);
+    auto one = drawn<uint8_t>(N, 1, 255), other = drawn<uint8_t>(N, 1, 255), bytes = one;
+    auto scores = drawn<int32_t>(N, -2000, 2000);
+    const auto note = [&] { digest.add(values), digest.add(cells), digest.add(bytes), digest.add(scores); };
+    lanes.add_scaled(values.data(), row.data(), N, 7), lanes.add_values(values.data(), others.data(), N), note();
+    lanes.side_scores(values.data(), others.data(), EDGE_UNITS, others.data(), values.data(), FEW, scores.data()), note();
+    lanes.key_scores(values.data(), others.data(), PANEL, FEW, scores.data()), note();
+    scores[0] = lanes.hidden_score(values.data(), others.data(), N);
+    lanes.blend(values.data(), one.data(), other.data(), N, bytes.data()), note();
+    lanes.multiply_bytes(one.data(), other.data(), N, bytes.data()), note();
+    lanes.add_share(values.data(), one.data(), N, 50), lanes.mean_bytes(values.data(), N, 256, bytes.data()), note();
+    lanes.step_cells(sums.data(), multipliers.data(), cells.data(), bytes.data()), note();
+    lanes.to_values(sums.data(), multipliers.data(), N, values.data()), note();
+    auto spent = values;
+    lanes.tanh_bytes(spent.data(), N, bytes.data()), note();
+    kernels.add_row(sums.data(), row.data(), N, 3);
+    scores = drawn<int32_t>(N, -2000, 2000);
+    kernels.lstm_step(sums.data(), multipliers.data(), LSTM_UNITS, scores.data(), bytes.data()), note();
+    scores[0] = kernels.best_index(scores.data(), 0, 1 << INDEX_BITS);
+    kernels.activate(scores.data(), N, ACTIVATION_ONE, ACTIVATION_ZERO, bytes.data()), note();
+}
+
+int main() {
+    for (int set = PORTABLE; set <= best_instruction_set(); set++) {
+        Digest digest;
+        chance.seed(0);
+        for (int n_rows : {1, 2, 3, 4, 7, 16})
+            for (int depth : {16, 64, 448})
+                for (int n_columns : {16, 48, 64, 272})
+                    for (int limit : {GENTLE_LIMIT / 4, WEIGHT_LIMIT})
+                        if (!multiplies_rightly(kernels_for(set), n_rows, depth, n_columns, limit, digest)) return 1;
+        for (int round = 0; round < 50; round++) run_lanes(kernels_for(set), lanes_for(set), digest);
+        std::printf("%s %016llx\n", INSTRUCTION_SET_NAMES[set], static_cast<unsigned long long>(digest.value));
+    }
+}
