@@ -1,4 +1,4 @@
-"""Each stage of the encoders: its multiply-adds, and their rate as a share of the processor's peak with AVX2."""
+"""Each stage's multiply-adds, and their rate as a share of the processor's peak with AVX2."""
 
 import argparse
 import subprocess

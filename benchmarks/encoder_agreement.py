@@ -13,6 +13,7 @@ from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._engine.encoder import EncoderScorer, encoder_joining
 from fastcoref._engine.scoring import Scored, ScoredOnce
 from fastcoref._store.encoder_settings import EncoderSettings
+from fastcoref._store.model_file import read_model
 from fastcoref._store.settings import Decoding
 from fastcoref.evaluation._examples import prepare
 from fastcoref.training._calibration.tuning import Tuner
@@ -65,7 +66,9 @@ def main() -> None:
     arguments = parser.parse_args()
     student, settings = Student.read(arguments.student).eval(), EncoderSettings()
     front_end = fastcoref.load("ontogum-sparse")._model.front_end
-    scorer = EncoderScorer.of(network_arrays(student, "ontogum"), settings, front_end)
+    scorer = EncoderScorer.of(
+        network_arrays(student, "ontogum", read_model("ontogum")[0]["linker.speakers"]), settings, front_end
+    )
     examples = [
         prepare(own, front_end) for own in fastcoref.read(arguments.data / "benchmark" / "ontogum-dev.jsonl")
     ]

@@ -1,4 +1,4 @@
-"""The service on loopback: its speed with 8 clients beside the library's, and its memory under mixed requests."""
+"""The service's speed with 8 clients beside the library's, and its memory under mixed requests."""
 
 import argparse
 import json

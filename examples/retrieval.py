@@ -2,8 +2,8 @@
 
     python examples/retrieval.py [ARTICLES.jsonl]
 
-Each article's first line is its title. A question is made for each paragraph that opens with "He" or "She" and
-never names its subject: the title, and three words of the paragraph. No resolver takes part in making them.
+Each article's first line is its title. A question is made for each paragraph that opens with "He" or "She"
+and never names its subject: the title, and three words of the paragraph. No resolver takes part in that.
 """
 
 import math

@@ -16,7 +16,8 @@ SAMPLES = [
     "<script>she</script><!-- it --><table><tr><td>it</table>",
     "WEBVTT\n\nNOTE x\n\n1\n00:00.000 --> 00:02.000\n<v.a Ann &amp; Bo>I <i>am</i> here</v>\n\n"
     "00:00:02,000 --> 00:00:03,000\n- BOB: You are.\n{\\an8}“It is,” said Ann.",
-    "Ann Berg  0:03\nI am.\n\n[00:04] **Bob:** Ann, you are.\n<carla> we are\n12/03/24, 10:11 - Dan: my go-\nat\n"
+    "Ann Berg  0:03\nI am.\n\n[00:04] **Bob:** Ann, you are.\n<carla> we are\n"
+    "12/03/24, 10:11 - Dan: my go-\nat\n"
     "> co\xadme e\u0301 ﬁ\r\r\n\n3\n\fand\\n\\nThe Rail Safety Board (RSB) met. RSB left.",
 ]
 # Random bytes seldom make markup, so one reading takes each byte for one of these.

@@ -2,7 +2,7 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from ..base.doc cimport ALL_CAPS, CAPITALISED, NONE, Doc, Token, fold
-from ..base.symbols cimport TAG_NNP, TAG_WP, is_noun, is_proper_noun
+from ..base.symbols cimport TAG_NNP, TAG_WP, is_noun
 from ..base.vector cimport vector
 from ..text.lexicon cimport CLASS_ORGANISATION
 from .phrasing cimport is_among
@@ -44,8 +44,8 @@ cdef inline int find_acronyms(Doc doc, uint8_t* tags, uint8_t* classes, vector[U
         if not own.flags & ALL_CAPS or ((own - 1).flags | own[1].flags) & ALL_CAPS:
             continue
         head = defined_head(doc, token)
-        if head != NONE and is_proper_noun(tags[head]):
-            tags[token], classes[token] = TAG_NNP, classes[head]
+        if head != NONE and is_noun(tags[head]):
+            tags[head], tags[token], classes[token] = TAG_NNP, TAG_NNP, classes[head]
             if defined.size() < MOST_DEFINED:
                 defined.push_back(Use(token, head))
             continue

@@ -42,11 +42,12 @@ def read_document(front_end: FrontEnd, document: Document) -> tuple[Doc, Layout]
 
 def _read_text(front_end: FrontEnd, text: str, hints: Mapping[str, object]) -> tuple[Doc, Layout]:
     prose, markup = prose_in(plain_text(text), hints.get("markup"))
+    has_blocks = markup is not None
     if hints.get("ignore") is not None:
         ignored = _ignored(hints["ignore"], text)
         prose, markup = prose.without(ignored), markup or Markup()
         markup = markup._replace(code=tuple(sorted([*markup.code, *ignored[:, 0].tolist()])))
-    prose = cleaned(prose, front_end.lexicon)
+    prose = cleaned(prose, front_end.lexicon, has_blocks=has_blocks)
     if labels := find_labels(prose.text):
         names = prose.places(*np.array([(own.name_start, own.name_end) for own in labels], np.int32).T)
         prose = prose.edited(edit for label in labels for edit in label.edits(prose.text))

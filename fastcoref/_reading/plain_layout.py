@@ -24,7 +24,8 @@ _AFTER_OPEN_HYPHEN = ("and", "or", "to")  # "pre- and post-war"
 _LONGEST_WORD = 40
 
 
-def cleaned(prose: Prose, lexicon: Lexicon) -> Prose:
+def cleaned(prose: Prose, lexicon: Lexicon, *, has_blocks: bool) -> Prose:
+    """With `has_blocks`, a parser has found the paragraphs, so each blank line is meant."""
     text = prose.text
     if not text.isascii() and (
         any(map(text.__contains__, _SOFT_HYPHEN + _LIGATURES)) or not unicodedata.is_normalized("NFC", text)
@@ -40,7 +41,7 @@ def cleaned(prose: Prose, lexicon: Lexicon) -> Prose:
         prose = _replaced(prose, _QUOTING, "")
     if "\f" in text:
         prose = prose.edited(_page_ends(prose.text))
-    if _RUNS_ON.search(prose.text):
+    if not has_blocks and _RUNS_ON.search(prose.text):
         prose = prose.edited(_single_spacing(prose.text))
     return prose.edited(_rejoined(prose.text, lexicon)) if _LINE_END_HYPHEN.search(prose.text) else prose
 

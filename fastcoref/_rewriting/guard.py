@@ -19,6 +19,7 @@ _LOOKS_LIKE_MARKUP = re.compile(
     r"|<!--(?s:.{0,2000}?)-->|</?[A-Za-z](?:\"[^\"<]*\"|'[^'<]*'|[^<>]){0,1000}?>|\]\([^()\n]{0,1000}\)"
     rf"|{_URL}"
 )
+_TELLING_MARKS = ("`", "<", "/", "www.", "~~~", "](")
 _URLS = re.compile(_URL)
 _MARKDOWN_MARK = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;|\Z)|!\Z|\A[-+=#]|#\Z")
 _LIST_NUMBER = re.compile(r"\A([0-9]+)(?=[.)])")
@@ -31,7 +32,7 @@ class Guard:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._markup = layout, layout.markup or Markup()
         frozen = list(self._markup.frozen)
-        if not layout.counts_tokens and any(mark in layout.text for mark in ("`", "<", "/", "www.", "~~~")):
+        if not layout.counts_tokens and any(mark in layout.text for mark in _TELLING_MARKS):
             pattern = _LOOKS_LIKE_MARKUP if self._markup.language == "none" else _URLS
             text, starts, ends = layout.as_read
             read = np.array([own.span() for own in pattern.finditer(plain_text(text))], np.int32).reshape(
@@ -57,6 +58,8 @@ class Guard:
         layout = self._layout
         if self.is_frozen(start, end):
             return False
+        if self.has_code_between(end - 1, end) and layout.words(start, end) in (["her"], ["Her"]):
+            return False  # she may own what the code names
         if layout.prose is None:
             return True
         text, starts, ends = layout.prose

@@ -145,7 +145,9 @@ class Proposer:
         return name and name.text
 
     def persons(self, words: Words) -> Iterator[Proposal]:
-        rows, is_quoted = read_rows(self._rows), notes_for(self._layout).tokens["is_quoted"]
+        rows, notes = read_rows(self._rows), notes_for(self._layout).tokens
+        is_quoted = notes["is_quoted"]
+        sexes = {self._layout.speaker_of(own): int(notes["sex"][own]) for own, _ in self._layout.labels}
         surest = np.zeros(len(rows) + 1)  # of each row's links. No antecedent indexes the last.
         for ends in (np.arange(len(rows)), self._rows["antecedent"]):
             np.maximum.at(surest, ends, self._rows["confidence"] / FULL_CONFIDENCE)
@@ -154,7 +156,7 @@ class Proposer:
             if not slots or cluster.name is None:
                 continue
             sure = (rows[own._row] for own in cluster.mentions if rows[own._row].sure_of_gender)
-            gender = next((own.gender for own in sure), Gender.GENDER_UNKNOWN)
+            gender = next((own.gender for own in sure), sexes.get(cluster.name, Gender.GENDER_UNKNOWN))
             bearers = {name.start for name in cluster._naming.borne if name}
             calls = {self._layout.sentence_of(own) for own in bearers}  # in "Bob, you pay", a rule settles it
             source = next((own for own in cluster.mentions if own.kind == "name"), cluster.mentions[0])

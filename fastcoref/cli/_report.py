@@ -80,9 +80,8 @@ def print_errors(report: dict[str, Any], *, as_json: bool) -> None:
         print(f"\n{title:<24}{score:>16}{'Loss':>8}{'   Count' * (part == 'faults')}")
         for name, row in report[part].items():
             label = " ".join(neutralise(name).split())
-            print(
-                f"{label:<24}{100 * row['conll']:16.2f}{100 * row['loss']:8.2f}{row.get('count', ''):>8}".rstrip()
-            )
+            count = f"{row['count']:>8}" if "count" in row else ""
+            print(f"{label:<24}{100 * row['conll']:16.2f}{100 * row['loss']:8.2f}{count}")
 
 
 def _tell_caveats(settings: dict[str, Any]) -> None:

@@ -56,7 +56,8 @@ def _with_gold(gold: Grouping, found: Grouping, mended: set[Span]) -> Grouping:
     for span in sorted(gold):
         entities[gold[span]].append(span)
     for entity, spans in entities.items():
-        cluster = next((kept[span] for span in spans if span in kept), ("gold", entity))
+        homes = [kept[span] for span in spans if span in kept] or [("gold", entity)]
+        cluster = found[spans[0]] if found.get(spans[0]) in homes else homes[0]
         for span in spans:
             cluster = kept.get(span, cluster)
             if span in mended:

@@ -14,7 +14,11 @@ from fastcoref._names.words import shortens
     [
         ("[Poor\nJane] wept. [Jane's] eyes were red.", "Jane"),
         ("“[My dear Mr. Bennet],” said his lady, “do [you] hear?”", "Mr. Bennet"),
-        ("[Ann\nBerg, who had never sold anything,] sold [her] house.", "Ann Berg"),
+        (
+            "In the first days of the winter that followed the war, the widow [Ann\nBerg, who had never sold"
+            " anything,] sold [her] house.",
+            "Ann Berg",
+        ),
         ("[Prime Minister Ann Berg] spoke. [Berg] left. Then [Berg] slept.", "Ann Berg"),
         ("[The Bank of Spain] raised [its] rates.", "Bank of Spain"),
         ("[The mayor, Ann Lee,] said that [she] agreed.", "Ann Lee"),

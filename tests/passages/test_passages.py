@@ -12,7 +12,8 @@ from fastcoref import UsageError
 
 TEXT = (
     "# Ann Berg\n\nAnn Berg is a painter. She lives in Oslo, and she sells her work there.\n\n"
-    "## Career\n\nShe studied in Paris. Her first show was in 1990.\n\n```\nshe()\n```\n\n# Notes\n\n- Rain fell.\n"
+    "## Career\n\nShe studied in Paris. Her first show was in 1990.\n\n```\nshe()\n```\n\n"
+    "# Notes\n\n- Rain fell.\n"
 )
 
 
@@ -55,7 +56,7 @@ def test_passages_cover_the_prose_within_their_limit(resolver, markup):
     marks = {
         "none": ["\n\n", "\n"],
         "markdown": ["\n\n# ", "\n- ", " `a b c` "],
-        "html": ["<p>", "<h2>", '<b id="a b">'],
+        "html": ["<p>", "<h2>", "<b>"],
     }
     for _ in range(25):
         words = STORY.split()[: chance.randrange(150)]

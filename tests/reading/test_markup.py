@@ -48,9 +48,8 @@ def test_every_form_reads_as_the_plain_text(resolver, markup, text):
 
 
 def test_a_compound_keeps_its_hyphen(resolver):
-    assert resolver.resolve("Jean-\nLuc is a well-\nknown cook.").tokens[:9] == [
-        *["Jean", "-", "Luc", "is", "a", "well", "-", "known", "cook"]
-    ]
+    tokens = resolver.resolve("Jean-\nLuc is a self-\ntaught cook").tokens
+    assert " ".join(tokens) == "Jean - Luc is a self - taught cook"
 
 
 @pytest.mark.parametrize(
@@ -92,6 +91,11 @@ def test_with_no_hint_code_tags_and_addresses_stay(resolver, guarded):
 
 def test_it_after_code_is_left_alone(resolver):
     text = "The parser is slow. Call `cache()` first. It is fast."
+    assert resolver.resolve(text, markup="markdown").rewrite(min_confidence=0) == text
+
+
+def test_her_before_code_is_left_alone(resolver):
+    text = "Mrs. Okafor said that Tom broke her `config`."
     assert resolver.resolve(text, markup="markdown").rewrite(min_confidence=0) == text
 
 
@@ -197,8 +201,8 @@ def test_wrong_hints_are_refused(resolver, hints, error):
 
 
 def test_a_files_ending_sets_the_markup_and_a_records_field_does_not(run, save):
-    text = "<p>Mrs. Okafor fixed her <code>her</code>.</p>"
-    rewritten = text.replace("her <", "Mrs. Okafor's <")
+    text = "<p>Mrs. Okafor fixed her bicycle <code>her</code>.</p>"
+    rewritten = text.replace("her b", "Mrs. Okafor's b")
     assert run("resolve", save("a.HTML", text), "--to", "text", "--min-confidence", "0").out == rewritten
     save("a.jsonl", {"text": text, "markup": 0.2, "ignore": True, "narrator": "Bo"})
     [record] = run("resolve", "a.jsonl", "--markup", "html", "--rewrite", "--min-confidence", "0").records

@@ -124,7 +124,7 @@ def test_a_taken_port_is_one_line(client, run):
 def test_the_page_shows_what_is_pasted(client, browser):  # noqa: F811
     page = browser.new_page()
     page.goto(str(client.base_url))
-    page.get_by_label("Text").fill(f"<img src=x> “Yes,” said Zoë. {TEXT}")
+    page.get_by_role("textbox").fill(f"<img src=x> “Yes,” said Zoë. {TEXT}")
     page.get_by_role("button", name="Resolve").click()
     frame = page.frame_locator("iframe")
     frame.locator(".mention").first.wait_for()

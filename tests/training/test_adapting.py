@@ -41,9 +41,8 @@ def teacher(tmp_path_factory):
     fastcoref.write(TRAIN, folder / "train.jsonl")
     fastcoref.write(DEV, folder / "dev.jsonl")
     with pytest.raises(SystemExit, match="0"):
-        main(
-            f"teach {folder}/train.jsonl --dev {folder}/dev.jsonl --base {folder}/base -o {folder}/own".split()
-        )
+        corpora = f"{folder}/train.jsonl --dev {folder}/dev.jsonl"
+        main(f"teach {corpora} --base {folder}/base -o {folder}/own".split())
     return str(folder / "own")
 
 

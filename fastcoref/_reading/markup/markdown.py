@@ -48,7 +48,8 @@ def _events(text: str) -> list[tuple[Any, int, int]]:
         offsets -= np.flatnonzero(np.frombuffer(body.encode(), np.uint8) & mask == value).searchsorted(
             offsets
         )
-    return [(event, *span) for (event, _), span in zip(events, (offsets + skipped).tolist(), strict=True)]
+    spans = (offsets + skipped).tolist()
+    return [(event, start, end) for (event, _), (start, end) in zip(events, spans, strict=True)]
 
 
 class _Reader:
