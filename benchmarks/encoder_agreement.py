@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument("student", type=Path, help="as tools/train_encoder.py wrote it")
     arguments = parser.parse_args()
     student, settings = Student.read(arguments.student).eval(), EncoderSettings()
-    front_end = fastcoref.load("ontogum-sparse")._model.front_end
+    front_end = fastcoref.load()._model.front_end
     scorer = EncoderScorer.of(
         network_arrays(student, "ontogum", read_model("ontogum")[0]["linker.speakers"]), settings, front_end
     )

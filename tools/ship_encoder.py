@@ -10,13 +10,13 @@ from litbank_quotations import books
 from rebuild_models import SHIPPED_COMMON, gum_files
 from train_encoder import ENDINGS, training_documents
 
-import fastcoref
 from fastcoref import Document
 from fastcoref._engine.encoder import EncoderScorer
 from fastcoref._engine.model import build_model
 from fastcoref._engine.rereading import shipped_model
 from fastcoref._engine.stages import run_stages
 from fastcoref._reading.documents import read_document
+from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.encoder_settings import SIZES, EncoderSettings
 from fastcoref._store.migrations import Content
 from fastcoref._store.model_file import SHIPPED_FOLDER, read_model, write_model
@@ -40,7 +40,7 @@ def save(folder: Path, scheme: str, size: str, content: Content) -> None:
 
 
 def ship(student: Student, data: Path, folder: Path) -> None:
-    front_end = fastcoref.load("ontogum-sparse")._model.front_end
+    front_end = FrontEnd(section(read_model("ontogum-sparse")[0], "front"), for_encoder=True)
     conversations = [
         Conversation(
             read_document(front_end, Document(sentences=own.sentences))[0], own.speakers, own.entities()

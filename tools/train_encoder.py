@@ -213,6 +213,7 @@ def main() -> None:
     parser.add_argument(
         "--rows", type=int, default=4, help="in a step: a multiple of 4, and about 64 on a GPU"
     )
+    parser.add_argument("--average", action="store_true", help="keep the mean of the first and last weights")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cache", type=Path, default=Path(".cache"), help="for labels and checkpoints")
     arguments = parser.parse_args()
@@ -231,7 +232,10 @@ def main() -> None:
             bar.update(task, completed=step, total=n_steps)
             log(step, n_steps, loss)
 
+        first = {name: value.clone() for name, value in student.state_dict().items()}
         fit(student, parts, lexicon, schedule, checkpoint, watch)
+    if arguments.average:
+        student.load_state_dict({name: (own + first[name]) / 2 for name, own in student.state_dict().items()})
     student.save(arguments.output)
     checkpoint.unlink(missing_ok=True)
 

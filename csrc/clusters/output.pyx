@@ -54,6 +54,7 @@ assert MENTION_DTYPE.itemsize == sizeof(Row)
 cdef enum:
     N_CLASSES = <int>CLASS_ABSTRACT + 1
     NAME_VOTES = 2
+    LONGEST_DETOUR = 64  # dropped mentions in a row
     LONGEST_MENTION = 2000  # characters. A record repeats its main mention and speaker for every other mention.
 
 
@@ -150,18 +151,25 @@ cdef void vote_on_types(Candidates found, vector[Row]& rows) noexcept nogil:
 
 
 cdef int point_at_rows(Candidates found, vector[Row]& rows, const int32_t* antecedents) except -1 nogil:
-    """A link to a mention that was dropped passes on to that mention's antecedent."""
+    """A link to a dropped mention passes on to its antecedent. If it has none, its first heir takes its place."""
     cdef vector[int32_t] row_of = vector[int32_t](found.count, NONE)
-    cdef int32_t index
+    cdef vector[int32_t] heirs = vector[int32_t](rows.size(), NONE)  # by cluster
+    cdef int32_t index, target, steps
+    cdef Row* row
     for index in range(<int32_t>rows.size()):
         row_of[rows[index].candidate] = index
-    for index in range(found.count):
-        if row_of[index] != NONE:
-            rows[row_of[index]].antecedent = NONE if antecedents[index] == NONE else row_of[antecedents[index]]
-            if rows[row_of[index]].antecedent == NONE:
-                rows[row_of[index]].confidence = NO_CONFIDENCE
-        elif NONE < antecedents[index] < index:
-            row_of[index] = row_of[antecedents[index]]
+    for index in range(<int32_t>rows.size()):
+        row, target, steps = &rows[index], antecedents[rows[index].candidate], 0
+        while target != NONE and row_of[target] == NONE and steps < LONGEST_DETOUR:
+            target, steps = antecedents[target], steps + 1
+        if target != NONE and row_of[target] != NONE:
+            row.antecedent = row_of[target]
+        elif steps and heirs[row.cluster] != NONE:
+            row.antecedent = heirs[row.cluster]
+        else:
+            row.confidence = NO_CONFIDENCE
+            if steps:
+                heirs[row.cluster] = index
     return 0
 
 

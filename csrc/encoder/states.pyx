@@ -5,11 +5,12 @@ from libc.string cimport memcpy, memset
 
 from ..base.doc cimport CAPITALISED, NONE, NO_SPEAKER, PARAGRAPH_BEFORE, SENTENCE_START, Token
 from ..base.hashing cimport combine
-from ..base.keyindex cimport NOT_FOUND
+from ..base.keyindex cimport LOOK_AHEAD, NOT_FOUND
 from ..base.lastseen cimport LastSeen, reserve, see
+from ..base.prefetch cimport prefetch
 from ..base.symbols cimport N_TAGS
 from ..neural.layers cimport add_state, load_layer, processor_for, sum_rows
-from ..neural.neural cimport ACTIVATION_ZERO, lowest_bit, prefetch
+from ..neural.neural cimport ACTIVATION_ZERO, lowest_bit
 from ..text.lexicon cimport (
     CLASS_ABSTRACT, CLASS_ANIMAL, CLASS_DATE, CLASS_EVENT, CLASS_OBJECT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE,
     GENDER_FEMALE, GENDER_MALE,
@@ -150,6 +151,7 @@ cdef int embed(States states, Encoder encoder) except -1 nogil:
     find_facts(states, facts)
     rows.resize(n_tokens + PREFETCHED)
     for index in range(n_tokens):
+        encoder.index.expect(field_key(FIELD_WORD, &states.doc.tokens[min(index + LOOK_AHEAD, n_tokens)], NULL))
         rows[index] = row_of(states, FIELD_WORD, index)
     states.words.reset(<size_t>n_tokens * WORD_UNITS)
     for index in range(n_tokens):

@@ -4,8 +4,8 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
 from ..base.doc cimport SENTENCE_START
 from ..base.hashing cimport combine
+from ..base.prefetch cimport prefetch
 from ..text.analysis cimport Analysis
-from .title_keys cimport prefetch
 
 import numpy as np
 

@@ -6,11 +6,12 @@ from ..base.doc cimport CAPITALISED, SENTENCE_START, SPACE_BEFORE, Token, fold
 from ..base.hashing cimport empty_hash, hash_character
 from ..base.symbols cimport N_TAGS, TAG_NNPS, TAG_NNS, is_proper_noun, is_punctuation, is_verb
 from ..base.vector cimport vector
+from ..base.prefetch cimport prefetch
 from ..text.analysis cimport Analysis, Node
 from .title_keys cimport (
     BUCKET_SLOTS, IS_PREFIX, IS_TITLE, MAX_PROBES, SLOT_FLAGS, Characters, TitleKey, add_character, add_characters,
     bucket_start, character_at, characters_of, empty_key, end_without_qualifier, fingerprint_of, is_word_character,
-    next_address, prefetch,
+    next_address,
 )
 
 import numpy as np

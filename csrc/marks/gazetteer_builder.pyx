@@ -5,11 +5,11 @@ from libcpp.deque cimport deque
 
 from ..base.doc cimport fold
 from ..base.hashing cimport high_bits
+from ..base.prefetch cimport prefetch
 from ..base.vector cimport vector
 from .title_keys cimport (
     BUCKET_SLOTS, IS_PREFIX, IS_TITLE, MAX_PROBES, SLOT_FLAGS, Characters, TitleKey, add_character, bucket_start,
     character_at, characters_of, empty_key, end_without_qualifier, fingerprint_of, is_word_character, next_address,
-    prefetch,
 )
 
 import numpy as np

@@ -5,16 +5,6 @@ from ..base.doc cimport fold, is_digit, is_letter, is_space, read_character
 from ..base.hashing cimport combine, empty_hash, hash_character
 
 
-cdef extern from *:
-    """
-    #if defined(__GNUC__)
-    #define fastcoref_prefetch(address) __builtin_prefetch(address)
-    #else
-    #define fastcoref_prefetch(address) ((void)(address))
-    #endif
-    """
-    void prefetch "fastcoref_prefetch"(const void* address) nogil
-
 cdef extern from "Python.h":
     int PyUnicode_KIND(object text)
     void* PyUnicode_DATA(object text)

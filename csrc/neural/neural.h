@@ -179,10 +179,4 @@ FASTCOREF_INLINE int lowest_bit(unsigned bits) {
 #endif
 }
 
-FASTCOREF_INLINE void prefetch(const void* address) {
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#endif
-}
-
 }  // namespace fastcoref

@@ -37,4 +37,3 @@ cdef extern from "neural/neural.h" namespace "fastcoref" nogil:
     int best_instruction_set()
     Kernels kernels_for(int instruction_set)
     int lowest_bit(unsigned int bits)
-    void prefetch(const void* address)

@@ -6,7 +6,8 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from ..base.doc cimport Doc, Token, fold
 from ..base.hashing cimport empty_hash, hash_character
-from ..base.keyindex cimport NOT_FOUND
+from ..base.keyindex cimport LOOK_AHEAD, NOT_FOUND
+from ..base.prefetch cimport prefetch
 
 import numpy as np
 
@@ -87,10 +88,12 @@ cdef class Lexicon:
         cdef int32_t index, row
         with nogil:
             for index in range(doc.n_tokens):
+                self.index.expect(doc.tokens[min(index + LOOK_AHEAD, doc.n_tokens)].norm)
                 row = self.index.find(doc.tokens[index].norm)
                 if row == NOT_FOUND:
                     row = self.index.find(norm_without_accents(doc, &doc.tokens[index]))
                 doc.tokens[index].lexeme = row + 1
+                prefetch(&self.lexemes[row + 1].cluster)
 
     def lexeme_array(self):
         """A read-only copy of the lexemes, as a NumPy record array that `Token.lexeme` indexes."""

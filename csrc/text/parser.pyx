@@ -9,11 +9,12 @@ from libc.string cimport memset
 
 from ..base.doc cimport Doc, Token
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
+from ..base.prefetch cimport prefetch
 from ..base.symbols cimport DEP_ROOT, N_LABELS, N_TAGS, TAG_NONE
 from ..base.vector cimport vector
 from ..neural.layers cimport Layer, load_layer, processor_for, sum_rows, whole_panels
 from ..neural.neural cimport (
-    ACTIVATION_ONE, ACTIVATION_ZERO, MAX_DEPTH, PANEL, SUM_ONE, WEIGHT_LIMIT, Aligned, Kernels, Product, prefetch,
+    ACTIVATION_ONE, ACTIVATION_ZERO, MAX_DEPTH, PANEL, SUM_ONE, WEIGHT_LIMIT, Aligned, Kernels, Product,
 )
 from .eisner cimport CHART_TABLES, Chart, chart_in, chart_stride, decode
 

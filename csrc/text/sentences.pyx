@@ -180,11 +180,11 @@ cdef void describe_gap(
     add(features, "enclosed", sentence.n_open_brackets > 0, sentence.n_quotes & 1, ending, right_case)
 
 
-cdef inline bint goes_on_with_surname(const Token* token, const Lexeme* lexemes) noexcept nogil:
+cdef inline bint is_surname(const Token* token, const Lexeme* lexemes) noexcept nogil:
     """The classifier has seen headings run into the text, and would take a first name for one."""
     cdef const Token* first = token - 1
     return (
-        first.flags & token.flags & CAPITALISED and not token.flags & LINE_BEFORE and first.norm != token.norm
+        first.flags & token.flags & CAPITALISED and first.norm != token.norm
         and lexemes[first.lexeme].name_frequency and not lexemes[first.lexeme].flags & COMMON_WORD
     )
 
@@ -204,9 +204,10 @@ cdef class SentenceSplitter:
     cdef Weights weights
     cdef KeyIndex titles  # "Mr.", which ends a sentence only at a paragraph's end
     cdef KeyIndex open_words  # "the", after which a line break is a wrap
+    cdef bint is_sparing  # it asks the classifier less. A sparse model's sentences are part of its format.
 
-    def __cinit__(self, arrays, Lexicon lexicon not None):
-        self.lexicon = lexicon
+    def __cinit__(self, arrays, Lexicon lexicon not None, bint sparing=False):
+        self.lexicon, self.is_sparing = lexicon, sparing
         self.weights = Weights(arrays, "weights", 1)
         self.titles = KeyIndex(require(arrays, "titles", np.uint64, (None,)))
         self.open_words = KeyIndex(require(arrays, "open_words", np.uint64, (None,)))
@@ -247,8 +248,9 @@ cdef class SentenceSplitter:
             token = &doc.tokens[index]
             extend(&sentence, doc, token - 1, lexemes)
             verdict = self.judge(doc, token, layout, line_start)
-            if verdict == DOUBTFUL and index - sentence.start == 1 and goes_on_with_surname(token, lexemes):
-                verdict = CONTINUES
+            if verdict == DOUBTFUL and self.is_sparing and not token.flags & LINE_BEFORE:
+                if self.goes_on_after(doc, token - 1) or index - sentence.start == 1 and is_surname(token, lexemes):
+                    verdict = CONTINUES
             if token.flags & LINE_BEFORE:
                 line_start = token.start
             breaks = verdict == BREAKS
@@ -298,6 +300,12 @@ cdef class SentenceSplitter:
         if ending == NO_ENDING and (starts_small(doc, token) or is_stop(initial(doc, token))):
             return CONTINUES
         return DOUBTFUL
+
+    cdef inline bint goes_on_after(self, Doc doc, const Token* token) noexcept nogil:
+        """Half of the capitals within sentences follow a comma or a word like "of", where none ends."""
+        if token.flags & CASE == HAS_LETTER:
+            return self.open_words.find(token.norm) != NOT_FOUND
+        return initial(doc, token) in (c",", c"(") and token.end - token.start == 1
 
     cdef bint names_speaker(self, Doc doc, const Token* token) noexcept nogil:
         """Whether the words after a quotation go on like "she asked" or "Mr. Roux asked."."""

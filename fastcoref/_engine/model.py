@@ -51,10 +51,8 @@ class _Stored:
         if metadata.get("scorer") not in ("sparse", *SIZES):
             raise damaged(f"its scorer is {metadata.get('scorer')!r:.80}")
         self.arrays, self.metadata, self.solver = arrays, metadata, solver
-        self.is_sparse, self.front_end = (
-            metadata["scorer"] == "sparse",
-            FrontEnd(section(arrays, "front"), gazetteer),
-        )
+        self.is_sparse = metadata["scorer"] == "sparse"
+        self.front_end = FrontEnd(section(arrays, "front"), gazetteer, for_encoder=not self.is_sparse)
 
     def encoder(self) -> tuple[Scorer, Joining]:
         from fastcoref._engine.encoder import EncoderScorer, encoder_joining

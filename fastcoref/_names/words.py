@@ -11,8 +11,8 @@ def _listed(words: str) -> frozenset[str]:
 # These stay, since they tell relatives apart.
 COURTESIES = _listed(
     "mr mrs ms miss messrs misses mx dr doctor sir dame lady lord madam madame mme mademoiselle monsieur "
-    "master mistress aunt auntie uncle cousin father mother brother sister saint st king queen prince princess "
-    "duke duchess count countess earl baron baroness pope emperor empress sultan sheikh captain capt"
+    "master mistress aunt auntie uncle cousin father mother brother sister saint st king queen prince "
+    "princess duke duchess count countess earl baron baroness pope emperor empress sultan sheikh captain capt"
 )
 # These go, where a full name follows.
 OFFICES = _listed(

@@ -17,11 +17,13 @@ if TYPE_CHECKING:
 
 
 class FrontEnd:
-    def __init__(self, arrays: Arrays, gazetteer: "Gazetteer | None" = None) -> None:
+    def __init__(
+        self, arrays: Arrays, gazetteer: "Gazetteer | None" = None, *, for_encoder: bool = False
+    ) -> None:
         self.arrays, self._gazetteer = arrays, gazetteer
         self.lexicon = Lexicon(section(arrays, "lexicon"))
         self.tokenizer = Tokenizer(section(arrays, "tokenizer"))
-        self.splitter = SentenceSplitter(section(arrays, "splitter"), self.lexicon)
+        self.splitter = SentenceSplitter(section(arrays, "splitter"), self.lexicon, for_encoder)
         self._analyser: Analyser | None = None
 
     def analyser(self) -> "Analyser":

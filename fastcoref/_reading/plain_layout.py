@@ -1,4 +1,4 @@
-"""Undoes what printing, mailing and copying do to a plain text. A clean text costs only a few searches."""
+"""Undoes what printing, mailing and copying do to a plain text."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.text.lexicon import Lexicon
+from fastcoref._core.text.signs import may_need_cleaning
 from fastcoref._reading.prose import Piece, Prose
 
 BREAKS_PER_WRAP = 4  # double-spaced text runs on over at least one blank line in so many
@@ -27,9 +28,9 @@ _LONGEST_WORD = 40
 def cleaned(prose: Prose, lexicon: Lexicon, *, has_blocks: bool) -> Prose:
     """With `has_blocks`, a parser has found the paragraphs, so each blank line is meant."""
     text = prose.text
-    if not text.isascii() and (
-        any(map(text.__contains__, _SOFT_HYPHEN + _LIGATURES)) or not unicodedata.is_normalized("NFC", text)
-    ):
+    if not may_need_cleaning(text):
+        return prose
+    if any(map(text.__contains__, _SOFT_HYPHEN + _LIGATURES)) or not unicodedata.is_normalized("NFC", text):
         prose = prose.edited((*own.span(), _spelling(own[0])) for own in _SPELLED_ODDLY.finditer(text))
     if "\n" not in text:
         if "\\" not in text or not _ESCAPED_LINES.search(text):

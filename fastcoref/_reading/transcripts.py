@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from fastcoref._core.text.signs import may_have_labels
 from fastcoref._reading.prose import Piece
 
 LONGEST_LABEL = 48  # characters, with what may stand before it
@@ -58,11 +59,11 @@ def find_labels(text: str) -> list[Label]:
     """The labels that open the turns, or none if the text is no transcript."""
     if VOICE in text and (voiced := [_label(found, is_marked=True) for found in _VOICED.finditer(text)]):
         return voiced
+    if not may_have_labels(text, LONGEST_LABEL):
+        return []
     lines = text.splitlines(keepends=True)
     short = [line for line in lines if len("\r\n") < len(line) <= LONGEST_LABEL]
     names_recur = len(set(short)) < len(short)  # as those that stand alone on their lines must
-    if not names_recur and text.count(":") < 2 and "<" not in text:
-        return []
     by_end = {own.end: own for own in (*_within_lines(text), *_opening_lines(text, lines, names_recur))}
     if len(by_end) < 2:
         return []

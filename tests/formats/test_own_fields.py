@@ -36,7 +36,7 @@ def test_ours_go_beside_the_users_own(run, save, resolver):
     document = next(read("b.jsonl"))
     assert document.clusters == [[(0, 5), (11, 14)]]
     record = resolver.resolve(document).to_dict(details=True)
-    assert record == own | {"coref_clusters": CLUSTERS, "coref_mentions": details}
+    assert record == own | {"coref_clusters": CLUSTERS, "coref_mentions": details, "quotations": []}
     assert Resolution.from_dict(record).to_dict(details=True) == record
 
 

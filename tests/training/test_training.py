@@ -3,7 +3,6 @@ import shutil
 
 import numpy as np
 import pytest
-from fastcoref.training._dev_split import split_off_dev
 from support.toy_corpus import toy_corpus
 
 import fastcoref
@@ -12,6 +11,7 @@ from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._store.model_file import model_files
 from fastcoref.cli import main
 from fastcoref.evaluation._examples import prepare
+from fastcoref.training._corpora import split_off_dev
 from fastcoref.training._linear.chunks import MARGIN, STEP, perceptron
 from fastcoref.training._linear.kernels import Rows, Table
 from fastcoref.training._sparse.links import Prepared, Scorers, collect_links, score_links
