@@ -48,8 +48,7 @@ def judge(resolver: fastcoref.Resolver, document: fastcoref.Document, counts: Co
             if len(splits[plural]) == len(members)
             and all(entities_of(own) & splits[plural] for own in members)
         }
-        kind = "names" if all(own.kind == "name" for own in members) else "others"
-        counts.update({f"splits of {kind}": 1, f"right of {kind}": bool(right)})
+        counts.update(splits=1, right_splits=bool(right))
         recalled |= right
     counts["recalled"] += len(recalled)
     for own in Proposer(result._layout, result._rows, result.clusters).short_names():
@@ -67,20 +66,15 @@ def main() -> None:
         for model, counts in columns.items():
             judge(fastcoref.load(model), next(fastcoref.read(path)), counts)
     rows = {
-        "Named mentions that are found": (["typed"], ["named"]),
-        "Of those, with the right type": (["right_type"], ["typed"]),
-        "Split antecedents, precision": (
-            ["right of names", "right of others"],
-            ["splits of names", "splits of others"],
-        ),
-        "Of two names": (["right of names"], ["splits of names"]),
-        "Of other members": (["right of others"], ["splits of others"]),
-        "Split antecedents, recall": (["recalled"], ["gold splits"]),
-        "Short names that are their cluster's": (["right_short"], ["short"]),
+        "Named mentions that are found": ("typed", "named"),
+        "Of those, with the right type": ("right_type", "typed"),
+        "Split antecedents, precision": ("right_splits", "splits"),
+        "Split antecedents, recall": ("recalled", "gold splits"),
+        "Short names that are their cluster's": ("right_short", "short"),
     }
 
-    def share(counts: Counter[str], *sides: list[str]) -> str:
-        part, whole = (sum(counts[key] for key in keys) for keys in sides)
+    def share(counts: Counter[str], *sides: str) -> str:
+        part, whole = (counts[key] for key in sides)
         return f"{100 * part / max(whole, 1):.1f} ({part} of {whole})"
 
     cells = ([name, *(share(counts, *sides) for counts in columns.values())] for name, sides in rows.items())

@@ -13,16 +13,19 @@ from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
 from fastcoref._mentions import Mention, loose_mention
 from fastcoref._names.finding import names_in
+from fastcoref._names.words import COURTESIES, plain
 from fastcoref._util.arrays import Array
 
-# The shares that are right in GUM train, by `benchmarks/names.py --split train`.
-OF_TWO_NAMES, OF_OTHERS = 0.9, 0.7
-REACH = 60  # tokens
+# The shares that were right in a model-labelled sample of Wikipedia, by whether the two members are near.
+OF_NEIGHBOURS, OF_OTHERS = 0.9, 0.6
+REACH, NEAR = 60, 5  # tokens
 
 _NAME, _NOMINAL, _PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
 _PERSON, _ORGANISATION = NounClass.CLASS_PERSON, NounClass.CLASS_ORGANISATION
 _PLURALS = frozenset(["they", "them", "their", "theirs"])
 _PAIRS = frozenset(["two", "couple", "pair"])
+_DEFINITE = frozenset(["the", "his", "her", "my", "our", "your"])
+_GROUPS = frozenset(["family", "crew", "team", "band", "group", "army", "staff", "party", "class"])
 _SINGULARS = frozenset(["he", "him", "his", "she", "her"])
 _PRONOUN_TAGS = (Tag.TAG_PRP, Tag.TAG_PRP_POSSESSIVE)
 _NOUN_TAGS = (Tag.TAG_NN, Tag.TAG_NNS, Tag.TAG_NNP, Tag.TAG_NNPS)
@@ -48,7 +51,8 @@ class _Search:
         self.layout, self.rows, notes = layout, rows, notes_for(layout).tokens
         self.words = [word.lower() for word in layout.words()] + ["", ""]
         self.tags, self.classes = [*notes["tag"].tolist(), 0, 0], notes["noun_class"].tolist()
-        self.is_quoted = notes["is_quoted"]
+        self.is_quoted, self.sexes = notes["is_quoted"], notes["sex"]
+        self.gendered = {*rows["cluster"][np.isin(rows["form"], (Form.FORM_HE, Form.FORM_SHE))].tolist()}
         longest_first = np.argsort(rows["token_start"] - rows["token_end"], kind="stable")
         self.row_at = dict(
             zip(rows["head_token_end"][longest_first].tolist(), longest_first.tolist(), strict=True)
@@ -75,6 +79,8 @@ class _Search:
         while token < end:
             member, name, word = None, names.get(token), self.words[token]
             if name is not None:
+                if name.noun_class == _PERSON and self.words[name.start - 1] == "the":  # "the Maya"
+                    return None
                 member = _Member(name.start, name.end, _NAME, name.noun_class)
                 if name.noun_class not in (_PERSON, _ORGANISATION) and self.words[token - 1] == "with":
                     member = member._replace(noun_class=_ORGANISATION)
@@ -98,6 +104,16 @@ class _Search:
                     found[entity] = member
         return sorted(found.values())
 
+    def is_known(self, member: _Member) -> bool:
+        """As "Anna" and "his father" are, but not "someone". A strange name is often a team's or a band's."""
+        if member.kind == _NOMINAL:
+            return self.words[member.start] in _DEFINITE and self.words[member.end - 1] not in _GROUPS
+        if member.kind == _PRONOUN or member.noun_class == _ORGANISATION:
+            return True
+        row = self.row_at.get(member.end)
+        has_pronoun = row is not None and self.rows["cluster"][row] in self.gendered
+        return has_pronoun or bool(self.sexes[member.start]) or plain(self.words[member.start]) in COURTESIES
+
     def mention(self, member: _Member) -> Mention:
         row = self.row_at.get(member.end)
         if row is not None and self.rows["form"][row] != Form.FORM_COORDINATION:
@@ -120,7 +136,12 @@ class _Search:
                 are_partners = one.noun_class == _PERSON or self.words[other.start - 1] == "with"
                 if one.noun_class != other.noun_class or is_one_phrase or not are_partners:
                     return None
-                confidence = OF_TWO_NAMES if one.kind == other.kind == _NAME else OF_OTHERS
+                are_unlike = (
+                    one.kind == other.kind == _NOMINAL and self.words[one.start] != self.words[other.start]
+                )
+                if are_unlike or not all(map(self.is_known, members)):
+                    return None
+                confidence = OF_NEIGHBOURS if other.start - one.end <= NEAR else OF_OTHERS
                 return SplitAntecedent(self.mention(plural), tuple(map(self.mention, members)), confidence)
         return None
 

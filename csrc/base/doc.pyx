@@ -103,13 +103,14 @@ cdef inline Spelling spelling_of(Doc doc, Token* token) noexcept nogil:
 
 cdef void describe_word(Doc doc, Token* token) noexcept nogil:
     cdef Spelling word = spelling_of(doc, token)
-    cdef uint64_t form = empty_hash(), norm = empty_hash(), shape = empty_hash()
+    cdef uint64_t form = empty_hash(), norm = empty_hash(), prefix = empty_hash(), shape = empty_hash()
     cdef uint32_t character, kind, previous_kind = 0
     cdef int32_t index, run = 0, n_upper = 0, n_lower = 0
     for index in range(word.start, word.end):
         character = letter(&word, index)
         form = hash_character(form, character)
         norm = hash_character(norm, fold(character))
+        prefix = norm if index < word.start + 3 else prefix
         kind = character_class(character)
         run = run + 1 if kind == previous_kind else 1
         previous_kind = kind
@@ -120,7 +121,7 @@ cdef void describe_word(Doc doc, Token* token) noexcept nogil:
         if kind == c"d":
             token.flags |= HAS_DIGIT
     token.form, token.norm, token.shape = form, norm, <uint32_t>shape
-    token.prefix = hash_folded(&word, word.start, word.start + 3)
+    token.prefix = <uint32_t>prefix
     token.suffix = hash_folded(&word, word.end - 3, word.end)
     token.ending = hash_folded(&word, word.end - 2, word.end)
     if n_upper + n_lower:

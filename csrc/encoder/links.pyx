@@ -177,12 +177,12 @@ cdef int prepare(LinkScorer scorer, Workspace* work, States states, TokenCandida
     work.sides.resize(count)
     for index in range(count):
         work.sides[index] = side_of(states, candidates.traits[index].head.anchor, candidates.extents[index].tokens)
-    work.mentions.reset(<size_t>count * scorer.units)
-    work.as_earlier.reset(<size_t>count * scorer.pair_units)
-    work.inputs.reset(rows * max(<int>MENTION_INPUTS, <int>SHORTLIST * scorer.units))
-    work.sums.reset(rows * widest)
-    work.values.reset(rows * widest)
-    work.other_values.reset(rows * widest)
+    work.mentions.allot(<size_t>count * scorer.units)
+    work.as_earlier.allot(<size_t>count * scorer.pair_units)
+    work.inputs.allot(rows * max(<int>MENTION_INPUTS, <int>SHORTLIST * scorer.units))
+    work.sums.allot(rows * widest)
+    work.values.allot(rows * widest)
+    work.other_values.allot(rows * widest)
     return 0
 
 
@@ -330,7 +330,7 @@ cdef int take_on_antecedents(LinkScorer scorer, Workspace* work, Round* own) exc
     cdef int32_t row, size, first = 0
     cdef int units = scorer.units
     cdef uint8_t* inputs
-    work.revised.reset(<size_t>work.count * units)
+    work.revised.allot(<size_t>work.count * units)
     while first < work.count:
         size = min(<int>BLOCK, work.count - first)
         for row in range(size):

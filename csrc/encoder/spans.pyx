@@ -104,7 +104,7 @@ cdef int score_heads(TokenHeads heads, States states, SpanScorer scorer) except 
 
 
 cdef int prepare(Edges* edges, States states) except -1 nogil:
-    edges.keys.reset(min(states.doc.n_tokens, <int>MOST_KEYS) * BOTH_SIDES)
+    edges.keys.allot(min(states.doc.n_tokens, <int>MOST_KEYS) * BOTH_SIDES)
     edges.kept = Span(0, 0)
     return 0
 

@@ -55,7 +55,7 @@ cdef bint is_left_open(Doc doc, Span quotation) noexcept nogil:
     return is_word(doc, quotation.end - 1) or not quote_at(doc, quotation.end - 1)
 
 
-cdef int32_t dashed_end(Doc doc, int32_t dash) noexcept nogil:
+cdef int32_t dashed_end(Doc doc, int32_t dash, bint has_marks) noexcept nogil:
     """Where the speech ends that a dash opens: before the words that report it, or with its line. Otherwise 0."""
     cdef int32_t end = dash + 1
     cdef uint32_t first = doc.character(doc.tokens[dash].start)
@@ -63,7 +63,7 @@ cdef int32_t dashed_end(Doc doc, int32_t dash) noexcept nogil:
         return 0
     if not doc.tokens[end].flags & CAPITALISED or not (
         dash == 0 or doc.tokens[dash].flags & LINE_BEFORE
-        or doc.tokens[dash].flags & SENTENCE_START and is_stop(doc.character(doc.tokens[dash - 1].start))
+        or not has_marks and is_stop(doc.character(doc.tokens[dash - 1].start))
     ):
         return 0
     while end < min(doc.n_tokens, dash + MAX_QUOTATION_TOKENS) and not doc.tokens[end].flags & PARAGRAPH_BEFORE:
@@ -110,12 +110,15 @@ cdef int number_quotations(Doc doc, vector[int32_t]& numbers) except -1 nogil:
     cdef int32_t index, start = 0, count = 0, dashed_until = 0
     cdef uint32_t quote, opened = 0
     cdef Mark mark
+    cdef bint has_marks = False  # a writer who uses them means a pause by a dash within a line
     numbers.resize(doc.n_tokens)
+    for index in range(doc.n_tokens):
+        has_marks |= doc.tokens[index].flags & SENTENCE_START != 0 and quote_at(doc, index) != 0
     for index in range(doc.n_tokens):
         if doc.tokens[index].flags & PARAGRAPH_BEFORE or index - start >= MAX_QUOTATION_TOKENS:
             opened = 0
         if not opened and index >= dashed_until and doc.tokens[index].flags & SENTENCE_START:
-            dashed_until = dashed_end(doc, index)
+            dashed_until = dashed_end(doc, index, has_marks)
             count += dashed_until > 0
         if index < dashed_until:
             numbers[index] = count

@@ -153,7 +153,7 @@ cdef int embed(States states, Encoder encoder) except -1 nogil:
     for index in range(n_tokens):
         encoder.index.expect(field_key(FIELD_WORD, &states.doc.tokens[min(index + LOOK_AHEAD, n_tokens)], NULL))
         rows[index] = row_of(states, FIELD_WORD, index)
-    states.words.reset(<size_t>n_tokens * WORD_UNITS)
+    states.words.allot(<size_t>n_tokens * WORD_UNITS)
     for index in range(n_tokens):
         prefetch(&encoder.table[rows[index + PREFETCHED], 0])
         memcpy(values, &encoder.facts[<int>N_FACTS, 0], sizeof(values))
@@ -231,11 +231,11 @@ cdef int read_pieces(States states, Encoder encoder) except -1 nogil:
     cdef int32_t start = 0, length, n_tokens = states.doc.n_tokens
     number_quotations(states.doc, states.quotations)
     embed(states, encoder)
-    states.states.reset(<size_t>n_tokens * STATE_UNITS)
+    states.states.allot(<size_t>n_tokens * STATE_UNITS)
     states.tags.resize(n_tokens)
     states.classes.resize(n_tokens)
-    work.outputs.reset(2 * min(n_tokens, PIECE + 2 * MARGIN) * STATE_UNITS)
-    work.sums.reset((BLOCK + 1) * GATE_UNITS)
+    work.outputs.allot(2 * min(n_tokens, PIECE + 2 * MARGIN) * STATE_UNITS)
+    work.sums.allot((BLOCK + 1) * GATE_UNITS)
     while start < n_tokens:
         length = (n_tokens - start) // ((n_tokens - start - 1) // <int>PIECE + 1)
         read_piece(states, encoder, &work, start, start + length)

@@ -190,7 +190,8 @@ cdef void read_nominal(States states, Traits* mention) noexcept nogil:
     if is_among(states.doc, anchor, "percent % cent ") and states.tag(anchor - 1) != TAG_DT:  # GUM has no quantities
         mention.noun_class = CLASS_QUANTITY
     elif mention.noun_class == CLASS_ABSTRACT and (mention.form == FORM_NUMBER or lexeme.noun_class == CLASS_QUANTITY):
-        mention.noun_class = CLASS_QUANTITY
+        if not is_proper_noun(states.tag(anchor - 1)):  # "Figure 2"
+            mention.noun_class = CLASS_QUANTITY
     elif mention.noun_class == CLASS_PERSON and lexeme.noun_gender in (GENDER_MALE, GENDER_FEMALE):
         mention.gender, mention.sure_of_gender = lexeme.noun_gender, mention.number == NUMBER_SINGULAR
     if anchor > mention.start and (states.tags[anchor - 1] == TAG_JJ or is_noun(states.tags[anchor - 1])):

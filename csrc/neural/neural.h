@@ -155,17 +155,27 @@ inline Kernels kernels_for(int instruction_set) {
     return kernels_of<Portable>();
 }
 
-// A zeroed array that starts on a cache line, since a vector that straddles two loads at half the speed.
+// An array that starts on a cache line, since a vector that straddles two loads at half the speed.
 template <class T>
 class Aligned {
 public:
-    void reset(size_t n) { items.assign(n + CACHE_LINE / sizeof(T), 0); }
+    // For values that are written before they are read.
+    void allot(size_t n) { bytes.resize(n * sizeof(T) + CACHE_LINE); }
+    void reset(size_t n) {
+        allot(n);
+        std::memset(data(), 0, n * sizeof(T));
+    }
     T* data() {
-        return items.data() + (0 - reinterpret_cast<uintptr_t>(items.data())) % CACHE_LINE / sizeof(T);
+        const uintptr_t start = reinterpret_cast<uintptr_t>(bytes.data());
+        return reinterpret_cast<T*>(start + (0 - start) % CACHE_LINE);
     }
 
 private:
-    std::vector<T> items;
+    struct Byte {
+        Byte() {}  // so that `resize` leaves it unset
+        unsigned char value;
+    };
+    std::vector<Byte> bytes;
 };
 
 // Some bit must be set.

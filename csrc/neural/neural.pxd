@@ -30,6 +30,7 @@ cdef extern from "neural/neural.h" namespace "fastcoref" nogil:
                          int32_t* out)
 
     cdef cppclass Aligned[T]:
+        void allot(size_t n) except +
         void reset(size_t n) except +
         T* data()
 

@@ -249,7 +249,7 @@ cdef class SentenceSplitter:
             extend(&sentence, doc, token - 1, lexemes)
             verdict = self.judge(doc, token, layout, line_start)
             if verdict == DOUBTFUL and self.is_sparing and not token.flags & LINE_BEFORE:
-                if self.goes_on_after(doc, token - 1) or index - sentence.start == 1 and is_surname(token, lexemes):
+                if self.goes_on(doc, token, layout) or index - sentence.start == 1 and is_surname(token, lexemes):
                     verdict = CONTINUES
             if token.flags & LINE_BEFORE:
                 line_start = token.start
@@ -301,11 +301,12 @@ cdef class SentenceSplitter:
             return CONTINUES
         return DOUBTFUL
 
-    cdef inline bint goes_on_after(self, Doc doc, const Token* token) noexcept nogil:
-        """Half of the capitals within sentences follow a comma or a word like "of", where none ends."""
-        if token.flags & CASE == HAS_LETTER:
-            return self.open_words.find(token.norm) != NOT_FOUND
-        return initial(doc, token) in (c",", c"(") and token.end - token.start == 1
+    cdef inline bint goes_on(self, Doc doc, const Token* token, Layout layout) noexcept nogil:
+        """Within a line. Only a text with no line breaks has headings that run into the next sentence."""
+        cdef const Token* left = token - 1
+        if left.flags & HAS_LETTER and doc.character(left.end - 1) != c".":
+            return layout.has_lines or not left.flags & CAPITALISED and self.open_words.find(left.norm) != NOT_FOUND
+        return initial(doc, left) in (c",", c"(") and left.end - left.start == 1
 
     cdef bint names_speaker(self, Doc doc, const Token* token) noexcept nogil:
         """Whether the words after a quotation go on like "she asked" or "Mr. Roux asked."."""

@@ -23,7 +23,7 @@ from .proposals import Proposal, Proposer
 from .words import NAME, PRONOUN, read_rows
 
 # Nine replacements in ten are then right, on documents that the confidences were not fitted to.
-SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.75, 0.8
+SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.75, 0.85
 PERSONS_MIN_CONFIDENCE = 0.5
 
 _BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\f\u2029]")

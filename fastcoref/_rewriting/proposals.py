@@ -27,7 +27,7 @@ from .wording import Wording
 from .words import NAME, PRONOUN, Words, read_rows
 
 # The share of such names in GUM train that are their cluster's, by `benchmarks/names.py --split train`.
-OF_A_SHORT_NAME = 0.97
+OF_A_SHORT_NAME = 0.91
 
 
 class Proposal(NamedTuple):

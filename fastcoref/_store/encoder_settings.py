@@ -16,4 +16,4 @@ class EncoderSettings:
 
     singletons: bool = False
     least_head_score: float = -2.0  # a token of higher g is a candidate
-    least_link_score: float = -4.0  # a link whose first score is lower is not shortlisted
+    least_link_score: float = -3.0  # a link whose first score is lower is not shortlisted

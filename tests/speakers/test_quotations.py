@@ -19,6 +19,7 @@ import fastcoref
         ),
         ("'I am here,' said Tom.", [("'I am here,'", "Tom")]),
         ("— I am late, said Tom.", [("— I am late,", "Tom")]),
+        ("It rained. -- It was late. “Go home,” said Tom.", [("“Go home,”", "Tom")]),
         ("Ann said, “I left.\n\n“Then I came back.”", [("“I left.\n\n“Then I came back.”", "Ann")]),
         ("Ann sat down. “No,” she said.", [("“No,”", "Ann")]),
         ("“Go away,” said the guard.", [("“Go away,”", None)]),
