@@ -9,7 +9,8 @@ import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS, span_lists
 from fastcoref._document import Document, Source, Span
-from fastcoref._engine.annotated import describing_model, rows_of_clusters
+from fastcoref._engine.annotated import rows_of_clusters
+from fastcoref._engine.rereading import shipped_model
 from fastcoref._layout import Layout
 from fastcoref._mentions import spans_in
 from fastcoref._reading.documents import read_document
@@ -85,15 +86,22 @@ def from_record(record: Mapping[str, Any], text_field: str | None = None) -> tup
     key = _fields.key_for("clusters", record)
     key = key if key in record else "clusters"
     document = _document(record, text_field or "text", key)
-    layout, rows = described(document, record[key], inclusive=document.sentences is not None)
     document.fields.pop(_fields.key_for("quotations", record), None)
-    if details := document.fields.pop(_fields.key_for("mentions", record), None):
+    details = document.fields.pop(_fields.key_for("mentions", record), None)
+    for reader in ("ontogum", "ontogum-sparse"):  # they find slightly different sentences
+        layout, rows = described(document, record[key], reader, inclusive=document.sentences is not None)
+        if not details:
+            break
         _take_details(rows, details, layout)
+        if [entry.get("sentence") for entry in details] == rows["sentence"].tolist():
+            break
     return document, layout, rows
 
 
-def described(document: Document, clusters: Any, *, inclusive: bool) -> tuple[Layout, Array]:
-    doc, layout = read_document(describing_model().front_end, document)
+def described(
+    document: Document, clusters: Any, reader: str = "ontogum", *, inclusive: bool
+) -> tuple[Layout, Array]:
+    doc, layout = read_document(shipped_model(reader).front_end, document)
     apply_hints(document.hints, doc, layout)
     return layout, rows_of_clusters(_clusters(clusters, layout, inclusive), doc, layout)
 

@@ -31,7 +31,8 @@ from fastcoref.training._encoder.fit import SCHEMES
 from fastcoref.training._encoder.speakers import Conversation, blank_speakers, train_speakers
 from fastcoref.training._encoder.student import Student
 
-SHORT_TEXT = 3  # sentences
+SHORT_TEXTS = (1, 2, 3)  # sentences
+PERSONAL = frozenset(["he", "him", "his", "she", "her", "they", "them", "their", "its"])
 
 
 def save(folder: Path, scheme: str, size: str, content: Content) -> None:
@@ -65,19 +66,21 @@ def ship(student: Student, data: Path, folder: Path) -> None:
 
 
 def short_texts(document: Document) -> Iterator[Document]:
-    """Most first tries are this short, and a pronoun has few rivals in them."""
-    sentences = document.sentences or []
+    """Most first tries are this short. As there, each pronoun's entity must be named or described."""
+    sentences, words = document.sentences or [], document._words()
     bounds = list(accumulate(map(len, sentences), initial=0))
-    for first in range(0, len(sentences), SHORT_TEXT):
-        start, end = bounds[first], bounds[min(first + SHORT_TEXT, len(sentences))]
-        inside = (
+    windows = ((first, first + size) for size in SHORT_TEXTS for first in range(0, len(sentences), size))
+    for first, last in windows:
+        start, end = bounds[first], bounds[min(last, len(sentences))]
+        inside = [
             [(a - start, b - start) for a, b in own if start <= a < b <= end]
             for own in document.clusters or ()
-        )
+        ]
+        openings = (words[start + own[0][0] : start + own[0][1]] for own in map(sorted, inside) if own)
+        if any(" ".join(own).lower() in PERSONAL for own in openings):
+            continue
         spacing = document.spacing and document.spacing[start:end]
-        yield Document(
-            sentences=sentences[first : first + SHORT_TEXT], clusters=[*filter(None, inside)], spacing=spacing
-        )
+        yield Document(sentences=sentences[first:last], clusters=[*filter(None, inside)], spacing=spacing)
 
 
 def refit_replacements(data: Path) -> None:

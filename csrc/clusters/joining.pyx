@@ -70,6 +70,9 @@ cdef int32_t required_antecedent(Partition* partition, int32_t anaphor) noexcept
     cdef int32_t antecedent, reporter = mention.reporter
     if identity_of(mention):
         antecedent = see(&partition.identities, identity_of(mention), anaphor)
+        if antecedent != NONE and mention.kind == KIND_NAME and NONE < reporter < anaphor:
+            if partition.entities[cluster_of(partition, antecedent)].size == 1:  # as "(WHO)" is
+                antecedent = NONE
         if antecedent != NONE and stays_joined(partition, antecedent, anaphor):
             partition.reasons[anaphor] = BY_NAME if mention.kind == KIND_NAME else BY_SPEAKER
             return antecedent

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
-from fastcoref._engine.rereading import Opinion, doc_of, shipped_model
+from fastcoref._core.text.lexicon import NounClass
+from fastcoref._engine.rereading import Opinion, doc_of, notes_for, shipped_model
 from fastcoref._engine.trees import Excerpt
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster
@@ -39,6 +41,16 @@ def _may_take_part(rows: Array, *, nominals: bool) -> Array:
     )
 
 
+def _nouns_by_pronoun(notes: Array) -> dict[int, list[int]]:
+    tags, is_person = notes["tag"], notes["noun_class"] == NounClass.CLASS_PERSON
+    is_plural = (tags == Tag.TAG_NNS) | (tags == Tag.TAG_NNPS)
+    is_noun = is_plural | (tags == Tag.TAG_NN) | (tags == Tag.TAG_NNP)
+    is_last = is_noun & ~np.append(is_noun[1:], False)
+    person, thing = is_person & ~is_plural, ~is_person & ~is_plural
+    flags = {Form.FORM_HE: person, Form.FORM_SHE: person, Form.FORM_IT: thing, Form.FORM_THEY: is_plural}
+    return {form: np.flatnonzero(own & is_last).tolist() for form, own in flags.items()}
+
+
 def survey_of(
     layout: Layout, array: Array, clusters: list[Cluster], *, lacks_trees: bool, nominals: bool
 ) -> Survey | None:
@@ -57,6 +69,7 @@ def survey_of(
             owners,
             heads,
             np.bincount(array["cluster"]).tolist(),
+            _nouns_by_pronoun(notes_for(layout).tokens),
         )
         layout, array = excerpt.parsed(), excerpt.described(array, wanted)
     words, rows = Words(layout), read_rows(array)

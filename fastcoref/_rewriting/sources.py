@@ -22,6 +22,7 @@ from .words import PRONOUN, Row, Words
 
 NAME_PREFERENCE = 0.1  # a name is chosen over a description unless it is so much less sure
 RIVAL_REACH = 40  # mentions
+NOUN_REACH, LONG_TEXT = 40, 200  # tokens
 SMALLEST_CONFIDENCE = 0.01
 
 _PERSON = ENTITY_TYPES.index("person")
@@ -77,6 +78,7 @@ class Panel(NamedTuple):
     clusters: dict[int, int]  # our own, by head
     heads: list[int]  # of each row
     sizes: list[int]  # of each cluster
+    nouns: dict[int, list[int]]  # by a pronoun's form, the last tokens of all that it could stand for
 
     def features(self, rows: Sequence[Row], slot: int, source: int, words: Words) -> list[float]:
         """Their order is part of the model format."""
@@ -85,7 +87,16 @@ class Panel(NamedTuple):
         is_disputed = row.kind == PRONOUN and (
             theirs < 0 or theirs != self.sparse_clusters[rows[source].root]
         )
-        features = [math.log(self.sizes[row.cluster]), float(is_disputed)]
+        nouns = self.nouns.get(row.form, [])
+        near = nouns[bisect_left(nouns, min(token, origin) - NOUN_REACH) : bisect_left(nouns, token)]
+        n_others = sum(self.clusters.get(noun + 1) != row.cluster for noun in near[-RIVAL_REACH:])
+        features = [
+            math.log(self.sizes[row.cluster]),
+            float(is_disputed),
+            math.log1p(n_others),
+            float(row.form in self.nouns and not n_others),
+            math.log(min(len(words.tags), LONG_TEXT) / LONG_TEXT),
+        ]
         for opinion in self.opinions:
             reached = opinion.links.get(origin, {}) if origin > token else opinion.origins.get(token, {})
             own = {

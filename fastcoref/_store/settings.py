@@ -11,7 +11,7 @@ from fastcoref._util.arrays import damaged
 
 LARGEST_SETTING = 1000
 # The weights in a model's "replacements". Only an encoder has the second kind.
-N_REPLACEMENT_FEATURES, N_PANEL_FEATURES = 27, 8
+N_REPLACEMENT_FEATURES, N_PANEL_FEATURES = 27, 11
 
 _Stored = TypeVar("_Stored", "SparseSettings", "Decoding", "CopaSettings", EncoderSettings)
 

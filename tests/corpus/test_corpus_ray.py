@@ -95,14 +95,14 @@ def test_a_document_that_kills_its_workers_costs_only_itself(ray):
     def get(reference):
         if 2 in reference:
             raise ray.exceptions.OutOfMemoryError("killed")
-        return [Answer(b"resolved")]
+        return [Answer([b"resolved"])]
 
     lines = []
     tasks = [Task(Source("jsonl", "in.jsonl", line, []), "jsonl", 0, None) for line in (1, 2, 3)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ray, "get", get)
         answers = _ray._answers(start, start(tasks), tasks)
-    assert [answer.content for answer in answers] == [b"resolved", None, b"resolved"]
+    assert [list(answer.contents) for answer in answers] == [[b"resolved"], [], [b"resolved"]]
     assert "in.jsonl, line 2" in answers[1].error
     assert sum(2 in batch for batch in lines) == 4
 

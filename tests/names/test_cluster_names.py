@@ -86,7 +86,7 @@ def test_a_novels_people_have_their_names(resolver, data, novel, together, apart
     named = sorted((own for own in result.clusters if own.name), key=lambda own: -len(own.mentions))
     homes = {max(named, key=lambda own: own.aliases.get(name, 0)).id for name in together}
     assert len(homes) == 1 and max(named, key=lambda own: own.aliases.get(apart, 0)).id not in homes
-    assert all(len(own.name.split()) <= 4 and own.name.istitle() for own in named[:20])
+    assert all(len(own.name.split()) <= 4 and own.name.replace(" de ", " ").istitle() for own in named[:20])
     assert max(result.clusters, key=lambda own: len(own.mentions)).name is not None
 
 

@@ -96,3 +96,10 @@ def test_the_main_mention_is_a_full_name_then_a_nominal_then_a_pronoun():
 def test_a_bad_record_is_refused(record, message):
     with pytest.raises(InputError, match=message):
         Resolution.from_dict(record)
+
+
+@pytest.mark.parametrize("model", ["ontogum", "ontogum-sparse"])
+def test_a_record_keeps_the_sentences_of_the_model_that_wrote_it(model):
+    result = fastcoref.load(model).resolve("Marie Curie worked in Paris. Curie won a prize, and she kept it.")
+    restored = fastcoref.Resolution.from_dict(result.to_dict(details=True))
+    assert (restored.sentences, restored.to_records()) == (result.sentences, result.to_records())
