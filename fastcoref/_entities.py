@@ -17,6 +17,7 @@ from fastcoref.errors import InputError, UsageError
 # Initials also match by chance. About this many letters open words equally often, so a corpus of N long names
 # has N / 15**3 that fit any acronym of three letters.
 USUAL_INITIALS, MOST_BY_CHANCE = 15, 0.05
+USUAL_SHARE, LEAST_USES = 0.9, 5  # of an acronym's uses beside an expansion
 
 Occurrence = dict[str, Any]
 
@@ -31,6 +32,8 @@ class _Entity:
 
     def winner(self, part: int) -> Any:
         """Ties go by value, so that the order of the documents does not matter."""
+        if len(self.votes) == 1:  # as most have
+            return next(iter(self.votes))[part]
         counts: dict[Any, int] = {}
         for vote, count in self.votes.items():
             counts[vote[part]] = counts.get(vote[part], 0) + count
@@ -83,19 +86,25 @@ class Register:
         return sorted(found, key=lambda own: own[1]["start"])
 
     def close(self) -> None:
-        """An acronym that its documents never spelled out joins its only expansion in the corpus."""
-        entities, documented, alike = self._entities, dict[str, set[str]](), dict[str, set[str]]()
+        """An acronym that its documents never spelled out joins its usual expansion in the corpus."""
+        entities, documented, alike = self._entities, dict[str, Counter[str]](), dict[str, Counter[str]]()
         long = [key for key in entities if " " in key and ":" not in key]
         for key in long:
             if entities[key].winner(1) != NounClass.CLASS_PERSON:
-                used = {core_of(name)[0] for name in entities[key].aliases if is_acronym(name)}
-                for acronym in acronyms_of(tuple(key.split())) & entities.keys():
-                    (documented if acronym in used else alike).setdefault(acronym, set()).add(key)
+                aliases = entities[key].aliases
+                for acronym in {*map(str.upper, acronyms_of(tuple(key.split())))} & entities.keys():
+                    uses = sum(
+                        aliases[own] for own in aliases if is_acronym(own) and own.replace(".", "") == acronym
+                    )
+                    (documented if uses else alike).setdefault(acronym, Counter())[key] = uses or 1
         for acronym in documented.keys() | alike.keys():
             is_telling = len(long) < MOST_BY_CHANCE * USUAL_INITIALS ** len(acronym)
-            keys = documented.get(acronym) or (alike[acronym] if is_telling else set())
-            if len(keys) == 1 and is_acronym(entities[acronym].winner(0)):
-                [self._merged[acronym]] = keys
+            keys = documented.get(acronym) or (alike[acronym] if is_telling else Counter())
+            if not is_telling and keys.total() < LEAST_USES:
+                continue
+            usual = [key for key, uses in keys.items() if uses >= USUAL_SHARE * keys.total()]
+            if usual and is_acronym(entities[acronym].winner(0)):
+                [self._merged[acronym]] = usual
                 full, short = entities[self._merged[acronym]], entities.pop(acronym)
                 full.n_mentions += short.n_mentions
                 full.n_documents += short.n_documents

@@ -30,6 +30,7 @@ class Name(NamedTuple):
     text: str
     noun_class: int
     is_common: bool  # its last word is also an everyday one
+    is_cut: bool = False  # a capital, a number or a hyphen beside it may belong to it
 
 
 def may_be_name(layout: Layout, token: int, word: str) -> bool:
@@ -46,6 +47,7 @@ class _Finder:
         self.layout, (self.text, starts, ends) = layout, layout.as_read
         blank = [0] * _MARGIN  # which -1 also indexes
         self.starts, self.ends = starts.tolist() + blank, ends.tolist() + blank
+        self.words = [self.text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
         self.tags, self.classes, self.sexes, self.common = (
             notes[name].tobytes() + bytes(blank) for name in ("tag", "noun_class", "sex", "is_common")
         )
@@ -55,19 +57,16 @@ class _Finder:
             is_proper[slice(*span)] = False
         self.proper = np.flatnonzero(is_proper).tolist()
 
-    def word(self, token: int) -> str:
-        return self.text[self.starts[token] : self.ends[token]]
-
     def is_capital(self, token: int) -> bool:
-        return token not in self.opens and self.word(token)[:1].isupper()
+        return token not in self.opens and self.words[token][:1].isupper()
 
     def names(self) -> list[Name]:
         found, end = [], 0
         for token in self.proper:
             if (
                 token >= end
-                and self.word(token)[0].isalnum()
-                and may_be_name(self.layout, token, self.word(token))
+                and (word := self.words[token])[0].isalnum()
+                and may_be_name(self.layout, token, word)
             ):
                 head_end = self.run_end(token)
                 noun_class = self.classes[head_end - 1]
@@ -78,22 +77,34 @@ class _Finder:
                 end = self.complement_end(head_end, noun_class)
                 if self.ends[end - 1] - self.starts[start] <= LONGEST_TEXT:
                     text = " ".join(self.text[self.starts[start] : self.ends[end - 1]].split())
-                    found.append(Name(start, end, head_end, text, noun_class, self.common[head_end - 1] > 0))
+                    is_common, is_cut = self.common[head_end - 1] > 0, self.is_cut(start, end, noun_class)
+                    found.append(Name(start, end, head_end, text, noun_class, is_common, is_cut))
         return found
+
+    def is_cut(self, start: int, end: int, noun_class: int) -> bool:
+        before, after = self.words[start - 1], self.words[end]
+        if "-" in (before, after) and (
+            self.ends[start - 1] == self.starts[start] or self.ends[end - 1] == self.starts[end]
+        ):
+            return True
+        if noun_class == _PERSON:  # a title may stand before it
+            return False
+        follows_capital = start not in self.opens and self.is_capital(start - 1) and before != "The"
+        return follows_capital or self.is_capital(end) or (after.isdecimal() and end not in self.opens)
 
     def run_end(self, start: int) -> int:
         end = start + 1
         while end - start < LONGEST_NAME and end not in self.opens:
-            word, touches = self.word(end), self.starts[end] == self.ends[end - 1]
+            word, touches = self.words[end], self.starts[end] == self.ends[end - 1]
             is_joint = word in PARTICLES or word == "&" or (word == "-" and touches)
             if is_joint and self.is_capital(end + 1):
                 end += 2
-            elif word in PARTICLES and self.word(end + 1) in (*PARTICLES, "-") and self.is_capital(end + 2):
+            elif word in PARTICLES and self.words[end + 1] in (*PARTICLES, "-") and self.is_capital(end + 2):
                 end += 3
             elif (
                 self.tags[end] in _PROPER
                 and word[0].isalnum()
-                and word.islower() == self.word(start).islower()
+                and word.islower() == self.words[start].islower()
             ):
                 if word in _WEEKDAYS and not self.common[end - 1]:  # "in Paris Monday"
                     break
@@ -105,7 +116,9 @@ class _Finder:
         return end
 
     def person_start(self, start: int, end: int) -> int:
-        words = [plain(self.word(token)) for token in range(start, end)]
+        if end - start == 1:
+            return start
+        words = list(map(plain, self.words[start:end]))
         offices = [place for place, word in enumerate(words[:-1]) if word in OFFICES or word in COURTESIES]
         first = 0
         if offices and words[last := offices[-1]] in OFFICES:
@@ -113,17 +126,19 @@ class _Finder:
         elif offices:
             first = offices[-1]
         while (
-            first < len(words) - 1 and words[first] in EPITHETS and not self.word(start + first).endswith(".")
+            first < len(words) - 1
+            and words[first] in EPITHETS
+            and not self.words[start + first].endswith(".")
         ):
             first += 1
         return start + first
 
     def thing_start(self, start: int, end: int, earliest: int) -> int:
         """A capital that opens a sentence proves little."""
-        while end - start > 1 and plain(self.word(start)) in ("the", "a", "an", "poor", "dear", "my"):
+        while end - start > 1 and plain(self.words[start]) in ("the", "a", "an", "poor", "dear", "my"):
             start = earliest = start + 1
         while start > earliest and start not in self.opens and end - start < LONGEST_NAME:
-            word, tag = self.word(start - 1), self.tags[start - 1]
+            word, tag = self.words[start - 1], self.tags[start - 1]
             if not word[0].isupper() or plain(word) in EPITHETS or self.classes[start - 1] == _DATE:
                 break
             is_telling = start - 1 not in self.opens or self.common[end - 1]
@@ -134,12 +149,14 @@ class _Finder:
 
     def complement_end(self, head_end: int, noun_class: int) -> int:
         """ "The Duke of York" has one, and "Smith of Ohio" has none."""
-        end, last = head_end, plain(self.word(head_end - 1))
+        if self.words[head_end] not in ("of", "for"):
+            return head_end
+        end, last = head_end, plain(self.words[head_end - 1])
         if last not in COURTESIES if noun_class == _PERSON else not self.common[head_end - 1]:
             return end
         while end - head_end < LONGEST_NAME and end not in self.opens:
-            joint, start = self.word(end), end + 1 + (self.word(end + 1) == "the")
-            if joint not in ("of", "for", "and") or not self.is_capital(start) or self.word(start) == "I":
+            joint, start = self.words[end], end + 1 + (self.words[end + 1] == "the")
+            if joint not in ("of", "for", "and") or not self.is_capital(start) or self.words[start] == "I":
                 break
             further = self.run_end(start)
             while self.is_capital(further) and self.tags[further] in _NOUNS + _PROPER:
@@ -156,7 +173,7 @@ class _Finder:
     def are_subjects(self, joint: int, end: int) -> bool:
         """As in "of Arts and Crafts"."""
         sides = joint - 1, end - 1
-        is_own_name = self.word(end) == "of" or self.sexes[joint + 1]
+        is_own_name = self.words[end] == "of" or self.sexes[joint + 1]
         return not is_own_name and all(self.common[own] or self.tags[own] == Tag.TAG_NNPS for own in sides)
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._core.text.lexicon import NounClass
 from fastcoref._engine.rereading import notes_for
@@ -16,6 +17,9 @@ from fastcoref._util.arrays import Array
 
 _PERSON, _PLACE = NounClass.CLASS_PERSON, NounClass.CLASS_PLACE
 _NO_ENTITIES = (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY)
+_BODIES = (_PLACE, NounClass.CLASS_ORGANISATION)
+_MODIFIERS = (Tag.TAG_DT, Tag.TAG_JJ, Tag.TAG_VBN, Tag.TAG_POS, Tag.TAG_CD, Tag.TAG_PRP_POSSESSIVE)
+_OPENING_MARKS = ('"', "“", "‘")
 _TITLES = COURTESIES | OFFICES
 MOST_RIVALS = 8  # a word of more names than this tells none of them
 
@@ -59,17 +63,20 @@ def _found(layout: Layout, rows: Array) -> list[Local]:
 
 def _is_too_vague(own: Local, layout: Layout) -> bool:
     """Whether another document may well mean somebody or something else by it."""
+    if own.names and all(name.is_cut for name, _ in own.names):
+        return True
     if len(own.core) > 1:
-        is_office = own.core[0] in _TITLES and own.core[1] == "of"
+        is_office = (own.core[0] in _TITLES and own.core[1] == "of") or own.core[-1] in OFFICES
         return own.noun_class == _PERSON and is_office
     if own.noun_class == _PERSON or not own.names:
         return not is_acronym(own.name) or not own.names
     name = own.names[0][0]
+    before = "".join(layout.words(max(name.start - 1, 0), name.start)).lower()
+    if before in _OPENING_MARKS:  # many works share a title of one word
+        return True
     if name.is_common:  # "the Council", but not "Apple"
-        return (
-            not is_acronym(own.name)
-            and "".join(layout.words(max(name.start - 1, 0), name.start)).lower() == "the"
-        )
+        is_modified = name.start > 0 and notes_for(layout).tokens["tag"][name.start - 1] in _MODIFIERS
+        return not is_acronym(own.name) and (is_modified or own.noun_class not in _BODIES)
     return own.noun_class != _PLACE and bool(notes_for(layout).tokens["sex"][name.end - 1])
 
 
@@ -90,15 +97,18 @@ def _fuller(own: Local, holders: Mapping[str, list[Local]]) -> Local | None:
 def locals_in(layout: Layout, rows: Array, document_id: object, table: Mapping[str, str]) -> list[Local]:
     found, holders, digest = _found(layout, rows), dict[str, list[Local]](), ""
     found = [part for own in found for part in _overruled(own, table)] if table else found
+    has_acronyms = any(own.name.isupper() for own in found)
     for own in found:
         if own.is_fixed or len(own.core) > 1:
-            for word in {*own.core, *acronyms_of(own.core)}:
+            for word in {*own.core, *acronyms_of(own.core)} if has_acronyms else set(own.core):
                 holders.setdefault(word, []).append(own)
         if own.is_fixed:
             own.key = " ".join(own.core) if len(own.core) > 1 else f"={alias_key(own.name)}"
         elif _is_too_vague(own, layout):
             digest = digest or hashlib.sha256(ascii((document_id, layout.text)).encode()).hexdigest()[:16]
             own.key = f"{digest}:{alias_key(own.name)}"
+        elif is_acronym(own.name):  # "APEX" is not Apex
+            own.key = own.core[0].upper()
         else:  # "Mrs. John Lee" is not John Lee
             own.key = " ".join(("mrs", *own.core) if own.name.startswith("Mrs") else own.core)
     for own in found:

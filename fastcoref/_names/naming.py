@@ -9,29 +9,13 @@ from fastcoref._core.mentions.candidates import Form
 from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
 from fastcoref._names.finding import LONGEST_TEXT, Name, Names, may_be_name, names_in
-from fastcoref._names.words import core_of, shortens
+from fastcoref._names.words import ROLES, core_of, shortens
 from fastcoref._util.arrays import Array
 
 RARE_NAME = 10  # times rarer than the entity's commonest name
 DESCRIPTIONS_PER_NAME = 20  # with more, as for a book's "my aunt", the names are strays
 
 _NAME, _NOMINAL, _PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
-_ROLES = frozenset(
-    [
-        "q",
-        "a",
-        "speaker",
-        "interviewer",
-        "interviewee",
-        "host",
-        "guest",
-        "caller",
-        "agent",
-        "customer",
-        "user",
-        "assistant",
-    ]
-)
 
 
 class Place(NamedTuple):
@@ -119,13 +103,15 @@ class Naming(NamedTuple):
         names = names_in(layout)
         borne = [name_of(place, layout, names) for place in places]
         written = [name.text for name in borne if name]
-        if len(written) == 1:  # as most are
-            name, aliases = written[0], {written[0]: 1}
+        if len(set(written)) <= 1:  # as in most
+            name, aliases = written[0] if written else "", dict.fromkeys(written, len(written))
         else:
-            aliases = tallied(written)
-            name = usual_name(aliases, written[0]) if written else ""
-        if len(written) * DESCRIPTIONS_PER_NAME < sum(place.kind == _NOMINAL for place in places) - len(
-            written
+            name = usual_name(aliases := tallied(written), written[0])
+        most_nominals = len(written) * (DESCRIPTIONS_PER_NAME + 1)
+        if (
+            name
+            and len(places) > most_nominals
+            and sum(own.kind == _NOMINAL for own in places) > most_nominals
         ):
             name = ""
         if (layout.speakers or layout.narrator) and (label := _speaker_of(layout, places)):
@@ -149,4 +135,4 @@ def _speaker_of(layout: Layout, places: list[Place]) -> str | None:
 
 
 def _is_role(label: str) -> bool:
-    return any(word in _ROLES or word.isdecimal() for word in core_of(label))
+    return any(word in ROLES or word.isdecimal() for word in core_of(label))

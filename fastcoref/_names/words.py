@@ -28,6 +28,7 @@ EPITHETS = _listed(
     "their oh o ah all both even only the a an this that but and yes no well why hi hello hey thanks"
 )
 PARTICLES = _listed("al bin ibn da de del della der di du el la le van von y")
+ROLES = _listed("q a speaker interviewer interviewee host guest caller agent customer user assistant")
 COMPANY_ENDINGS = _listed("inc ltd llc plc corp co gmbh ag sa")
 _UNSPOKEN = _listed("of for and the on in at &")
 _WORD = re.compile(r"[^\W_]+")

@@ -119,3 +119,15 @@ def test_a_bad_record_costs_only_itself_and_no_input_is_overwritten(run, save):
     outcome = run("entities", save("in.jsonl", "{", {"text": TEXTS["a"]}))
     assert outcome.status == 1 and "line 1" in outcome.err and "Marie Curie" in outcome.out
     assert run("entities", "in.jsonl", "-o", "in.jsonl").status == 2
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("She sang “Zama” at night.", "He was born in Zama in 1990."),
+        ("They were certified by APEX in May.", "He was born in Apex in 1990."),
+        ("They live at Hindmarsh 2 now.", "They live at Hindmarsh 3 now."),
+    ],
+)
+def test_what_only_looks_alike_is_not_merged(resolver, one, other):
+    assert {row["n_documents"] for row in table(resolver, {"a": one, "b": other})} == {1}

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import fastcoref
 from fastcoref import Document, InputError, Resolution
 
 TEXT = "Mrs. Okafor repaired her bicycle."
