@@ -46,7 +46,7 @@ CONLLU = """# newdoc id = d
 2\tca\tcan\tAUX\tMD\t_\t0\troot\t_\t_
 3\tn't\tnot\tPART\tRB\t_\t2\tadvmod\t_\tEntity=(e2[2/2]-thing-1)
 3.1\tit\tit\tPRON\tPRP\t_\t_\t_\t2:obj\tEntity=(e2-thing-1)
-4\t,\t,\tPUNCT\t,\t_\t2\tpunct\t_\tEntity=(e1-person-2|Bridge=e2<e1
+4\t,\t,\tPUNCT\t,\t_\t2\tpunct\t_\tEntity=(e1-person-2|Bridge=e2<e1|SplitAnte=e1<e2,e3<e2
 5\tshe\tshe\tPRON\tPRP\t_\t2\tconj\t_\tEntity=e1)
 
 """

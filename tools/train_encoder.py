@@ -54,12 +54,12 @@ GLOVE_SCALE = 0.4
 ENDINGS = {"medium": "", "small": "-small"}  # of the shipped models' names
 SHARES = {
     "taught": 0.3,
-    "passages": 0.07,
-    "further": 0.3,
-    "gold": 0.06,
-    "gap": 0.06,
-    "litbank": 0.03,
-    "generated": 0.18,
+    "passages": 0.04,
+    "further": 0.42,
+    "gold": 0.05,
+    "gap": 0.04,
+    "litbank": 0.02,
+    "generated": 0.1,
 }
 BLEND_DECODING = Decoding(head_offset=0.5, link_offset=1.5, cluster_offset=0.75)
 

@@ -29,6 +29,9 @@ NOT_RUN = {
     r"\bpytest benchmarks": "minutes when timed; .ci/run runs them untimed",
     r"^python benchmarks/": "minutes to hours, on the corpora",
     r"^python tools/(train|ship)_encoder\.py": "hours; tests/training/ trains a student on a toy corpus",
+    r"^python tools/download_corpora\.py": "it needs GitHub; test_download.py serves the archives itself",
+    r"^fastcoref serve|^curl ": "it runs until it is stopped; tests/service/ starts it and sends this",
+    r"^fastcoref (teach|label)|--fine-tune": "tests/training/test_adapting.py",
     r"^python tools/rebuild_models\.py": "the full training; tests/training/ trains on a toy corpus",
 }
 TEXT = "Mrs. Okafor repaired her bicycle."
@@ -55,7 +58,8 @@ def stand_ins(tmp_path, monkeypatch, save):
     fastcoref.write(toy_corpus(8, 0), "train.jsonl")
     fastcoref.write(toy_corpus(2, 1), "dev.jsonl")
     tokens = fastcoref.Document(sentences=[["Ines", "fed", "her", "goat", "."]], clusters=[[(0, 1), (2, 3)]])
-    for name in ("dev.conllu", "key.conllu", "response.conllu"):
+    save("clone/resolved.jsonl", {"text": "Ines fed her goat.", "clusters": [[[0, 4], [9, 12]]]})
+    for name in ("dev.conllu", "key.conllu", "response.conllu", "other.conllu"):
         fastcoref.write([tokens], name)
 
 
