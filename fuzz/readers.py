@@ -138,14 +138,14 @@ def _read(path: Path, format: str | None, options: Options) -> tuple[list[Docume
 
 
 def _write_back(documents: list[Document], path: Path, format: str, options: Options) -> None:
-    fastcoref.write(
-        documents, path, format=format, text_field=options.text_field, delimiter=options.delimiter
-    )
+    # An annotated format passes over the option, and may give tokens, which no field of text can hold.
+    text_field = None if documents[0].text is None and options.unit != "sentences" else options.text_field
+    fastcoref.write(documents, path, format=format, text_field=text_field, delimiter=options.delimiter)
     again = fastcoref.read(
         path,
         format=format,
         unit=options.unit,
-        text_field=options.text_field,
+        text_field=text_field,
         delimiter=options.delimiter,
         encoding="utf-8",
     )

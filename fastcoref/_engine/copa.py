@@ -20,6 +20,7 @@ from fastcoref._util.arrays import Array, Arrays, damaged, require
 
 BY_RULE = {"copa": False, "copa-paper": True}  # for each method, whether it learns nothing about mentions
 TABLE_SHAPE = (len(RELATIONS), N_CONTEXTS)
+LEAST_WEIGHT = 1e-30  # so that distance cannot take one below what the partitioner accepts
 ALL_RELATIONS = (1 << len(RELATIONS)) - 1
 
 
@@ -35,8 +36,8 @@ class Copa:
     def read(cls, method: str, arrays: Arrays, metadata: Mapping[str, Any], singletons: bool) -> "Copa":
         table = require(arrays, f"{method}.weights", np.float64, TABLE_SHAPE)
         settings = read_settings(CopaSettings, metadata.get(method))
-        if not ((table > 0) & (table <= 1)).all():
-            raise damaged(f"a weight of {method} is not above 0 and at most 1")
+        if not ((table >= LEAST_WEIGHT) & (table <= 1)).all():
+            raise damaged(f"a weight of {method} is not from {LEAST_WEIGHT} to 1")
         if min(settings.alpha, settings.beta, settings.distance_decay) < 0:
             raise damaged(f"a setting of {method} is negative")
         return cls(table, settings, singletons, BY_RULE[method])

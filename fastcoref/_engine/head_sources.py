@@ -6,13 +6,15 @@ from fastcoref._core.sparse.head_lists import HeadLists
 from fastcoref._core.sparse.head_tagger import HeadTagger
 from fastcoref._core.text.analysis import Analysis
 from fastcoref._store.settings import SparseSettings
-from fastcoref._util.arrays import Arrays, section
+from fastcoref._util.arrays import Arrays, damaged, section
 
 LISTS = Source.FROM_TITLES | Source.FROM_KNOWN_HEADS
 
 
 class HeadSources:
     def __init__(self, arrays: Arrays, sparse: SparseSettings) -> None:
+        if not (0 <= sparse.alpha <= 1 and 0 <= sparse.beta <= 1):
+            raise damaged("its alpha or beta is not from 0 to 1")
         self.sparse = sparse
         self.tagger = HeadTagger(arrays, "tagger", sparse.groups, round(sparse.tagger_offset * SCORE_ONE))
         self.lists = HeadLists(section(arrays, "lists"))

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import fastcoref
-from fastcoref._store.model_file import _write_file
+from fastcoref._store.model_file import _write_file, read_model, write_model
 from fastcoref.formats import _limits
 
 
@@ -29,6 +29,18 @@ def test_an_array_whose_offset_is_no_integer(tmp_path, start):
     path.write_bytes(len(header).to_bytes(8, "little") + header + content[-4:])
     with pytest.raises(fastcoref.ModelError, match="truncated or damaged"):
         fastcoref.load(path)
+
+
+@pytest.mark.parametrize("method", ["joint", "copa"])
+def test_a_value_that_resolving_would_refuse_is_refused_on_loading(tmp_path, method):
+    arrays, metadata = read_model("ontogum-sparse")
+    if method == "copa":
+        arrays = {**arrays, "copa.weights": np.full_like(arrays["copa.weights"], 1e-300)}
+    else:
+        metadata = {**metadata, "design": {**metadata["design"], "beta": -1000.0}}
+    write_model(tmp_path / "model", arrays, metadata)
+    with pytest.raises(fastcoref.ModelError, match="is not from"):
+        fastcoref.load(tmp_path / "model", method=method)
 
 
 def test_parquet_whose_schema_contradicts_a_column_does_not_abort(tmp_path):

@@ -29,7 +29,7 @@ from fastcoref.training._loop import checkpoint_of, reporter
 
 SCHEME = "own"
 RATE = 2e-3
-MOST_EPOCHS, LEAST_EPOCHS, USUAL_TOKENS = 20, 2, 10_000_000  # a large corpus is read less often
+MOST_EPOCHS, LEAST_EPOCHS, USUAL_TOKENS = 6, 2, 10_000_000  # with more, it learns a corpus by heart
 LEAST_STEPS = 40
 GENERAL_SHARE = 0.3  # of the rows
 LEAST_DEV_LINKS = 500  # with fewer, the starting model's confidences are the better guess
