@@ -11,15 +11,13 @@ import fastcoref
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._engine.encoder import EncoderScorer, encoder_joining
+from fastcoref._engine.linking import MASKED
 from fastcoref._engine.scoring import Scored, ScoredOnce
 from fastcoref._store.encoder_settings import EncoderSettings
-from fastcoref._store.model_file import read_model
 from fastcoref._store.settings import Decoding
 from fastcoref.evaluation._examples import prepare
 from fastcoref.training._calibration.tuning import Tuner
 from fastcoref.training._encoder.corpus import Corpus, no_labels
-from fastcoref.training._encoder.export import network_arrays
-from fastcoref.training._encoder.finish import tuner_for
 from fastcoref.training._encoder.linker import NEVER
 from fastcoref.training._encoder.stream import Stream
 from fastcoref.training._encoder.student import Student
@@ -59,22 +57,34 @@ def in_floats(student: Student, scorer: EncoderScorer, doc: Doc, least: float) -
     return ScoredOnce(reading, given, Scored(candidates, *(own.astype(np.int32) for own in arrays)))
 
 
+def in_integers(scorer: EncoderScorer, doc: Doc, least: float) -> ScoredOnce:
+    """Without the further candidates that the rules for speakers and names add, which PyTorch lacks."""
+    scored = (reading := scorer.read(doc)).score(heads := reading.heads())
+    is_added = scored.head_scores <= least * SCORE_ONE
+    touches = np.repeat(is_added, np.diff(scored.bounds)) | is_added[scored.antecedents]
+    return ScoredOnce(
+        reading, heads, scored._replace(link_scores=np.where(touches, np.int32(MASKED), scored.link_scores))
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("student", type=Path, help="as tools/train_encoder.py wrote it")
+    parser.add_argument("student", type=Path, help="that the shipped model of its size was made of")
     arguments = parser.parse_args()
     student, settings = Student.read(arguments.student).eval(), EncoderSettings()
-    front_end = fastcoref.load()._model.front_end
-    scorer = EncoderScorer.of(
-        network_arrays(student, "ontogum", read_model("ontogum")[0]["linker.speakers"]), settings, front_end
-    )
+    model = fastcoref.load("ontogum" if student.size == "medium" else "ontogum-small")._model
+    front_end, scorer = model.front_end, model.scorer
     examples = [
         prepare(own, front_end) for own in fastcoref.read(arguments.data / "benchmark" / "ontogum-dev.jsonl")
     ]
     readings = [in_floats(student, scorer, own.analysis.doc, settings.least_head_score) for own in examples]
     tuners = {
-        "Kernels": tuner_for(scorer, settings, examples),
+        "Kernels": Tuner(
+            examples,
+            [in_integers(scorer, own.analysis.doc, settings.least_head_score) for own in examples],
+            encoder_joining(settings),
+        ),
         "PyTorch": Tuner(examples, readings, encoder_joining(settings)),
     }
     print_table(
