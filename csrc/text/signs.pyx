@@ -26,7 +26,9 @@ cdef bint ends_oddly(str text, Py_ssize_t line_end):
         return True
     if n_left and text[line_end + 1] == ">":
         return True
-    return n_left > 1 and text[line_end + 1] == "\n" and is_small(text[line_end + 2]) and (is_small(last) or last == ",")
+    if n_left < 2 or text[line_end + 1] != "\n":
+        return False
+    return (is_small(last) or last == ",") and is_small(text[line_end + 2])
 
 
 def may_need_cleaning(str text not None):
