@@ -31,6 +31,7 @@ from fastcoref.training._encoder.fit import SCHEMES
 from fastcoref.training._encoder.speakers import Conversation, blank_speakers, train_speakers
 from fastcoref.training._encoder.student import Student
 
+LEAST_LINK_SCORES = {"medium": -3.0, "small": -2.0}  # the highest that cost nothing on dev
 SHORT_TEXTS = (1, 2, 3)  # sentences
 PERSONAL = frozenset(["he", "him", "his", "she", "her", "they", "them", "their", "its"])
 
@@ -52,7 +53,7 @@ def ship(student: Student, data: Path, folder: Path) -> None:
     for name, scheme in SCHEMES.items():
         network, settings = (
             network_arrays(student, name, blank_speakers()),
-            EncoderSettings(scheme.singletons),
+            EncoderSettings(scheme.singletons, least_link_score=LEAST_LINK_SCORES[student.size]),
         )
         scorer = EncoderScorer.of(network, settings, front_end)
         network["linker.speakers"] = train_speakers(scorer, section(network, "linker"), conversations)
