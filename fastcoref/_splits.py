@@ -29,7 +29,7 @@ _GROUPS = frozenset(["family", "crew", "team", "band", "group", "army", "staff",
 _SINGULARS = frozenset(["he", "him", "his", "she", "her"])
 _PRONOUN_TAGS = (Tag.TAG_PRP, Tag.TAG_PRP_POSSESSIVE)
 _NOUN_TAGS = (Tag.TAG_NN, Tag.TAG_NNS, Tag.TAG_NNP, Tag.TAG_NNPS)
-_FINITE_TAGS = (Tag.TAG_VBD, Tag.TAG_VBP, Tag.TAG_VBZ, Tag.TAG_MD)
+_AFTER_SUBJECT = (Tag.TAG_VBD, Tag.TAG_VBP, Tag.TAG_VBZ, Tag.TAG_MD, Tag.TAG_POS)
 _OWNING_TAGS = (Tag.TAG_DT, Tag.TAG_PRP_POSSESSIVE)
 
 
@@ -62,8 +62,13 @@ class _Search:
         for token, word in enumerate(self.words):
             if word in _PLURALS and self.tags[token] in _PRONOUN_TAGS:
                 yield _Member(token, token + 1, _PRONOUN, _PERSON)
-            elif word in _PAIRS and self.words[token - 1] == "the" and self.tags[token + 1] in _FINITE_TAGS:
-                yield _Member(token - 1, token + 1, _NOMINAL, _PERSON)
+            elif word == "both" or (word in _PAIRS and self.words[token - 1] == "the"):
+                start, following = token - (word != "both"), self.tags[token + 1]
+                if following == Tag.TAG_NNS and self.tags[token + 2] in _AFTER_SUBJECT:
+                    if self.classes[token + 1] in (_PERSON, _ORGANISATION, NounClass.CLASS_PLACE):
+                        yield _Member(start, token + 2, _NOMINAL, self.classes[token + 1])
+                elif following in _AFTER_SUBJECT and self.tags[start - 1] not in _NOUN_TAGS + _PRONOUN_TAGS:
+                    yield _Member(start, token + 1, _NOMINAL, _PERSON)
 
     def is_free(self, plural: _Member) -> bool:
         """Whether its cluster offers it nothing but one person or named body."""
@@ -73,8 +78,8 @@ class _Search:
         is_one = earlier["entity_type"] == _PERSON or earlier["kind"] == _NAME
         return bool(is_one and earlier["number"] == Number.NUMBER_SINGULAR)
 
-    def members(self, start: int, end: int) -> list[_Member] | None:
-        """One for each person or named body in these tokens. None if a plural there could be meant."""
+    def members(self, start: int, end: int, classes: tuple[int, ...]) -> list[_Member] | None:
+        """One for each entity of these classes in these tokens. None if a plural there could be meant."""
         names, found, token = names_in(self.layout).at, dict[object, _Member](), start
         while token < end:
             member, name, word = None, names.get(token), self.words[token]
@@ -82,7 +87,7 @@ class _Search:
                 if name.noun_class == _PERSON and self.words[name.start - 1] == "the":  # "the Maya"
                     return None
                 member = _Member(name.start, name.end, _NAME, name.noun_class)
-                if name.noun_class not in (_PERSON, _ORGANISATION) and self.words[token - 1] == "with":
+                if name.noun_class not in (_PERSON, *classes) and self.words[token - 1] == "with":
                     member = member._replace(noun_class=_ORGANISATION)
             elif self.tags[token] == Tag.TAG_NNS or word in _PLURALS:
                 if self.classes[token] not in (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY):
@@ -92,8 +97,8 @@ class _Search:
             elif self.tags[token] == Tag.TAG_NN and self.classes[token] == _PERSON:
                 member = _Member(token - (self.tags[token - 1] in _OWNING_TAGS), token + 1, _NOMINAL, _PERSON)
             token = member.end if member else token + 1
-            is_modifier = member is not None and member.kind != _PRONOUN and self.tags[token] in _NOUN_TAGS
-            if member and member.noun_class in (_PERSON, _ORGANISATION) and not is_modifier:
+            has_noun_next = self.tags[token] in _NOUN_TAGS and self.classes[token] != NounClass.CLASS_DATE
+            if member and member.noun_class in classes and (member.kind == _PRONOUN or not has_noun_next):
                 row = self.row_at.get(member.end)
                 entity = (
                     " ".join(self.words[member.start : member.end])
@@ -108,7 +113,7 @@ class _Search:
         """As "Anna" and "his father" are, but not "someone". A strange name is often a team's or a band's."""
         if member.kind == _NOMINAL:
             return self.words[member.start] in _DEFINITE and self.words[member.end - 1] not in _GROUPS
-        if member.kind == _PRONOUN or member.noun_class == _ORGANISATION:
+        if member.kind == _PRONOUN or member.noun_class != _PERSON:
             return True
         row = self.row_at.get(member.end)
         has_pronoun = row is not None and self.rows["cluster"][row] in self.gendered
@@ -124,16 +129,18 @@ class _Search:
     def split_of(self, plural: _Member) -> SplitAntecedent | None:
         """In its own sentence, or else with the one before."""
         sentence = self.layout.sentence_of(plural.start)
+        has_noun = self.tags[plural.end - 1] == Tag.TAG_NNS  # "the two firms" says what its members are
+        classes = (plural.noun_class,) if has_noun else (_PERSON, _ORGANISATION)
         for first in self.layout.sentence_bounds[max(sentence - 1, 0) : sentence + 1][::-1].tolist():
             if plural.start - first > REACH or self.is_quoted[first] != self.is_quoted[plural.start]:
                 return None
-            members = self.members(first, plural.start)
+            members = self.members(first, plural.start, classes)
             if members is None or len(members) > 2:
                 return None
             if len(members) == 2:
                 one, other = members
                 is_one_phrase = self.words[one.end] in ("and", "or", ",", "(") and other.start - one.end < 2
-                are_partners = one.noun_class == _PERSON or self.words[other.start - 1] == "with"
+                are_partners = has_noun or one.noun_class == _PERSON or self.words[other.start - 1] == "with"
                 if one.noun_class != other.noun_class or is_one_phrase or not are_partners:
                     return None
                 are_unlike = (

@@ -4,9 +4,9 @@ from libc.string cimport memset
 
 from ..base.doc cimport NONE, NO_SPEAKER, Span, Token
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
-from ..base.symbols cimport DEP_CONJ, TAG_JJ, is_noun, is_proper_noun, is_verb
+from ..base.symbols cimport DEP_CONJ, TAG_JJ, TAG_NN, is_noun, is_proper_noun, is_verb
 from ..text.analysis cimport Node
-from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, COMMON_WORD, SPEECH_VERB
+from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, COMMON_WORD, SPEECH_VERB, Lexeme
 from ..text.words cimport WORD_I, WORD_YOU
 from .agreement cimport classify
 from .candidates cimport (
@@ -155,11 +155,14 @@ cdef int style_of(Analysis analysis) noexcept nogil:
     return 3 * share_level(n_first, analysis.n_tokens) + share_level(n_second, analysis.n_tokens)
 
 
-cdef bint is_common_word(Analysis analysis, int32_t index) noexcept nogil:
-    cdef int tag = analysis.tokens[index].tag
-    if is_proper_noun(tag):
+cdef bint opens_commonly(Analysis analysis, Span extent) noexcept nogil:
+    """A word for a person or an animal needs an article, so "Python" alone is a name."""
+    cdef int tag = analysis.tokens[extent.start].tag
+    cdef const Lexeme* lexeme = analysis.nodes[extent.start].lexeme
+    cdef bint is_alone = tag == TAG_NN and extent.end == extent.start + 1
+    if is_proper_noun(tag) or (is_alone and lexeme.noun_class in (CLASS_PERSON, CLASS_ANIMAL)):
         return False
-    return not (is_noun(tag) or tag == TAG_JJ) or analysis.nodes[index].lexeme.flags & COMMON_WORD
+    return not (is_noun(tag) or tag == TAG_JJ) or lexeme.flags & COMMON_WORD
 
 
 cdef Appearance appearance_of(Analysis analysis, const Mention* mention, Span extent, int32_t margin) noexcept nogil:
@@ -174,7 +177,7 @@ cdef Appearance appearance_of(Analysis analysis, const Mention* mention, Span ex
         speaker = Span(node.name_start, node.name_end)
         if NONE < node.determiner < speaker.start:
             speaker.start = analysis.nodes[node.determiner].first
-    return Appearance(extent, head, margin, is_common_word(analysis, extent.start), subject, speaker)
+    return Appearance(extent, head, margin, opens_commonly(analysis, extent), subject, speaker)
 
 
 @cython.final

@@ -23,6 +23,7 @@ _THIRD_PERSON = {
     "go": "goes",
     "ai": "is",
 }
+_BEFORE_INVERSION = frozenset(["so", "neither", "nor", "and", "but", "or", "as", "than"])
 _CLITICS = {"'m": "is", "'re": "is", "'ve": "has", "'ll": "will", "'d": "would"}
 _FINITE = (Tag.TAG_VBP, Tag.TAG_VBZ, Tag.TAG_VBD, Tag.TAG_MD)
 _HELPERS = (Label.DEP_AUX, Label.DEP_AUX_PASS, Label.DEP_COP)
@@ -41,6 +42,7 @@ def is_person_slot(row: Row, words: Words) -> bool:
         "two",
         "guys",
         "own",
+        "who",
     )
     return word in _PLAIN | _POSSESSIVE | _REFLEXIVE and not (is_aside or is_fixed)
 
@@ -59,6 +61,9 @@ def mended_verbs(subject: int, words: Words) -> Iterator[tuple[int, str]]:
     if (clitic := words.lower(subject + 1)) in _CLITICS:
         verb = "had" if clitic == "'d" and _is_perfect(subject + 2, words) else _CLITICS[clitic]
         yield subject + 1, " " * words.touches_previous(subject + 1) + verb
+    if (opener := _inverted_verb(subject, words)) is not None:
+        yield opener, _THIRD_PERSON[words.lower(opener)]
+        return
     if words.labels[subject] not in _SUBJECTS:
         return
     head = words.heads[subject]
@@ -74,6 +79,15 @@ def mended_verbs(subject: int, words: Words) -> Iterator[tuple[int, str]]:
         is_present = tag == Tag.TAG_VBP or (tag == Tag.TAG_VB and verb_token == subject + 1)
         if word not in _CLITICS and (is_present or (tag in _FINITE and word in _THIRD_PERSON)):
             yield verb_token, _third_person(word)
+
+
+def _inverted_verb(subject: int, words: Words) -> int | None:
+    """As in "Do you?" and "so am I", where the parser takes the subject for an object."""
+    verb = subject - 1 - (words.lower(subject - 1) == "n't")
+    is_first = verb == words.layout.sentence_bounds[words.layout.sentence_of(subject)]
+    is_first = is_first or words.is_punctuation(verb - 1) or words.lower(verb - 1) in _BEFORE_INVERSION
+    is_alone = words.is_punctuation(subject + 1) or not words.written(subject + 1)
+    return verb if is_first and is_alone and words.lower(verb) in _THIRD_PERSON else None
 
 
 def _is_perfect(token: int, words: Words) -> bool:

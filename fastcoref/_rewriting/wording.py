@@ -1,13 +1,17 @@
 """Spells out a replacement as it would stand in the middle of a sentence."""
 
+import re
+
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
+from fastcoref._util.caching import lazy_attribute
 
 from .slots import is_possessive
 from .sources import Option
 from .words import PRONOUN, Row, Words
 
 MAX_NESTING = 2  # of replacements within a replacement's own text
+_AFTER_LOWER_CASE = re.compile(r"(?<=[a-z] )[A-Z][a-z]+\b(?! [A-Z])")
 
 
 class Wording:
@@ -16,6 +20,11 @@ class Wording:
         self.pronouns = {
             rows[own.mention].token_start: own for own in options if rows[own.mention].kind == PRONOUN
         }
+
+    @lazy_attribute
+    def _name_words(self) -> set[str]:
+        """Those that the text also writes with a capital after a word in lower case."""
+        return set(_AFTER_LOWER_CASE.findall(self.words.text))
 
     def of(self, option: Option, depth: int = 0) -> str:
         words, phrase, row = self.words, option.phrase, self.rows[option.mention]
@@ -46,4 +55,5 @@ class Wording:
         if words.written(token + 1)[:1].isupper() and token + 1 < source.head_token_end:  # "Northern Cable"
             return False
         opens = token == words.layout.sentence_bounds[source.sentence] or words.is_punctuation(token - 1)
-        return opens and words.written(token).istitle()
+        is_name = source.token_end == token + 1 and words.written(token) in self._name_words
+        return opens and words.written(token).istitle() and not is_name

@@ -60,6 +60,8 @@ def test_a_narrator_is_named_by_a_hint_or_by_the_text(resolver):
         ("I'll pay. I always try.", "Anna will pay. Anna always tries."),
         ("Bob, do you have time?", "Bob, does Bob have time?"),
         ("Bob, were you there? Thank you.", "Bob, was Bob there? Thank you."),
+        ("Do you, Bob? So do I.", "Does Bob, Bob? So does Anna."),
+        ("Bob, you like it, don't you?", "Bob, Bob likes it, doesn't Bob?"),
         ("I hurt myself.", "Anna hurt herself."),
     ],
 )
