@@ -27,6 +27,7 @@ from fastcoref._util.atomic import atomic_write
 from fastcoref.training._corpora import documents_of
 from fastcoref.training._encoder.blend import Blend
 from fastcoref.training._encoder.corpus import SCHEMES, Corpus, from_table, read_table, with_text
+from fastcoref.training._encoder.entity_types import fill_types, usual_types
 from fastcoref.training._encoder.export import network_arrays
 from fastcoref.training._encoder.fit import Part, Schedule, fit
 from fastcoref.training._encoder.labels import (
@@ -168,6 +169,9 @@ def parts_of(arguments: argparse.Namespace, bar: Progress) -> list[Part]:
     if shares["further"]:
         name = f"further-{arguments.labeller.stem if arguments.labeller else 'sparse'}-{arguments.text_share}"
         parts.append(Part(cached(cache / f"{name}.pickle", further), shares["further"], cheap=True))
+    usual = usual_types([cached(cache / "taught.pickle", makers["taught"])])
+    for part in parts:
+        fill_types(part.corpus, usual, front_end.lexicon)
     return parts
 
 

@@ -22,14 +22,15 @@ from fastcoref import Document, UsageError
 from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._engine.encoder import EncoderScorer
 from fastcoref._engine.stages import run_stages
-from fastcoref._store.encoder_settings import EncoderSettings
+from fastcoref._store.encoder_settings import GUM_TYPES, EncoderSettings
 from fastcoref._store.model_file import write_model
 from fastcoref.training._encoder.blend import LEAST_SECOND_SCORE, SECOND_SHARE, Blend
 from fastcoref.training._encoder.corpus import Corpus, from_table, no_labels, with_text
+from fastcoref.training._encoder.entity_types import fill_types, usual_types
 from fastcoref.training._encoder.export import network_arrays
 from fastcoref.training._encoder.finish import finished
 from fastcoref.training._encoder.fit import ROW, Part, Schedule, fit
-from fastcoref.training._encoder.labels import annotated, predicted
+from fastcoref.training._encoder.labels import annotated, gold_corpus, predicted
 from fastcoref.training._encoder.linker import NEVER, SIZES
 from fastcoref.training._encoder.restore import restored
 from fastcoref.training._encoder.speakers import blank_speakers
@@ -235,6 +236,27 @@ def test_generated_texts_are_well_formed():
         for cluster in document.clusters:
             own = {document.text[slice(*span)].lower() for span in cluster}
             assert "" not in own and not (own & {"he", "him", "his"} and own & {"she", "her"})
+            if own & {"he", "she"}:
+                assert document.entity_types.get(cluster[0]) in ("person", "animal")
+
+
+def test_a_name_takes_the_type_of_its_descriptions(front_end):
+    def corpus_of(text, clusters, types=None):
+        document = Document(sentences=[text.split()], clusters=clusters, entity_types=types or {})
+        return gold_corpus("gum", [document], front_end)
+
+    known = {(0, 1): "organization", (1, 2): "organization", (2, 3): "object", (3, 4): "place"}
+    usual = usual_types([corpus_of("lender lender it it", [[span] for span in known], known)])
+    corpus = corpus_of(
+        "Zorn sued the lender and it pleased a giraffe", [[(0, 1), (2, 4)], [(5, 6)], [(7, 9)]]
+    )
+    fill_types(corpus, usual, front_end.lexicon)
+    types = {
+        corpus.forms[word]: GUM_TYPES[kind]
+        for word, kind in zip(corpus.words, corpus.labels["gum"]["type"], strict=True)
+        if kind >= 0
+    }
+    assert types == {"Zorn": "organization", "lender": "organization", "giraffe": "animal"}
 
 
 def test_no_generated_text_holds_a_sentence_of_the_everyday_cases(data):

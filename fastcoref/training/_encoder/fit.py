@@ -95,11 +95,11 @@ def _loss(
     tags, relations = stream.syntax[at].unbind(-1)
     total = TAG_WEIGHT * class_loss(student.tags(states), tags)
     total = total + RELATION_WEIGHT * class_loss(student.relations(states), relations)
+    total = total + TYPE_WEIGHT * class_loss(student.types(states), stream.types[at])
     first = 0
     for name, scheme in schemes.items():
         rows = slice(first, first := first + scheme.quarters * len(at) // 4)
         labels, words = stream.labels[name][at[rows]].long(), Words(*(own[rows] for own in inputs.words))
-        total = total + TYPE_WEIGHT * class_loss(student.types(states[rows]), labels[..., -1])
         total = total + 2 * scheme_loss(
             student.linkers[name], scheme, states[rows], vectors[rows], words, labels
         )
@@ -113,8 +113,8 @@ def _keep_types(student: Student, stream: Stream) -> None:
     for at in torch.arange(stream.bounds[-1], device=stream.device).split(ROW):
         types = student.types(student(stream.inputs(at[None]))[0][0]).argmax(-1)
         for labels in stream.labels.values():
-            lacks_type = (labels[at, 0] >= 0) & (labels[at, -1] < 0)
-            labels[at[lacks_type], -1] = types[lacks_type].to(labels.dtype)
+            lacks_type = (labels[at, 0] >= 0) & (stream.types[at] < 0)
+            stream.types[at[lacks_type]] = types[lacks_type].to(labels.dtype)
 
 
 def fit(

@@ -1,6 +1,7 @@
 """Corpora as one run of tokens on the device, from which the network's inputs are cut."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -114,8 +115,11 @@ class Stream:
             scheme: joined(
                 [own.labels.get(scheme, no_labels(len(own.words))).view(np.int16) for own in corpora]
             ).view(-1, len(LABEL_FIELDS))
-            for scheme in {scheme for own in corpora for scheme in own.labels}
+            for scheme in sorted({scheme for own in corpora for scheme in own.labels})
         }
+        self.types = reduce(  # a type holds in every scheme
+            lambda first, other: first.where(first >= 0, other), (own[:, -1] for own in self.labels.values())
+        )
 
     def inputs(self, at: Tensor, noise: Noise = NO_NOISE) -> Inputs:
         """For the tokens `at`, which is [row, token]."""

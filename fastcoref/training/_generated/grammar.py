@@ -84,7 +84,7 @@ def _styled(marked: str, chance: random.Random) -> str:
     return marked.replace("⟨", "(").replace("⟩", ")")
 
 
-def _document(marked: str) -> Document:
+def _document(marked: str, types: Mapping[str, str]) -> Document:
     clusters, opened, n_removed = defaultdict[str, list[Span]](list), list[tuple[str, int]](), 0
     for mark in _MARK.finditer(marked):
         place, n_removed = mark.start() - n_removed, n_removed + len(mark[0])
@@ -93,11 +93,22 @@ def _document(marked: str) -> Document:
         else:
             entity, start = opened.pop()
             clusters[entity].append((start, place))
-    return Document(_MARK.sub("", marked), clusters=list(map(sorted, clusters.values())))
+    typed = {
+        span: kind
+        for name, spans in clusters.items()
+        if (kind := types.get(name[0].upper()))
+        for span in spans
+    }
+    return Document(_MARK.sub("", marked), clusters=list(map(sorted, clusters.values())), entity_types=typed)
 
 
 def generate(rules: Mapping[str, Sequence[str]], count: int, seed: int) -> Iterator[Document]:
     """Each kind of text has a rule `KIND*N`, and is drawn N times as often as the rarest."""
     kinds, chance = [name for name in rules if "*" in name], random.Random(seed)
+    types = {
+        name: rules[rule][0]
+        for name in rules
+        if name.isupper() and (rule := f"{rules[name][0]}.type") in rules
+    }
     for kind in chance.choices(kinds, [int(name.partition("*")[2]) for name in kinds], k=count):
-        yield _document(_styled(_Text(rules, chance).expand(chance.choice(rules[kind])), chance))
+        yield _document(_styled(_Text(rules, chance).expand(chance.choice(rules[kind])), chance), types)
