@@ -107,12 +107,15 @@ class _Renaming:
                     yield (*voice.span(1), guard.escaped(target.new, 0))
 
     def leftovers(self, text: str, new_spans: set[Span]) -> list[Span]:
-        """In any case, and also where an address runs two words or an initial and a word together."""
-        cores = {core_of(name) for target in self.targets for name in target.names}
+        """In any case or number, and also where an address runs words or initials together."""
+        names = {name for target in self.targets for name in target.names}
         words = {_bare(word) for word in self.by_word if len(word) > 1}
-        for core in filter(lambda own: len(own) > 1, cores):
+        for core in filter(lambda own: len(own) > 1, map(core_of, names)):
             first, last = _bare(core[0]), _bare(core[-1])
             words |= {first + last, last + first, first[:1] + last, first + last[:1]}
+        parts = (_LETTERS.findall(word) for name in names for word in name.split())
+        words |= {_bare("".join(own)) for own in parts if len(own) > 1}  # "oneil"
+        words |= {word + ending for word in words if len(word) > 2 for ending in ("s", "es")}
         inside = {place for span in new_spans for place in range(*span)}
         return [
             own.span()

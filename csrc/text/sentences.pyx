@@ -10,7 +10,7 @@ from ..base.keyindex cimport NOT_FOUND, KeyIndex
 from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights, add, bucket, int32_array
 from .characters cimport EM_DASH, EN_DASH, is_stop
-from .lexicon cimport COMMON_WORD, SPEECH_VERB, Lexeme, Lexicon
+from .lexicon cimport SPEECH_VERB, Lexeme, Lexicon
 from .lines cimport Layout, find_layout, is_wrap, runs_on, starts_small
 
 import numpy as np
@@ -24,6 +24,7 @@ cdef enum:
     LONGEST_TAIL = 6  # closing quotes, brackets and citations after a full stop
     ONE = 256  # a score of this much is one unit of log odds
     UNSCORED = -12 * ONE
+    BARE_MARGIN = 3 * ONE  # the classifier has seen many headings run into the text, and would cut names for them
     CASE = CAPITALISED | ALL_CAPS | HAS_LETTER | HAS_DIGIT
     COARSE = 0x3F  # the top levels of the tree of word clusters
     MEDIUM = 0x3FF
@@ -180,13 +181,12 @@ cdef void describe_gap(
     add(features, "enclosed", sentence.n_open_brackets > 0, sentence.n_quotes & 1, ending, right_case)
 
 
-cdef inline bint is_surname(const Token* token, const Lexeme* lexemes) noexcept nogil:
-    """The classifier has seen headings run into the text, and would take a first name for one."""
-    cdef const Token* first = token - 1
-    return (
-        first.flags & token.flags & CAPITALISED and first.norm != token.norm
-        and lexemes[first.lexeme].name_frequency and not lexemes[first.lexeme].flags & COMMON_WORD
-    )
+cdef inline bint is_bare_gap(Doc doc, const Token* token) noexcept nogil:
+    """Within a line, and with no punctuation before it."""
+    cdef const Token* left = token - 1
+    if token.flags & LINE_BEFORE or not left.flags & (HAS_LETTER | HAS_DIGIT):
+        return False
+    return doc.character(left.end - 1) != c"."
 
 
 cdef inline int32_t pause_score(Doc doc, const Token* token) noexcept nogil:
@@ -249,7 +249,7 @@ cdef class SentenceSplitter:
             extend(&sentence, doc, token - 1, lexemes)
             verdict = self.judge(doc, token, layout, line_start)
             if verdict == DOUBTFUL and self.is_sparing and not token.flags & LINE_BEFORE:
-                if self.goes_on(doc, token, layout) or index - sentence.start == 1 and is_surname(token, lexemes):
+                if self.goes_on(doc, token, layout):
                     verdict = CONTINUES
             if token.flags & LINE_BEFORE:
                 line_start = token.start
@@ -258,7 +258,7 @@ cdef class SentenceSplitter:
                 self.weights.begin(&features)
                 describe_gap(&features, doc, index, sentence, lexemes, layout.has_lines)
                 scores[index] = self.weights.total(&features)
-                breaks = scores[index] > 0
+                breaks = scores[index] > (BARE_MARGIN if self.is_sparing and is_bare_gap(doc, token) else 0)
                 if gaps:
                     rows.append(&features)
                     gaps.push_back(index)

@@ -10,16 +10,28 @@ from fastcoref._core.base.symbols import Tag
 from fastcoref._core.text.lexicon import NounClass
 from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout, Speaker
-from fastcoref._names.words import COURTESIES, EPITHETS, OFFICES, PARTICLES, plain
+from fastcoref._names.words import (
+    ALSO_SURNAMES,
+    COURTESIES,
+    EPITHETS,
+    GENERATIONS,
+    OFFICES,
+    OWNERS,
+    PARTICLES,
+    plain,
+)
 
 LONGEST_NAME, LONGEST_TEXT = 12, 200  # tokens, and characters
+LONGEST_SYLLABLE = 5  # characters
 
 _PROPER = (Tag.TAG_NNP, Tag.TAG_NNPS)
 _NOUNS = (Tag.TAG_NN, Tag.TAG_NNS)
 _ADJECTIVES = (Tag.TAG_JJ, Tag.TAG_VBN, Tag.TAG_VBG)
 _PERSON, _DATE = NounClass.CLASS_PERSON, NounClass.CLASS_DATE
+_BODIES = (NounClass.CLASS_PLACE, NounClass.CLASS_ORGANISATION)
 _RANKS = ("prime", "vice", "deputy", "chief", "lieutenant", "major", "attorney")  # before an office
 _WEEKDAYS = frozenset(f"{own}day" for own in ("Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"))
+_IN_PLACE_NAMES = frozenset(["upon", "on", "under", "le", "la", "en", "sur", "de"])
 _MARGIN = 4
 
 
@@ -60,6 +72,10 @@ class _Finder:
     def is_capital(self, token: int) -> bool:
         return token not in self.opens and self.words[token][:1].isupper()
 
+    def is_joined(self, token: int) -> bool:
+        """To the token before it, with no space."""
+        return token > 0 and self.starts[token] == self.ends[token - 1] and self.words[token] != ""
+
     def names(self) -> list[Name]:
         found, end = [], 0
         for token in self.proper:
@@ -74,18 +90,19 @@ class _Finder:
                     start = self.person_start(token, head_end)
                 else:
                     start = self.thing_start(token, head_end, end)
-                end = self.complement_end(head_end, noun_class)
+                start -= self.is_joined(start) and self.words[start - 1].isdecimal()  # "3M"
+                end = max(self.complement_end(head_end, noun_class), self.tail_end(head_end, noun_class))
                 if self.ends[end - 1] - self.starts[start] <= LONGEST_TEXT:
                     text = " ".join(self.text[self.starts[start] : self.ends[end - 1]].split())
                     is_common, is_cut = self.common[head_end - 1] > 0, self.is_cut(start, end, noun_class)
+                    while found and found[-1].end > start:  # its owner
+                        found.pop()
                     found.append(Name(start, end, head_end, text, noun_class, is_common, is_cut))
         return found
 
     def is_cut(self, start: int, end: int, noun_class: int) -> bool:
         before, after = self.words[start - 1], self.words[end]
-        if "-" in (before, after) and (
-            self.ends[start - 1] == self.starts[start] or self.ends[end - 1] == self.starts[end]
-        ):
+        if (before == "-" and self.is_joined(start)) or (after == "-" and self.is_joined(end)):
             return True
         if noun_class == _PERSON:  # a title may stand before it
             return False
@@ -95,8 +112,8 @@ class _Finder:
     def run_end(self, start: int) -> int:
         end = start + 1
         while end - start < LONGEST_NAME and end not in self.opens:
-            word, touches = self.words[end], self.starts[end] == self.ends[end - 1]
-            is_joint = word in PARTICLES or word == "&" or (word == "-" and touches)
+            word = self.words[end]
+            is_joint = word in PARTICLES or word == "&" or (word == "-" and self.is_joined(end))
             if is_joint and self.is_capital(end + 1):
                 end += 2
             elif word in PARTICLES and self.words[end + 1] in (*PARTICLES, "-") and self.is_capital(end + 2):
@@ -115,11 +132,31 @@ class _Finder:
                 break
         return end
 
+    def tail_end(self, end: int, noun_class: int) -> int:
+        """As in "King, Jr.", "Jong-un", "COVID-19" and "Stratford-upon-Avon", but not "Obama-era rules"."""
+        mark, word = self.words[end : end + 2]
+        if mark == "," and plain(word) in GENERATIONS:
+            return end + 2
+        if mark != "-" or not (self.is_joined(end) and self.is_joined(end + 1)):
+            return end
+        if self.words[end + 2] == "-" and word in _IN_PLACE_NAMES and self.is_capital(end + 3):
+            return end + 4
+        is_modifier = self.tags[end + 1] in _ADJECTIVES or self.tags[end + 2] in _NOUNS + _ADJECTIVES
+        is_syllable = noun_class == _PERSON and word.isalpha() and len(word) <= LONGEST_SYLLABLE
+        return end + 2 if word.isdecimal() or (is_syllable and not is_modifier) else end
+
+    def is_title(self, token: int, end: int) -> bool:
+        """ "King" is none in "Martin Luther King Jr.", nor is "Bishop" in "Sarah Bishop Smith"."""
+        word = plain(self.words[token])
+        if (word not in OFFICES and word not in COURTESIES) or plain(self.words[token + 1]) in GENERATIONS:
+            return False
+        return word not in ALSO_SURNAMES or not self.sexes[token - 1] or end > token + 2
+
     def person_start(self, start: int, end: int) -> int:
         if end - start == 1:
             return start
         words = list(map(plain, self.words[start:end]))
-        offices = [place for place, word in enumerate(words[:-1]) if word in OFFICES or word in COURTESIES]
+        offices = [token - start for token in range(start, end - 1) if self.is_title(token, end)]
         first = 0
         if offices and words[last := offices[-1]] in OFFICES:
             first = last + 1 if len(words) - last > 2 else last - (last > 0 and words[last - 1] in _RANKS)
@@ -145,7 +182,21 @@ class _Finder:
             if tag not in _NOUNS and not (tag in _ADJECTIVES and is_telling):
                 break
             start -= 1
-        return start
+        return self.owner_start(start, end)
+
+    def owner_start(self, start: int, end: int) -> int:
+        """An owner is part of "St. Mary's Hospital" and "King's College", and not of "Spain's Parliament"."""
+        owner = start - 2
+        if (
+            self.tags[start - 1] != Tag.TAG_POS
+            or not self.common[start]
+            or not self.words[owner][:1].isupper()
+        ):
+            return start
+        is_saint = plain(self.words[owner - 1]) in ("st", "saint")
+        is_known = is_saint or plain(self.words[owner]) in OWNERS
+        is_alone = end - start == 1 and self.classes[owner] == _PERSON and self.classes[start] in _BODIES
+        return owner - is_saint if is_known or (is_alone and not self.is_capital(owner - 1)) else start
 
     def complement_end(self, head_end: int, noun_class: int) -> int:
         """ "The Duke of York" has one, and "Smith of Ohio" has none."""

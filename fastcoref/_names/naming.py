@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from fastcoref._core.clusters.output import KINDS
 from fastcoref._core.mentions.candidates import Form
+from fastcoref._core.text.lexicon import NounClass
 from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
-from fastcoref._names.finding import LONGEST_TEXT, Name, Names, may_be_name, names_in
-from fastcoref._names.words import ROLES, core_of, shortens
+from fastcoref._names.finding import LONGEST_NAME, LONGEST_TEXT, Name, Names, may_be_name, names_in
+from fastcoref._names.words import ROLES, TITLE_WORDS, core_of, shortens
 from fastcoref._util.arrays import Array
 
 RARE_NAME = 10  # times rarer than the entity's commonest name
 DESCRIPTIONS_PER_NAME = 20  # with more, as for a book's "my aunt", the names are strays
 
 _NAME, _NOMINAL, _PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
+_NEVER_NUMBERED = (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY)
 
 
 class Place(NamedTuple):
@@ -42,7 +44,9 @@ def name_of(place: Place, layout: Layout, names: Names) -> Name | None:
     if form == Form.FORM_COORDINATION:  # unless "and" is inside the name
         is_whole = name is not None and name.start < head_end and name.end >= end - 1 > head_start
         return name if name and is_whole and {"and", "&"} & {*name.text.split()} else None
-    if name is not None and start <= name.head_end - 1 and head_start < name.head_end <= end:
+    if whole := _numbered(place, layout) or _title(place, layout):
+        return whole
+    if name is not None and start < name.head_end <= end:
         return name
     if kind == _NAME:
         return _cut(layout, head_start, head_end, noun_class)
@@ -52,6 +56,33 @@ def name_of(place: Place, layout: Layout, names: Names) -> Name | None:
         name is not None and name.start == after and name.end <= end and name.noun_class == noun_class
     )
     return name if is_apposed and (after == head_end or _ends_phrase(layout, name, end)) else None
+
+
+def _numbered(place: Place, layout: Layout) -> Name | None:
+    """ "Apollo 11" and "the iPhone 15". Only the mention tells such a number from a score or a count."""
+    start, end = place.token_start, place.token_end
+    if place.entity_type in _NEVER_NUMBERED or not layout.spelled(end - 1, end).isdecimal():
+        return None
+    words = layout.words(start, end)
+    start += words[0].lower() == "the"
+    own = words[start - end : -1]
+    return _cut(layout, start, end, place.entity_type) if own and not any(map(_is_small, own)) else None
+
+
+def _title(place: Place, layout: Layout) -> Name | None:
+    """Of a work, such as "The Catcher in the Rye"."""
+    if place.entity_type != NounClass.CLASS_ABSTRACT or place.kind != _NAME:
+        return None
+    start, end = place.token_start, min(place.token_end, place.token_start + LONGEST_NAME)
+    words = layout.words(start, end)
+    own = words[words[0].lower() == "the" :]
+    small = [word for word in own if _is_small(word)]
+    is_title = bool(small) and TITLE_WORDS.issuperset(small) and not (_is_small(own[0]) or _is_small(own[-1]))
+    return _cut(layout, end - len(own), end, place.entity_type) if is_title else None
+
+
+def _is_small(word: str) -> bool:
+    return word == word.lower()
 
 
 def _ends_phrase(layout: Layout, name: Name | None, end: int) -> bool:

@@ -27,7 +27,11 @@ EPITHETS = _listed(
     "poor dear dearest darling little young old good sweet lovely beloved honest my our your his her "
     "their oh o ah all both even only the a an this that but and yes no well why hi hello hey thanks"
 )
+ALSO_SURNAMES = _listed("bishop duke earl judge king lord major pope prince singer")
+GENERATIONS = _listed("jr sr ii iii iv")
+OWNERS = _listed("king queen prince people children women men citizens workers veterans")  # "People's Party"
 PARTICLES = _listed("al bin ibn da de del della der di du el la le van von y")
+TITLE_WORDS = _listed("a and at for from in of on the to with without")
 ROLES = _listed("q a speaker interviewer interviewee host guest caller agent customer user assistant")
 COMPANY_ENDINGS = _listed("inc ltd llc plc corp co gmbh ag sa")
 _UNSPOKEN = _listed("of for and the on in at &")

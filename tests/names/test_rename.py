@@ -24,6 +24,13 @@ def test_a_name_in_no_cluster_goes_too(resolver):
     )
 
 
+def test_a_plural_or_a_name_without_its_marks_is_a_leftover(resolver):
+    text, leftovers = resolver.resolve("Tom O'Neil met Ida Berg. The Bergs wrote to @oneil.").rename(
+        {"Tom O'Neil": "P1", "Ida Berg": "P2"}
+    )
+    assert [text[slice(*span)] for span in leftovers] == ["Bergs", "oneil"]
+
+
 def test_markup_stays_whole(resolver):
     result = resolver.resolve('<p><b>Ida</b> Quist wrote <a href="/quist">this</a>.</p>', markup="html")
     text, leftovers = result.rename({"Ida Quist": "<P1>"})

@@ -113,3 +113,16 @@ def test_a_damaged_array_is_refused(arrays, name):
 def test_a_treebank_with_nothing_to_learn_is_refused():
     with pytest.raises(InputError, match="more sentences"):
         train_splitter([document(["just one"])], lexicon_arrays())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dr. Marie Curie met Albert Einstein in Brussels.",
+        "Vincent van Gogh, Leonardo da Vinci and others.",
+        "Siti Masitha Soeparno is a politician.",
+        "The Malaysian Squash Tour comprises several events.",
+    ],
+)
+def test_a_name_is_not_taken_for_a_heading(resolver, text):
+    assert len(resolver.resolve(text).sentences) == 1
