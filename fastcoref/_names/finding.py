@@ -155,6 +155,10 @@ class _Finder:
     def person_start(self, start: int, end: int) -> int:
         if end - start == 1:
             return start
+        if self.words[start - 1] in ("of", "for", "to") and not self.sexes[start]:  # "of State Ann Lee"
+            first_names = (token for token in range(start + 1, end - 1) if self.sexes[token])
+            if plain(self.words[start - 2]) in OFFICES and (first_name := next(first_names, None)):
+                return first_name
         words = list(map(plain, self.words[start:end]))
         offices = [token - start for token in range(start, end - 1) if self.is_title(token, end)]
         first = 0

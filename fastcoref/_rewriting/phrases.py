@@ -17,6 +17,7 @@ LONGEST_REPLACEMENT = 200  # characters
 _NOUN_TAGS = (Tag.TAG_NN, Tag.TAG_NNS, *PROPER_TAGS)
 _FINITE_TAGS = (Tag.TAG_VBD, Tag.TAG_VBP, Tag.TAG_VBZ, Tag.TAG_MD)
 _BRACKET_TAGS = (Tag.TAG_OPEN_BRACKET, Tag.TAG_CLOSE_BRACKET, Tag.TAG_OPEN_QUOTE, Tag.TAG_CLOSE_QUOTE)
+_QUOTES = ('"', "“", "”")
 # "Every sailor folded his hammock" has no one sailor to name.
 _BINDERS = frozenset(
     ["any", "each", "either", "every", "neither", "no", "what", "whatever", "which", "whose"]
@@ -46,10 +47,11 @@ def phrases_of(cluster: Cluster, rows: Sequence[Row], words: Words) -> dict[int,
             cluster.name if cluster.name in texts else next(own for own in cluster.aliases if own in texts)
         )
         number, name = next(item for item in named.items() if item[1].text == usual)
-        has_article = name.start > rows[number].token_start and words.lower(name.start - 1) in (
-            "the",
-            "a",
-            "an",
+        has_article = any(  # as a modifier, "United States" has none
+            own.text == usual
+            and own.start > rows[other].token_start
+            and words.lower(own.start - 1) in (("the", "a", "an") if other == number else ("the",))
+            for other, own in named.items()
         )
         phrase = Phrase("the" if has_article else "", name.start, name.end, True)
         forms = {text for text in texts if shortens(text, name.text) or shortens(name.text, text)}
@@ -76,7 +78,7 @@ def _phrase(row: Row, words: Words) -> Phrase | None:
 def _coordination(row: Row, words: Words) -> Phrase | None:
     start, end = row.token_start, row.token_end - (words.tags[row.token_end - 1] == Tag.TAG_POS)
     start += words.lower(start) == "both"
-    if end - start > LONGEST_COORDINATION or _holds(words, start, end, _FINITE_TAGS + _BRACKET_TAGS):
+    if end - start > LONGEST_COORDINATION or _is_unwieldy(words, start, end):
         return None
     return _with_article(words, start, end)
 
@@ -89,8 +91,10 @@ def _description(row: Row, words: Words) -> Phrase | None:
             return None
         end = row.head_token_end
         end += end < row.token_end and words.tags[end] == Tag.TAG_CD  # "player three"
-    if end - start <= LONGEST_PHRASE and not _holds(words, start, end, _FINITE_TAGS + _BRACKET_TAGS):
+    if end - start <= LONGEST_PHRASE and not _is_unwieldy(words, start, end):
         return _with_article(words, start, end)
+    if _is_unwieldy(words, row.head_token_end, end):
+        end = row.head_token_end
     start = row.head_token_start
     while start > row.token_start and words.labels[start - 1] == Label.DEP_COMPOUND and end - start < 3:
         start -= 1
@@ -126,5 +130,9 @@ def _with_article(words: Words, start: int, end: int) -> Phrase:
     return Phrase("", start, end, False)
 
 
-def _holds(words: Words, start: int, end: int, tags: tuple[int, ...]) -> bool:
-    return any(tag in tags for tag in words.tags[start:end])
+def _is_unwieldy(words: Words, start: int, end: int) -> bool:
+    """With a clause, a bracket or a quotation mark, which a cut would leave open."""
+    return any(
+        words.tags[token] in _FINITE_TAGS + _BRACKET_TAGS or words.written(token) in _QUOTES
+        for token in range(start, end)
+    )

@@ -11,7 +11,7 @@ from fastcoref._core.text.lexicon import Gender
 from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention, loose_mention
-from fastcoref._names.finding import names_in
+from fastcoref._names.finding import Name, names_in
 from fastcoref._names.naming import name_of, places_of
 from fastcoref._names.words import core_of, shortens
 from fastcoref._splits import SplitAntecedent
@@ -27,7 +27,7 @@ from .wording import Wording
 from .words import NAME, PRONOUN, Words, read_rows
 
 # The share of such names in GUM train that are their cluster's, by `benchmarks/names.py --split train`.
-OF_A_SHORT_NAME = 0.91
+OF_A_SHORT_NAME = 0.92
 
 
 class Proposal(NamedTuple):
@@ -38,6 +38,14 @@ class Proposal(NamedTuple):
     row: int | None  # that it is, or is part of
     verbs: tuple[tuple[Mention, str], ...] = ()  # that change with it
     members: tuple[Mention, ...] = ()  # of a split antecedent
+
+
+def _needs_more(short: str, full: str, *, is_person: bool) -> bool:
+    """One word of a person's name, an acronym, or a first word. "Oslo" is not "Radio Oslo"."""
+    own = [word for word in core_of(short) if len(word) > 1]
+    if len(own) != 1 or not shortens(short, full) or shortens(full, short):
+        return False
+    return is_person or own[0] == core_of(full)[0] or own[0] not in core_of(full)
 
 
 class Proposer:
@@ -87,14 +95,14 @@ class Proposer:
             short = {
                 name
                 for name in cluster.aliases
-                if shortens(name, full) and not shortens(full, name)
+                if _needs_more(name, full, is_person=cluster.entity_type == "person")
                 if all(
                     own in cluster.aliases or not shortens(name, own)
                     for own in holders.get(core_of(name)[-1], ())
                 )
             }
             for mention, name in borne:
-                if source and name and name.text in short:
+                if source and name and name.text in short and not self._runs_on(name, full):
                     tokens = name.start, name.end
                     is_whole = tokens == (mention.token_start, mention.token_end)
                     own_mention = mention if is_whole else loose_mention(self._layout, tokens, tokens, NAME)
@@ -103,6 +111,18 @@ class Proposer:
                         text = text[0].upper() + text[1:]
                     for proposal in self._proposal(own_mention, source, text, OF_A_SHORT_NAME):
                         yield proposal._replace(row=mention._row)
+
+    def _runs_on(self, name: Name, full: str) -> bool:
+        """Whether the words beside it may be more of a name."""
+        before, after = (
+            "".join(self._layout.words(max(token, 0), token + 1)) for token in (name.start - 1, name.end)
+        )
+        is_modifier = after.istitle() and self._layout.sentence_of(name.end) == self._layout.sentence_of(
+            name.start
+        )
+        return (
+            name.is_cut or is_modifier or after in ("-", "of") or not {before, after}.isdisjoint(full.split())
+        )
 
     def _article(self, source: Mention, cluster: Cluster, start: int) -> str:
         """ "WHO said" becomes "The World Health Organization said"."""

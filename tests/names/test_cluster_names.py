@@ -41,6 +41,15 @@ def test_a_name_is_bare(marked, name):
     assert cluster.name == name
 
 
+def test_the_end_of_an_office_is_no_first_name(resolver):
+    [row] = [
+        own
+        for own in fastcoref.entities([resolver.resolve("We met Secretary of State Laura Quist.")])
+        if "Quist" in own["name"]
+    ]
+    assert row["name"] == "Laura Quist"
+
+
 def test_aliases_are_counted_whatever_their_case():
     [cluster] = with_clusters(
         "[Ann Berg] won.\n\n[BERG] SPEAKS\n\nThen [Berg] left, and [she] slept."

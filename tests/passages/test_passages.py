@@ -91,6 +91,8 @@ def test_passages_cover_the_prose_within_their_limit(resolver, markup):
             "[Ann Berg] left.\n\nOnce [she] woke, [Ann Berg] ate.",
             "Ann Berg left.\n\nOnce she woke, Ann Berg ate.",
         ),
+        ("[Radio Oslo] closed.\n\nWe left [Oslo].", "Radio Oslo closed.\n\nWe left Oslo."),
+        ("[Ann Berg] won.\n\nThe [Berg] Prize is new.", "Ann Berg won.\n\nThe Berg Prize is new."),
     ],
 )
 def test_spare_rewriting_names_an_entity_once_in_a_paragraph(marked, expected):

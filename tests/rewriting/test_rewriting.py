@@ -55,6 +55,11 @@ def test_the_users_cases(data):
         ("[1 Python] is a language. I use [1 it].", "Python is a language. I use Python."),
         ("[1 Water] is scarce. I save [1 it].", "Water is scarce. I save water."),
         ("We chose Rust. [1 Rust] is fast. I use [1 it].", "We chose Rust. Rust is fast. I use Rust."),
+        (
+            "[1 United Nations] staff left. [1 The United Nations] shut [1 its] office.",
+            "United Nations staff left. The United Nations shut the United Nations' office.",
+        ),
+        ('[1 The crew of the "Ada"] left. [1 They] swam.', 'The crew of the "Ada" left. The crew swam.'),
         ("[1 Ann] came. WE SAW [1 HER] .", "Ann came. WE SAW ANN ."),
         ("[1 Mrs.\nLind] left, and [1 she] wept.", "Mrs.\nLind left, and Mrs. Lind wept."),
         ("[1 Ann's] dog died. [1 She] wept.", "Ann's dog died. Ann wept."),
