@@ -11,7 +11,6 @@ import fastcoref
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._engine.encoder import EncoderScorer, encoder_joining
-from fastcoref._engine.linking import MASKED
 from fastcoref._engine.scoring import Scored, ScoredOnce
 from fastcoref._store.encoder_settings import EncoderSettings
 from fastcoref._store.settings import Decoding
@@ -59,12 +58,11 @@ def in_floats(student: Student, scorer: EncoderScorer, doc: Doc, least: float) -
 
 def in_integers(scorer: EncoderScorer, doc: Doc, least: float) -> ScoredOnce:
     """Without the further candidates that the rules for speakers and names add, which PyTorch lacks."""
-    scored = (reading := scorer.read(doc)).score(heads := reading.heads())
-    is_added = scored.head_scores <= least * SCORE_ONE
-    touches = np.repeat(is_added, np.diff(scored.bounds)) | is_added[scored.antecedents]
-    return ScoredOnce(
-        reading, heads, scored._replace(link_scores=np.where(touches, np.int32(MASKED), scored.link_scores))
-    )
+    reading = scorer.read(doc)
+    scored = reading.score(heads := reading.heads())
+    own = scored.candidates.array()[scored.head_scores > least * SCORE_ONE]
+    given = heads.replaced_by(dict.fromkeys(own[["start", "end"]].tolist()))
+    return ScoredOnce(reading, given, reading.score(given))
 
 
 def main() -> None:

@@ -104,6 +104,8 @@ class _Finder:
         before, after = self.words[start - 1], self.words[end]
         if (before == "-" and self.is_joined(start)) or (after == "-" and self.is_joined(end)):
             return True
+        if before == "&" or after == "&":
+            return True
         if noun_class == _PERSON:  # a title may stand before it
             return False
         follows_capital = start not in self.opens and self.is_capital(start - 1) and before != "The"

@@ -12,7 +12,16 @@ from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
 from fastcoref._names.finding import Name, names_in
 from fastcoref._names.naming import Naming, places_of
-from fastcoref._names.words import COURTESIES, OFFICES, acronyms_of, core_of, is_acronym, plain, shortens
+from fastcoref._names.words import (
+    COMPANY_ENDINGS,
+    COURTESIES,
+    OFFICES,
+    acronyms_of,
+    core_of,
+    is_acronym,
+    plain,
+    shortens,
+)
 from fastcoref._util.arrays import Array
 
 _PERSON, _PLACE = NounClass.CLASS_PERSON, NounClass.CLASS_PLACE
@@ -58,7 +67,8 @@ def _found(layout: Layout, rows: Array) -> list[Local]:
         for own in names_in(layout).all
         if own.start not in taken
     ]
-    return [own for own in found if own.core and own.noun_class not in _NO_ENTITIES and len(own.name) > 1]
+    named = (own for own in found if len(own.name) > 1 and not COMPANY_ENDINGS.issuperset(own.core))
+    return [own for own in named if own.noun_class not in _NO_ENTITIES]
 
 
 def _is_too_vague(own: Local, layout: Layout) -> bool:
@@ -66,8 +76,8 @@ def _is_too_vague(own: Local, layout: Layout) -> bool:
     if own.names and all(name.is_cut for name, _ in own.names):
         return True
     if len(own.core) > 1:
-        is_office = (own.core[0] in _TITLES and own.core[1] == "of") or own.core[-1] in OFFICES
-        return own.noun_class == _PERSON and is_office
+        is_titled = own.noun_class == _PERSON and own.core[0] in _TITLES and own.core[1] == "of"
+        return is_titled or own.core[-1] in OFFICES
     if own.noun_class == _PERSON or not own.names:
         return not is_acronym(own.name) or not own.names
     name = own.names[0][0]

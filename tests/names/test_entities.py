@@ -45,6 +45,15 @@ def test_the_rule_of_merging(resolver):
         }
 
 
+def test_an_office_or_a_company_ending_joins_nobody(resolver):
+    texts = {
+        name: f"They made her Attorney General, and she sued Smith, Judd, Inc. in {name}." for name in "ab"
+    }
+    rows = table(resolver, texts)
+    assert [row["n_documents"] for row in rows if row["name"] == "Attorney General"] == [1, 1]
+    assert "Inc." not in {row["name"] for row in rows}
+
+
 def test_the_order_of_the_documents_changes_nothing(resolver):
     expected = table(resolver, occurrences=False)
     assert len({row["id"] for row in expected}) == len(expected) and "occurrences" not in expected[0]
