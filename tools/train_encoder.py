@@ -54,9 +54,9 @@ N_GENERATED = 100_000
 GLOVE_SCALE = 0.4
 ENDINGS = {"medium": "", "small": "-small"}  # of the shipped models' names
 SHARES = {
-    "taught": 0.3,
+    "taught": 0.46,
     "passages": 0.04,
-    "further": 0.42,
+    "further": 0.26,
     "gold": 0.05,
     "gap": 0.04,
     "litbank": 0.02,
