@@ -77,7 +77,7 @@ class _Finder:
         return token > 0 and self.starts[token] == self.ends[token - 1] and self.words[token] != ""
 
     def names(self) -> list[Name]:
-        found, end = [], 0
+        found, end = list[Name](), 0
         for token in self.proper:
             if (
                 token >= end
