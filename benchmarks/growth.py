@@ -214,6 +214,24 @@ def _(shape, n):
     return hinted(document, mentions=[span for cluster in document.clusters for span in cluster])
 
 
+def ignoring(n):
+    document = annotated("{Anna|a} sold {her|a} van {XX|b}. ", n)
+    kept, ignored = document.clusters
+    return hinted(Document(document.text, clusters=[kept]), ignore=ignored)
+
+
+add("ignore", "a span a sentence", ignoring)
+add(
+    "markup",
+    "Markdown",
+    lambda n: hinted(annotated("- {Anna|a} sold *{her|a}* van.\n", n), markup="markdown"),
+)
+add(
+    "markup",
+    "HTML",
+    lambda n: hinted(annotated("<p>{Anna|a} sold <b>{her|a}</b> van.</p>", n), markup="html"),
+)
+add("narrator", "one entity", lambda n: hinted(annotated("{I|a} lost {my|a} way. ", n), narrator="Ida"))
 add("speakers", "a speaker a turn", turns)
 add("genders", "a name a sentence", partial(cast, is_in_text=True))
 add("genders", "names that the text lacks", partial(cast, is_in_text=False), 2000)
@@ -280,6 +298,10 @@ READINGS = {
         lambda result: (result.rewrite(nominals=True), result.replacements(nominals=True)),
         is_rewritten,
     ),
+    "passage, passages": (
+        lambda result: [*result.passages(50), result.passage(0, len(result.text))],
+        lambda result, answer: answer[-2].end == len(result.text.rstrip()) <= answer[-1].end,
+    ),
     "to_document": (Resolution.to_document, lambda result, document: document.clusters == result.spans()),
     "to_records": (
         Resolution.to_records,
@@ -310,6 +332,37 @@ def reading(call, check, repeats, shape, n):
 
 for calls, (call, check) in READINGS.items():
     on(shapes.RESULT_SHAPES, calls)(partial(reading, call, check, 10 if calls in QUICK else 1))
+
+
+def renaming(result):
+    return result.rename({own: f"P{own.id}" for own in result.clusters}).text
+
+
+def plurals(n):
+    return annotated("{Mrs. N|a#} met Tom. Both were late.\n\n", n)
+
+
+def found_in(attribute, shape, n):
+    result = copy.copy(resolved(shape, n))
+    return partial(getattr, result, attribute), lambda found: len(found) >= FOUND * n
+
+
+def names_of(result):
+    return [own.name in own.aliases for own in result.clusters]
+
+
+on([prose, one_entity], "name", "aliases")(partial(reading, names_of, lambda _, named: any(named), 1))
+on([shapes.quotations], "quotations")(partial(found_in, "quotations"))
+on([plurals], "split_antecedents")(partial(found_in, "split_antecedents"))
+on([shapes.quotations], "rename")(partial(reading, renaming, lambda _, text: "said P1." in text, 1))
+on([many_entities], "entities")(
+    partial(
+        reading,
+        lambda own: fastcoref.entities([own]),
+        lambda own, rows: len(rows) >= FOUND * own.text.count("van"),
+        1,
+    )
+)
 
 
 @on(shapes.RESULT_SHAPES, "from_dict")
@@ -443,6 +496,21 @@ def scoring_itself(match, shape, n):
 
 for match in ("exact", "head"):
     on([prose, short_documents], f"score: match={match}")(partial(scoring_itself, match))
+
+
+def comparing(n):
+    documents = short_documents(n)
+    return partial(fastcoref.compare, documents, documents, documents), lambda own: own["difference"] == 0
+
+
+def aligning(n):
+    result = resolved(prose, n)
+    key = [Document(sentences=result.sentences)]
+    return lambda: list(fastcoref.align(key, [result])), lambda own: own[0].clusters == result.token_spans()
+
+
+add("compare", "short documents", comparing)
+add("align", "prose", aligning)
 
 
 def training(n):

@@ -9,7 +9,7 @@ from ..base.symbols cimport (
 )
 from ..base.vector cimport vector
 from ..mentions.candidates cimport (
-    FORM_HE, FORM_I, FORM_SHE, FORM_THEY, FORM_WE, KIND_PRONOUN, NUMBER_SINGULAR, Traits, persons_differ,
+    FORM_HE, FORM_I, FORM_SHE, FORM_THEY, FORM_WE, KIND_NAME, KIND_PRONOUN, NUMBER_SINGULAR, Traits, persons_differ,
 )
 from ..text.lexicon cimport CLASS_PERSON, GENDER_FEMALE, GENDER_MALE
 from ..text.words cimport classify_word
@@ -61,8 +61,22 @@ cdef inline int32_t subject_of(States states, const vector[Traits]& traits, int3
     return NONE
 
 
-cdef inline void bind(States states, vector[Traits]& traits, vector[int32_t]& subjects) noexcept nogil:
-    """A plain object is not its subject. `subjects` gets that of each reflexive, which is."""
+cdef inline int32_t owner_of(
+    States states, const vector[Traits]& traits, int32_t index, const int32_t* best_links
+) noexcept nogil:
+    """In "Mrs. Lind sold her van", where that sentence introduces her. Of somebody known, "took her hand" is common."""
+    cdef int32_t number, end = subject_end(states, traits[index].head.anchor)
+    for number in range(max(0, index - NESTED_REACH), index):
+        if traits[number].end == end and traits[number].kind == KIND_NAME and best_links[number] == NONE:
+            if is_one_person(&traits[number]) and states.opens_sentence(traits[number].start):
+                return number
+    return NONE
+
+
+cdef inline void bind(
+    States states, vector[Traits]& traits, const int32_t* best_links, vector[int32_t]& subjects
+) noexcept nogil:
+    """A plain object is not its subject. `subjects` gets that of each reflexive or owner's possessive, which is."""
     cdef int32_t index, subject
     for index in range(<int32_t>traits.size()):
         if traits[index].form in (FORM_HE, FORM_SHE, FORM_THEY):
@@ -71,6 +85,8 @@ cdef inline void bind(States states, vector[Traits]& traits, vector[int32_t]& su
                 subjects[index] = subject
             elif subject != NONE:
                 traits[index].apart_from = subject + 1
+            elif traits[index].form != FORM_THEY and states.tags[traits[index].head.anchor] == TAG_PRP_POSSESSIVE:
+                subjects[index] = owner_of(states, traits, index, best_links)
 
 
 cdef inline bint are_apart(const Traits* earlier, const Traits* later) noexcept nogil:

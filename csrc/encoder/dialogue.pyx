@@ -280,7 +280,7 @@ cdef int read_dialogue(
         find_speakers(&talk, found, weights, rows, listed)
     if found.doc.cast is not None:
         read_cast(&talk.cast, states, found.doc.cast)
-    bind(states, found.traits, subjects)
+    bind(states, found.traits, talk.best_links.data(), subjects)
     name_parties(&talk, found)
     complete_names(states, found.traits, talk.best_links.data())
     expand_acronyms(states, found)
