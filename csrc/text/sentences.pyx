@@ -248,9 +248,8 @@ cdef class SentenceSplitter:
             token = &doc.tokens[index]
             extend(&sentence, doc, token - 1, lexemes)
             verdict = self.judge(doc, token, layout, line_start)
-            if verdict == DOUBTFUL and self.is_sparing and not token.flags & LINE_BEFORE:
-                if self.goes_on(doc, token, layout):
-                    verdict = CONTINUES
+            if verdict == DOUBTFUL and self.is_sparing and self.goes_on(doc, token, layout):
+                verdict = CONTINUES
             if token.flags & LINE_BEFORE:
                 line_start = token.start
             breaks = verdict == BREAKS
@@ -304,6 +303,8 @@ cdef class SentenceSplitter:
     cdef inline bint goes_on(self, Doc doc, const Token* token, Layout layout) noexcept nogil:
         """Within a line. Only a text with no line breaks has headings that run into the next sentence."""
         cdef const Token* left = token - 1
+        if token.flags & LINE_BEFORE:
+            return False
         if left.flags & HAS_LETTER and doc.character(left.end - 1) != c".":
             return layout.has_lines or not left.flags & CAPITALISED and self.open_words.find(left.norm) != NOT_FOUND
         return initial(doc, left) in (c",", c"(") and left.end - left.start == 1

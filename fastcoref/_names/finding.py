@@ -23,12 +23,13 @@ from fastcoref._names.words import (
 
 LONGEST_NAME, LONGEST_TEXT = 12, 200  # tokens, and characters
 LONGEST_SYLLABLE = 5  # characters
+BODIES = (NounClass.CLASS_PLACE, NounClass.CLASS_ORGANISATION)
+NO_ENTITIES = (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY)
 
 _PROPER = (Tag.TAG_NNP, Tag.TAG_NNPS)
 _NOUNS = (Tag.TAG_NN, Tag.TAG_NNS)
 _ADJECTIVES = (Tag.TAG_JJ, Tag.TAG_VBN, Tag.TAG_VBG)
 _PERSON, _DATE = NounClass.CLASS_PERSON, NounClass.CLASS_DATE
-_BODIES = (NounClass.CLASS_PLACE, NounClass.CLASS_ORGANISATION)
 _RANKS = ("prime", "vice", "deputy", "chief", "lieutenant", "major", "attorney")  # before an office
 _WEEKDAYS = frozenset(f"{own}day" for own in ("Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"))
 _IN_PLACE_NAMES = frozenset(["upon", "on", "under", "le", "la", "en", "sur", "de"])
@@ -201,7 +202,7 @@ class _Finder:
             return start
         is_saint = plain(self.words[owner - 1]) in ("st", "saint")
         is_known = is_saint or plain(self.words[owner]) in OWNERS
-        is_alone = end - start == 1 and self.classes[owner] == _PERSON and self.classes[start] in _BODIES
+        is_alone = end - start == 1 and self.classes[owner] == _PERSON and self.classes[start] in BODIES
         return owner - is_saint if is_known or (is_alone and not self.is_capital(owner - 1)) else start
 
     def complement_end(self, head_end: int, noun_class: int) -> int:

@@ -10,7 +10,7 @@ from fastcoref._core.mentions.candidates import Form
 from fastcoref._core.text.lexicon import NounClass
 from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
-from fastcoref._names.finding import Name, names_in
+from fastcoref._names.finding import BODIES, NO_ENTITIES, Name, names_in
 from fastcoref._names.naming import Naming, places_of
 from fastcoref._names.words import (
     COMPANY_ENDINGS,
@@ -25,8 +25,6 @@ from fastcoref._names.words import (
 from fastcoref._util.arrays import Array
 
 _PERSON, _PLACE = NounClass.CLASS_PERSON, NounClass.CLASS_PLACE
-_NO_ENTITIES = (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY)
-_BODIES = (_PLACE, NounClass.CLASS_ORGANISATION)
 _MODIFIERS = (Tag.TAG_DT, Tag.TAG_JJ, Tag.TAG_VBN, Tag.TAG_POS, Tag.TAG_CD, Tag.TAG_PRP_POSSESSIVE)
 _OPENING_MARKS = ('"', "“", "‘")
 _TITLES = COURTESIES | OFFICES
@@ -68,7 +66,7 @@ def _found(layout: Layout, rows: Array) -> list[Local]:
         if own.start not in taken
     ]
     named = (own for own in found if len(own.name) > 1 and not COMPANY_ENDINGS.issuperset(own.core))
-    return [own for own in named if own.noun_class not in _NO_ENTITIES]
+    return [own for own in named if own.noun_class not in NO_ENTITIES]
 
 
 def _is_too_vague(own: Local, layout: Layout) -> bool:
@@ -86,7 +84,7 @@ def _is_too_vague(own: Local, layout: Layout) -> bool:
         return True
     if name.is_common:  # "the Council", but not "Apple"
         is_modified = name.start > 0 and notes_for(layout).tokens["tag"][name.start - 1] in _MODIFIERS
-        return not is_acronym(own.name) and (is_modified or own.noun_class not in _BODIES)
+        return not is_acronym(own.name) and (is_modified or own.noun_class not in BODIES)
     return own.noun_class != _PLACE and bool(notes_for(layout).tokens["sex"][name.end - 1])
 
 

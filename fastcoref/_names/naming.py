@@ -9,7 +9,15 @@ from fastcoref._core.mentions.candidates import Form
 from fastcoref._core.text.lexicon import NounClass
 from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
-from fastcoref._names.finding import LONGEST_NAME, LONGEST_TEXT, Name, Names, may_be_name, names_in
+from fastcoref._names.finding import (
+    LONGEST_NAME,
+    LONGEST_TEXT,
+    NO_ENTITIES,
+    Name,
+    Names,
+    may_be_name,
+    names_in,
+)
 from fastcoref._names.words import ROLES, TITLE_WORDS, core_of, shortens
 from fastcoref._util.arrays import Array
 
@@ -17,7 +25,6 @@ RARE_NAME = 10  # times rarer than the entity's commonest name
 DESCRIPTIONS_PER_NAME = 20  # with more, as for a book's "my aunt", the names are strays
 
 _NAME, _NOMINAL, _PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
-_NEVER_NUMBERED = (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY)
 
 
 class Place(NamedTuple):
@@ -61,7 +68,7 @@ def name_of(place: Place, layout: Layout, names: Names) -> Name | None:
 def _numbered(place: Place, layout: Layout) -> Name | None:
     """ "Apollo 11" and "the iPhone 15". Only the mention tells such a number from a score or a count."""
     start, end = place.token_start, place.token_end
-    if place.entity_type in _NEVER_NUMBERED or not layout.spelled(end - 1, end).isdecimal():
+    if place.entity_type in NO_ENTITIES or not layout.spelled(end - 1, end).isdecimal():
         return None
     words = layout.words(start, end)
     start += words[0].lower() == "the"
