@@ -134,3 +134,44 @@ def of_file(documents, results, ending):
         "written_documents": written(documents, ending),
         "written_results": written(results, ending),
     }
+
+
+def of_named(cluster):
+    return of_cluster(cluster) | {"name": cluster.name, "aliases": [*cluster.aliases.items()]}
+
+
+def of_quotation(quotation):
+    own = {name: getattr(quotation, name) for name in ("start", "end", "text", "speaker", "confidence")}
+    return own | {"mention": span(quotation.mention), "cluster": quotation.cluster and quotation.cluster.id}
+
+
+def of_split(split):
+    return {"mention": span(split.mention), "members": [span(member) for member in split.members]}
+
+
+def of_passage(passage):
+    own = {name: getattr(passage, name) for name in ("start", "end", "text", "resolved_text", "headings")}
+    return own | {
+        "replacements": [of_replacement(made) for made in passage.replacements],
+        "unresolved": [span(mention) for mention in passage.unresolved],
+        "clusters": [of_named(cluster) for cluster in passage.clusters],
+    }
+
+
+def of_renamed(renamed):
+    return renamed.text, renamed.leftovers
+
+
+def of_second_result(result):
+    """With what 0.2.0 added. A replacement's confidence is left out, since other models had a part in it."""
+    every = {"min_confidence": 0}
+    return {
+        "text": result.text,
+        "sentences": result.sentences,
+        "clusters": [of_named(cluster) for cluster in result.clusters],
+        "quotations": [of_quotation(quotation) for quotation in result.quotations],
+        "splits": [of_split(split) for split in result.split_antecedents],
+        "rewrite": result.rewrite(**every),
+        "rewrite_persons": result.rewrite(**every, persons=True),
+        "passages": [(own.headings, own.resolved_text) for own in result.passages(size=12, **every)],
+    }

@@ -9,7 +9,7 @@ import pytest
 
 from .answers import plain
 
-FOLDER = Path(__file__).with_name("0.1.0")
+FOLDER, SECOND = (Path(__file__).with_name(release) for release in ("0.1.0", "0.2.0"))
 
 
 def content(path):
@@ -17,12 +17,18 @@ def content(path):
     return lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
 
 
-def unpickled(name):
-    return pickle.loads(content(FOLDER / name))
+def unpickled(name, folder=FOLDER):
+    return pickle.loads(content(folder / name))
 
 
-def stored(name):
-    return json.loads((FOLDER / name).read_bytes())
+def twice(name, folder=FOLDER):
+    """As it was stored, and after this version has pickled it again."""
+    yield unpickled(name, folder)
+    yield pickle.loads(pickle.dumps(unpickled(name, folder)))
+
+
+def stored(name, folder=FOLDER):
+    return json.loads((folder / name).read_bytes())
 
 
 def assert_holds(answer, expected):

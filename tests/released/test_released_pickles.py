@@ -1,24 +1,16 @@
 """The release's pickles and JSON records open, and answer as they did."""
 
-import pickle
-
 import pytest
 
 import fastcoref
 
 from . import answers
-from .stored import assert_holds, stored, unpickled, with_usual_names
+from .stored import assert_holds, stored, twice, unpickled, with_usual_names
 
 MODEL, RESOLVERS, RESULTS, OBJECTS, FILES, RECORDS = (
     stored(f"{name}.json") for name in ("model", "resolvers", "results", "objects", "files", "records")
 )
 SIMPLE = "Mrs. Okafor repaired her bicycle."
-
-
-def twice(name):
-    """As it was stored, and after this version has pickled it again."""
-    yield unpickled(name)
-    yield pickle.loads(pickle.dumps(unpickled(name)))
 
 
 @pytest.mark.parametrize("name", RESOLVERS["shipped"])
