@@ -9,7 +9,7 @@ from rewriting import head_token
 from tables import print_table
 
 import fastcoref
-from fastcoref._rewriting.proposals import Proposer
+from fastcoref._answers.rewriting.proposals import Proposer
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
 from rebuild_models import gum_files

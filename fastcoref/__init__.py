@@ -35,12 +35,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from fastcoref._entities import entities
     from fastcoref._explanation import Evidence
     from fastcoref._mentions import Cluster, Mention
     from fastcoref._passages import Passage
     from fastcoref._quotations import Quotation
     from fastcoref._resolution import Resolution
+    from fastcoref._resolution.entities import entities
     from fastcoref._resolver import Resolver, load
     from fastcoref._rewriting import Replacement
     from fastcoref._splits import SplitAntecedent
@@ -63,7 +63,7 @@ else:
         "SplitAntecedent": "_splits",
         "align": "evaluation._export",
         "compare": "evaluation._comparison",
-        "entities": "_entities",
+        "entities": "_resolution.entities",
         "load": "_resolver",
         "read": "formats",
         "read_text": "formats",

@@ -41,7 +41,7 @@ OCCURRENCE_COLUMNS = ("id", "document", "cluster", "start", "end")
 @_options.loading
 def entities(output: str, to: str | None, occurrences: str | None, aliases: str | None, **given: Any) -> None:
     """List the named entities of texts, or of what `resolve` saved."""
-    from fastcoref._entities import Register  # `--help` starts sooner without these
+    from fastcoref._answers.entities import Register  # `--help` starts sooner without these
     from fastcoref.formats._spool import Spool
 
     inputs = Inputs(given, replace(_options.reading_options(given), annotations=True))
@@ -53,7 +53,7 @@ def entities(output: str, to: str | None, occurrences: str | None, aliases: str 
     with ExitStack() as stack:
         streams = {path: stack.enter_context(open_output(path)) for path in formats}
         for result in _results(inputs, fastcoref.load(**{name: given[name] for name in _options.LOADING})):
-            found = register.add(result)
+            found = register.add(result._layout, result._rows, result.document.id)
             if occurrences is not None:
                 spool.add(found)  # an entity's id is sure only once all are known
         if inputs.failures and not inputs.n_documents:

@@ -39,7 +39,7 @@ class Batch:
     """Each step takes all the tasks, so that reading and writing do not push the model out of the cache."""
 
     def __init__(self, job: Job, resolver: "Resolver", tasks: list[Task]) -> None:
-        from fastcoref._request import Group  # the command's help starts sooner without it
+        from fastcoref._resolver.request import Group  # the command's help starts sooner without it
 
         self._job, self._tasks = job, tasks
         self._documents = [_attempt(task, parse, task.source, task.id, job.options) for task in tasks]
@@ -128,7 +128,7 @@ def _answer(job: Job, result: "Resolution", task: Task) -> Answer:
         if job.on_error == "return" and format not in (_registry.JSONL, _registry.JSON):
             records = [with_error(record, None) for record in records]
         return _as_records(job, records, task)
-    from fastcoref._tokenized import for_columns  # most runs start sooner without it
+    from fastcoref.corpus._tokenized import for_columns  # most runs start sooner without it
 
     document, notes = for_columns(result, format.name)
     return Answer([document], notes=notes)

@@ -6,7 +6,8 @@ from typing import Any
 from langchain_core.documents import Document
 from langchain_text_splitters import TextSplitter
 
-from fastcoref._passages import Passage, check_sizes
+from fastcoref._answers.passages import check_sizes
+from fastcoref._passages import Passage
 from fastcoref._resolver import Resolver, load
 
 

@@ -149,7 +149,7 @@ def python(program, *arguments):
 
 ENDLESS_KERNEL = """
 import hashlib
-from fastcoref._request import Request
+from fastcoref._resolver.request import Request
 from fastcoref.cli import main
 def resolve(*_):
     threading.Timer(0.05, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()

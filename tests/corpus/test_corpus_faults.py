@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fastcoref._request import Request
+from fastcoref._resolver.request import Request
 from fastcoref._util import parallel
 from fastcoref.corpus import _engines, _sink, _work
 from fastcoref.formats import _registry

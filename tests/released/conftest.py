@@ -27,7 +27,7 @@ def empty_folder(tmp_path, monkeypatch):
 def released_threshold(monkeypatch):
     """The default has risen since the answers were stored. The changelog gives this value."""
     for name in ("SPARSE_MIN_CONFIDENCE", "ENCODER_MIN_CONFIDENCE"):
-        monkeypatch.setattr(f"fastcoref._rewriting.plan.{name}", 0.5)
+        monkeypatch.setattr(f"fastcoref._answers.rewriting.plan.{name}", 0.5)
 
 
 @pytest.fixture

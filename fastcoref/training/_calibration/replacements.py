@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import expit
 
+from fastcoref._answers.rewriting.evidence import survey_of
 from fastcoref._engine.scoring import notes_of
 from fastcoref._layout import Layout
 from fastcoref._mentions import clusters_in
-from fastcoref._rewriting.evidence import survey_of
 from fastcoref._store.settings import N_PANEL_FEATURES, N_REPLACEMENT_FEATURES
 from fastcoref._util.arrays import Array
 from fastcoref.training._calibration.confidence import Output

@@ -1,4 +1,4 @@
-"""Replaces pronouns by the names and descriptions that they stand for. Pickles name this module."""
+"""One change that rewriting makes. Pickles name this module."""
 
 from typing import NamedTuple
 

@@ -2,16 +2,16 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from fastcoref._answers.local_entities import alias_key, locals_in
 from fastcoref._core.clusters.output import ENTITY_TYPES
 from fastcoref._core.text.lexicon import NounClass
-from fastcoref._names.local import alias_key, locals_in
+from fastcoref._layout import Layout
 from fastcoref._names.words import acronyms_of, core_of, is_acronym
-from fastcoref._resolution import Resolution
-from fastcoref._util.arguments import is_series
+from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError, UsageError
 
 # Initials also match by chance. About this many letters open words equally often, so a corpus of N long names
@@ -67,12 +67,12 @@ class Register:
         self._merged: dict[str, str] = {}
         self._n_results = 0
 
-    def add(self, result: Resolution) -> list[tuple[str, Occurrence]]:
+    def add(self, layout: Layout, rows: Array, own_id: object) -> list[tuple[str, Occurrence]]:
         """Each occurrence, with a key for `id_of`."""
-        layout, own_id, seen, found = result._layout, result.document.id, set(), []
+        seen, found = set(), []
         document, self._n_results = self._n_results if own_id is None else own_id, self._n_results + 1
         starts, ends = layout.token_starts.tolist(), layout.token_ends.tolist()
-        for local in locals_in(layout, result._rows, own_id, self._table):
+        for local in locals_in(layout, rows, own_id, self._table):
             entity = self._entities.get(local.key) or self._entities.setdefault(local.key, _Entity())
             entity.n_mentions += local.n_mentions
             entity.n_documents += local.key not in seen
@@ -126,25 +126,3 @@ class Register:
                 "n_mentions": entity.n_mentions,
                 "n_documents": entity.n_documents,
             }
-
-
-def entities(
-    results: Iterable[Resolution], aliases: Mapping[str, str] | None = None, occurrences: bool = True
-) -> list[dict[str, Any]]:
-    """A dictionary for each named entity of these results, also for those named only once.
-
-    `aliases` maps names to the name of their entity, and overrules the merging.
-    """
-    register, found = Register(aliases), []
-    for result in [results] if isinstance(results, Resolution) or not is_series(results) else results:
-        if not isinstance(result, Resolution):
-            raise UsageError(f"entities takes results, not {type(result).__name__}. Resolve the texts first.")
-        own = register.add(result)
-        found += own if occurrences else []
-    register.close()
-    rows: dict[str, Any] = {
-        row["id"]: row | ({"occurrences": []} if occurrences else {}) for row in register.rows()
-    }
-    for key, occurrence in found:
-        rows[register.id_of(key)]["occurrences"].append(occurrence)
-    return list(rows.values())

@@ -12,12 +12,12 @@ from fastcoref._core.mentions.candidates import Form
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention
 from fastcoref._names.words import shortens
+from fastcoref._rewriting import Replacement
 from fastcoref._splits import SplitAntecedent
 from fastcoref._util.arguments import checked_probability
 from fastcoref._util.arrays import Array
 from fastcoref.errors import UsageError
 
-from . import Replacement
 from .evidence import survey_of, words_around
 from .proposals import Proposal, Proposer
 from .words import NAME, PRONOUN, read_rows

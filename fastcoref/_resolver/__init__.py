@@ -12,8 +12,8 @@ from fastcoref._engine.model import ENCODER_METHODS, METHODS, Model, build_model
 from fastcoref._reading.documents import read_document
 from fastcoref._reading.heads import heads_by_tree
 from fastcoref._reading.spans import checked_span
-from fastcoref._request import Failure, Group, Request, attempt, is_short
 from fastcoref._resolution import Resolution
+from fastcoref._resolver.request import Failure, Group, Request, attempt, is_short
 from fastcoref._store.migrations import FORMAT_VERSION, migrated
 from fastcoref._store.model_file import SHIPPED_MODELS, model_path, read_model, sparse_twin
 from fastcoref._util.arguments import (

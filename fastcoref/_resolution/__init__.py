@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
 
+from fastcoref._answers.explaining import Explainer
 from fastcoref._core.clusters.output import ENTITY_TYPES, MENTION_DTYPE, span_lists
 from fastcoref._document import Document, Span
-from fastcoref._evidence import Explainer
 from fastcoref._explanation import Edges, Evidence
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention, clusters_in, mention_records, spans_in
@@ -20,11 +20,12 @@ from fastcoref.errors import FastcorefError, UsageError
 
 if TYPE_CHECKING:
     # These are imported on first use, since `spans()` needs none of them.
-    from fastcoref._passages import Outline, Passage
+    from fastcoref._answers.passages import Outline
+    from fastcoref._answers.rewriting.plan import Plan, Resolved
+    from fastcoref._passages import Passage
     from fastcoref._quotations import Quotation
     from fastcoref._renaming import Renamed
     from fastcoref._rewriting import Replacement
-    from fastcoref._rewriting.plan import Plan, Resolved
     from fastcoref._splits import SplitAntecedent
     from fastcoref._view.shown import Shown
 
@@ -93,14 +94,14 @@ class Resolution:
     @lazy_attribute
     def quotations(self) -> list["Quotation"]:
         """Direct speech and the turns of a transcript, in text order."""
-        from fastcoref._quotations import quotations_in
+        from fastcoref._answers.quotations import quotations_in
 
         return quotations_in(self._layout, self._rows, self.clusters)
 
     @lazy_attribute
     def split_antecedents(self) -> list["SplitAntecedent"]:
         """Plurals that take up two earlier entities, as in "Anna met Tom. They left."."""
-        from fastcoref._splits import split_antecedents_in
+        from fastcoref._answers.splits import split_antecedents_in
 
         return split_antecedents_in(self._layout, self._rows)
 
@@ -113,7 +114,7 @@ class Resolution:
         persons: bool = False,
     ) -> str:
         """The text with its `replacements` made, and every other character unchanged."""
-        from fastcoref._rewriting.plan import applied
+        from fastcoref._answers.rewriting.plan import applied
 
         made = self.replacements(
             min_confidence=min_confidence, nominals=nominals, spare=spare, persons=persons
@@ -147,19 +148,19 @@ class Resolution:
         self, size: int = 200, overlap: int = 0, length: Callable[[str], float] | None = None, **options: Any
     ) -> list["Passage"]:
         """The prose in passages of at most `size`, by `length` or else in words."""
-        from fastcoref._passages import Cutter, check_sizes
+        from fastcoref._answers.passages import Cutter, check_sizes
 
         check_sizes(size, overlap, length)
         return list(Cutter(self._outline(options), size, overlap, length).passages())
 
     def rename(self, names: Mapping[Any, str]) -> "Renamed":
         """The text with every name of these clusters or names replaced. Check its `leftovers`."""
-        from fastcoref._renaming import renamed
+        from fastcoref._answers.renaming import renamed
 
         return renamed(self._layout, self.clusters, names)
 
     def _resolved(self) -> "Resolved":
-        from fastcoref._rewriting.plan import Resolved
+        from fastcoref._answers.rewriting.plan import Resolved
 
         parts = self._layout, self._rows, self.clusters, self.split_antecedents
         return Resolved(*parts, self._replacement_weights, self._lacks_trees)
@@ -170,7 +171,7 @@ class Resolution:
         return {}
 
     def _plan(self, **options: Any) -> "Plan":
-        from fastcoref._rewriting.plan import Choices, Plan
+        from fastcoref._answers.rewriting.plan import Choices, Plan
 
         if (choices := Choices.checked(options)) not in self._prepared:
             self._prepared[choices] = Plan(self._resolved(), choices)
@@ -178,7 +179,7 @@ class Resolution:
         return plan
 
     def _outline(self, options: dict[str, Any]) -> "Outline":
-        from fastcoref._passages import Outline
+        from fastcoref._answers.passages import Outline
 
         plan = self._plan(**{"spare": True, **options})
         outline: Outline = self._prepared.get(plan) or Outline(self._resolved(), plan)
@@ -202,7 +203,7 @@ class Resolution:
 
     def to_document(self) -> Document:
         """A copy of the input document with these clusters, heads and entity types, in its own unit."""
-        from fastcoref._record import resolved
+        from fastcoref._resolution.record import resolved
 
         unit = "token_" if self._layout.counts_tokens else ""
         spans, heads = spans_in(self._rows, unit), spans_in(self._rows, f"head_{unit}")
@@ -226,7 +227,7 @@ class Resolution:
 
     def to_dict(self, details: bool = False) -> dict[str, Any]:
         """The JSON record. `details` adds "mentions", the rows of `to_records`, and "quotations"."""
-        from fastcoref._record import to_dict
+        from fastcoref._resolution.record import to_dict
 
         makers = self._details() if details else {}
         return to_dict(self.document, self._layout, self._rows, self.error, makers)
@@ -237,13 +238,13 @@ class Resolution:
     @classmethod
     def from_dict(cls, record: Mapping[str, Any], *, text_field: str | None = None) -> "Resolution":
         """The result that a JSON record describes. The shipped models supply what the record leaves out."""
-        from fastcoref._record import from_record
+        from fastcoref._resolution.record import from_record
 
         return cls._described(*from_record(record, text_field))
 
     @classmethod
     def _of_clusters(cls, document: Document) -> "Resolution":
-        from fastcoref._record import described
+        from fastcoref._resolution.record import described
 
         return cls._described(document, *described(document, document.clusters, inclusive=False))
 

@@ -1,0 +1,1 @@
+"""What users take away from a result. Each answer reads the result's arrays, and runs no model."""

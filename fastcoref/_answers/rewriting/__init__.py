@@ -1,0 +1,1 @@
+"""Replaces pronouns by the names and descriptions that they stand for."""

@@ -1,0 +1,154 @@
+"""Split antecedents: a plural that takes up two entities, which no one phrase has joined."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcoref._core.base.symbols import Tag
+from fastcoref._core.clusters.output import KINDS
+from fastcoref._core.mentions.candidates import Form, Number
+from fastcoref._core.text.lexicon import NounClass
+from fastcoref._engine.rereading import notes_for
+from fastcoref._layout import Layout
+from fastcoref._mentions import Mention, loose_mention
+from fastcoref._names.finding import names_in
+from fastcoref._names.words import COURTESIES, plain
+from fastcoref._splits import SplitAntecedent
+from fastcoref._util.arrays import Array
+
+# The shares that were right in a model-labelled sample of Wikipedia, by whether the two members are near.
+OF_NEIGHBOURS, OF_OTHERS = 0.9, 0.6
+REACH, NEAR = 60, 5  # tokens
+
+_NAME, _NOMINAL, _PRONOUN = map(KINDS.index, ("name", "nominal", "pronoun"))
+_PERSON, _ORGANISATION = NounClass.CLASS_PERSON, NounClass.CLASS_ORGANISATION
+_PLURALS = frozenset(["they", "them", "their", "theirs"])
+_PAIRS = frozenset(["two", "couple", "pair"])
+_DEFINITE = frozenset(["the", "his", "her", "my", "our", "your"])
+_GROUPS = frozenset(["family", "crew", "team", "band", "group", "army", "staff", "party", "class"])
+_SINGULARS = frozenset(["he", "him", "his", "she", "her"])
+_PRONOUN_TAGS = (Tag.TAG_PRP, Tag.TAG_PRP_POSSESSIVE)
+_NOUN_TAGS = (Tag.TAG_NN, Tag.TAG_NNS, Tag.TAG_NNP, Tag.TAG_NNPS)
+_AFTER_SUBJECT = (Tag.TAG_VBD, Tag.TAG_VBP, Tag.TAG_VBZ, Tag.TAG_MD, Tag.TAG_POS)
+_OWNING_TAGS = (Tag.TAG_DT, Tag.TAG_PRP_POSSESSIVE)
+
+
+class _Member(NamedTuple):
+    start: int
+    end: int
+    kind: int
+    noun_class: int
+
+
+class _Search:
+    def __init__(self, layout: Layout, rows: Array) -> None:
+        self.layout, self.rows, notes = layout, rows, notes_for(layout).tokens
+        self.words = [word.lower() for word in layout.words()] + ["", ""]
+        self.tags, self.classes = [*notes["tag"].tolist(), 0, 0], notes["noun_class"].tolist()
+        self.is_quoted, self.sexes = notes["is_quoted"], notes["sex"]
+        self.gendered = {*rows["cluster"][np.isin(rows["form"], (Form.FORM_HE, Form.FORM_SHE))].tolist()}
+        longest_first = np.argsort(rows["token_start"] - rows["token_end"], kind="stable")
+        self.row_at = dict(
+            zip(rows["head_token_end"][longest_first].tolist(), longest_first.tolist(), strict=True)
+        )
+
+    def plurals(self) -> Iterator[_Member]:
+        for token, word in enumerate(self.words):
+            if word in _PLURALS and self.tags[token] in _PRONOUN_TAGS:
+                yield _Member(token, token + 1, _PRONOUN, _PERSON)
+            elif word == "both" or (word in _PAIRS and self.words[token - 1] == "the"):
+                start, following = token - (word != "both"), self.tags[token + 1]
+                if following == Tag.TAG_NNS and self.tags[token + 2] in _AFTER_SUBJECT:
+                    if self.classes[token + 1] in (_PERSON, _ORGANISATION, NounClass.CLASS_PLACE):
+                        yield _Member(start, token + 2, _NOMINAL, self.classes[token + 1])
+                elif following in _AFTER_SUBJECT and self.tags[start - 1] not in _NOUN_TAGS + _PRONOUN_TAGS:
+                    yield _Member(start, token + 1, _NOMINAL, _PERSON)
+
+    def is_free(self, plural: _Member) -> bool:
+        """Whether its cluster offers it nothing but one person or named body."""
+        if (row := self.row_at.get(plural.end)) is None or (other := self.rows["antecedent"][row]) < 0:
+            return row is None or not row or self.rows["cluster"][row - 1] != self.rows["cluster"][row]
+        earlier = self.rows[other]
+        is_one = earlier["entity_type"] == _PERSON or earlier["kind"] == _NAME
+        return bool(is_one and earlier["number"] == Number.NUMBER_SINGULAR)
+
+    def members(self, start: int, end: int, classes: tuple[int, ...]) -> list[_Member] | None:
+        """One for each entity of these classes in these tokens. None if a plural there could be meant."""
+        names, found, token = names_in(self.layout).at, dict[object, _Member](), start
+        while token < end:
+            member, name, word = None, names.get(token), self.words[token]
+            if name is not None:
+                if name.noun_class == _PERSON and self.words[name.start - 1] == "the":  # "the Maya"
+                    return None
+                member = _Member(name.start, name.end, _NAME, name.noun_class)
+                if name.noun_class not in (_PERSON, *classes) and self.words[token - 1] == "with":
+                    member = member._replace(noun_class=_ORGANISATION)
+            elif self.tags[token] == Tag.TAG_NNS or word in _PLURALS:
+                if self.classes[token] not in (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY):
+                    return None
+            elif word in _SINGULARS:
+                member = _Member(token, token + 1, _PRONOUN, _PERSON)
+            elif self.tags[token] == Tag.TAG_NN and self.classes[token] == _PERSON:
+                member = _Member(token - (self.tags[token - 1] in _OWNING_TAGS), token + 1, _NOMINAL, _PERSON)
+            token = member.end if member else token + 1
+            has_noun_next = self.tags[token] in _NOUN_TAGS and self.classes[token] != NounClass.CLASS_DATE
+            if member and member.noun_class in classes and (member.kind == _PRONOUN or not has_noun_next):
+                row = self.row_at.get(member.end)
+                entity = (
+                    " ".join(self.words[member.start : member.end])
+                    if row is None
+                    else self.rows["cluster"][row]
+                )
+                if entity not in found or member.kind < found[entity].kind:
+                    found[entity] = member
+        return sorted(found.values())
+
+    def is_known(self, member: _Member) -> bool:
+        """As "Anna" and "his father" are, but not "someone". A strange name is often a team's or a band's."""
+        if member.kind == _NOMINAL:
+            return self.words[member.start] in _DEFINITE and self.words[member.end - 1] not in _GROUPS
+        if member.kind == _PRONOUN or member.noun_class != _PERSON:
+            return True
+        row = self.row_at.get(member.end)
+        has_pronoun = row is not None and self.rows["cluster"][row] in self.gendered
+        return has_pronoun or bool(self.sexes[member.start]) or plain(self.words[member.start]) in COURTESIES
+
+    def mention(self, member: _Member) -> Mention:
+        row = self.row_at.get(member.end)
+        if row is not None and self.rows["form"][row] != Form.FORM_COORDINATION:
+            return Mention(self.layout, self.rows, row)
+        head = member.start if member.kind == _NAME else member.end - 1, member.end
+        return loose_mention(self.layout, (member.start, member.end), head, member.kind)
+
+    def split_of(self, plural: _Member) -> SplitAntecedent | None:
+        """In its own sentence, or else with the one before."""
+        sentence = self.layout.sentence_of(plural.start)
+        has_noun = self.tags[plural.end - 1] == Tag.TAG_NNS  # "the two firms" says what its members are
+        classes = (plural.noun_class,) if has_noun else (_PERSON, _ORGANISATION)
+        for first in self.layout.sentence_bounds[max(sentence - 1, 0) : sentence + 1][::-1].tolist():
+            if plural.start - first > REACH or self.is_quoted[first] != self.is_quoted[plural.start]:
+                return None
+            members = self.members(first, plural.start, classes)
+            if members is None or len(members) > 2:
+                return None
+            if len(members) == 2:
+                one, other = members
+                is_one_phrase = self.words[one.end] in ("and", "or", ",", "(") and other.start - one.end < 2
+                are_partners = has_noun or one.noun_class == _PERSON or self.words[other.start - 1] == "with"
+                if one.noun_class != other.noun_class or is_one_phrase or not are_partners:
+                    return None
+                are_unlike = (
+                    one.kind == other.kind == _NOMINAL and self.words[one.start] != self.words[other.start]
+                )
+                if are_unlike or not all(map(self.is_known, members)):
+                    return None
+                confidence = OF_NEIGHBOURS if other.start - one.end <= NEAR else OF_OTHERS
+                return SplitAntecedent(self.mention(plural), tuple(map(self.mention, members)), confidence)
+        return None
+
+
+def split_antecedents_in(layout: Layout, rows: Array) -> list[SplitAntecedent]:
+    search = _Search(layout, rows)
+    found = (search.split_of(plural) for plural in search.plurals() if search.is_free(plural))
+    return list(filter(None, found))
