@@ -17,7 +17,6 @@ from typing import BinaryIO, NamedTuple
 
 from fastcoref._util.paths import status_of
 from fastcoref.corpus._digests import digest_of, digest_of_file
-from fastcoref.corpus._old_ledger import outputs_of_first_release
 from fastcoref.corpus._plan import Route, has_content
 from fastcoref.corpus._search import STATE_FOLDER
 from fastcoref.formats._companions import text_files
@@ -68,13 +67,9 @@ class Ledger:
         entries = (entry for entry in self._own_entries(route) if entry.key == key)
         return next((Counts(entry.resolved, entry.failed) for entry in entries), None)
 
-    def foreign(self, routes: Sequence[Route], everyones: Sequence[Route]) -> list[Route]:
+    def foreign(self, routes: Sequence[Route]) -> list[Route]:
         """The routes at whose output stands something else than a run wrote there from the same input."""
-        doubtful = [route for route in routes if has_content(route.output) and not self._own_entries(route)]
-        if not doubtful:
-            return []
-        old = outputs_of_first_release(self._state, everyones, self._entries.keys())
-        return [route for route in doubtful if route.name not in old]
+        return [route for route in routes if has_content(route.output) and not self._own_entries(route)]
 
     def orphans(self, everyones: Sequence[Route]) -> list[str]:
         """The outputs whose input is gone."""

@@ -85,7 +85,7 @@ class Run:
         if self._ledger is not None:
             for route in self._routes:
                 check_route(route, overwrite=not plan.is_guarded)
-            if plan.is_guarded and (foreign := self._ledger.foreign(self._routes, plan.everyones)):
+            if plan.is_guarded and (foreign := self._ledger.foreign(self._routes)):
                 raise _refusal(foreign)
 
     def execute(self, resolver: "Resolver", start_engine: StartEngine) -> None:

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import time
 from pathlib import Path
 
 import pytest
@@ -112,21 +111,14 @@ def test_shards_keep_off_one_anothers_file(run, save):
     assert run(*command, "2/3", "--overwrite").status == 0
 
 
-@pytest.mark.parametrize(
-    ("lines", "delay", "status"),
-    [(2, -1, 0), (1, 1, 0), (2, 1, 2), (1, 60, 2)],
-    ids=["finished", "killed", "edited at once", "edited later"],
-)
-def test_a_folder_of_the_first_release(run, save, lines, delay, status):
-    end = time.time() - 3600
-    for name, written in (("a", end - 2), ("b", end + delay)):
-        save(f"in/{name}.txt", TEXT)
-        os.utime(save(f"out/{name}.jsonl", {"id": "old", "text": TEXT, "clusters": []}), (written, written))
-    ledger = save(f"out/.fastcoref/{'5e' * 8}-{'a7' * 8}.done", *[f"{n:032x} 1 0" for n in range(lines)], "")
-    os.utime(ledger, (end, end))
-    assert run("resolve", "in", "-o", "out", "--shard", "1/2").status == 0
-    assert run("resolve", "in", "-o", "out").status == status
-    assert ids_in("out/b.jsonl") == (["old"] if status else ["b"])
+def test_a_folder_of_the_first_release_needs_overwrite_once(run, save):
+    save("in/a.txt", TEXT)
+    save("out/a.jsonl", {"id": "old", "text": TEXT, "clusters": []})
+    save(f"out/.fastcoref/{'5e' * 8}-{'a7' * 8}.done", f"{0:032x} 1 0", "")
+    outcome = run("resolve", "in", "-o", "out")
+    assert (outcome.status, "--overwrite" in outcome.err, ids_in("out/a.jsonl")) == (2, True, ["old"])
+    assert (run("resolve", "in", "-o", "out", "--overwrite").status, ids_in("out/a.jsonl")) == (0, ["a"])
+    assert "skipped 1" in run("resolve", "in", "-o", "out").err
 
 
 def test_documents_are_read_or_counted(run, save):
