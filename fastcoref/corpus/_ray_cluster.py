@@ -27,7 +27,7 @@ def import_ray() -> Any:
         import ray
     except ImportError:
         raise UsageError(
-            "--engine ray needs Ray, and so Python 3.11 or later: "
+            "--engine ray needs Ray, and so Python 3.14 or earlier: "
             'run pip install ".[ray]" in the folder of fastcoref\'s source'
         ) from None
     return ray

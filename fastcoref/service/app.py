@@ -43,7 +43,7 @@ class _Service:
         try:
             body = await asyncio.wait_for(request.body(), SECONDS_FOR_A_BODY)
             return await asyncio.get_running_loop().run_in_executor(self._pool, job, body)
-        except (asyncio.TimeoutError, ClientDisconnect):
+        except (TimeoutError, ClientDisconnect):
             raise HTTPException(408, f"the body did not arrive within {SECONDS_FOR_A_BODY} seconds") from None
         finally:
             self._room += 1

@@ -20,7 +20,7 @@ from fastcoref.corpus._work import Answer, Task
 TEXT = "Mrs. Okafor repaired her bicycle."
 MANUAL = Path(__file__).parents[2] / "docs" / "corpus.md"
 
-pytestmark = pytest.mark.skipif(sys.version_info < (3, 11), reason="Ray needs Python 3.11")
+pytestmark = pytest.mark.skipif(sys.version_info >= (3, 15), reason="Ray has no build for Python 3.15")
 
 
 @pytest.fixture(scope="module")
