@@ -5,6 +5,7 @@ import re
 import stat
 import sys
 from collections.abc import Iterable
+from itertools import combinations
 from typing import IO
 
 from fastcoref.errors import UsageError
@@ -13,17 +14,40 @@ PathLike = str | os.PathLike[str]
 Identity = tuple[int, int]
 
 _MOST_LINKS = 40  # as in Linux
+_IGNORES_CASE = sys.platform in ("darwin", "win32")
 
 
 def check_outputs(outputs: Iterable[PathLike], reads: Iterable[PathLike]) -> None:
-    """Refuse an output that is a folder, is write-protected, or is among the files that are read.
+    """Refuse an output that is a folder, is write-protected, is another output, or is among the files read.
 
     "-" is standard output among the first and standard input among the second.
     """
     names = [os.fspath(output) for output in outputs]
+    refuse_shared(names)
     refuse_inputs(names, reads)
     for name in names:
         refuse_unwritable(name)
+
+
+def refuse_shared(outputs: Iterable[str]) -> None:
+    for first, second in combinations(outputs, 2):
+        if _collide(first, second):
+            raise UsageError(f"the outputs {first} and {second} are one; they each need a file of their own")
+
+
+def _collide(first: str, second: str) -> bool:
+    """Streams take one writer after another, but a file that is replaced loses what the other wrote."""
+    if not is_replaced(first) and not is_replaced(second):
+        return first == second == "-"
+    known = regular_file(first, sys.stdout)
+    if known is not None:
+        return known == regular_file(second, sys.stdout)
+    return name_key(os.path.realpath(first)) == name_key(os.path.realpath(second))
+
+
+def name_key(name: str) -> str:
+    """What is equal for two names that this system's usual disks take for one."""
+    return name.casefold() if _IGNORES_CASE else name
 
 
 def refuse_inputs(outputs: Iterable[str], reads: Iterable[PathLike]) -> None:

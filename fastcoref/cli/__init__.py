@@ -80,7 +80,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _run(arguments: Sequence[str] | None) -> None:
     try:
         try:
-            _program(args=arguments, prog_name="fastcoref", obj={"owns_process": arguments is None})
+            # On Windows click would expand even a quoted `--glob "*.txt"`.
+            context = {"owns_process": arguments is None}
+            _program(args=arguments, prog_name="fastcoref", windows_expand_args=False, obj=context)
         finally:
             sys.stdout.flush()  # here a failure can still be reported
     except FastcorefError as error:

@@ -1,14 +1,19 @@
 """Which output each input goes to. Whatever would destroy something is refused before the run starts."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import NamedTuple
 
-from fastcoref._util.paths import is_replaced, refuse_inputs, refuse_unwritable, regular_file, status_of
+from fastcoref._util.paths import (
+    is_replaced,
+    name_key,
+    refuse_inputs,
+    refuse_shared,
+    refuse_unwritable,
+    status_of,
+)
 from fastcoref.corpus._contents import holds_rejects, refuse_to_lose_text
 from fastcoref.corpus._job import Job
 from fastcoref.corpus._reads import files_read
@@ -27,8 +32,6 @@ from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Format
 from fastcoref.formats._files import uncompressed_name
-
-_IGNORES_CASE = sys.platform in ("darwin", "win32")
 
 
 @dataclass(frozen=True)
@@ -194,16 +197,13 @@ def _format_of_content(path: str, job: Job) -> Format:
 
 
 def _refuse_clashes(routes: Sequence[Route]) -> None:
-    def key(name: str) -> str:
-        return name.casefold() if _IGNORES_CASE else name
-
     owners: dict[str, Route] = {}
     for route in routes:
-        if (other := owners.setdefault(key(route.name), route)) is not route:
+        if (other := owners.setdefault(name_key(route.name), route)) is not route:
             raise _clash(other, route)
     for route in routes:
         # An output can also stand where another has its rejects, or needs a folder.
-        name = key(route.name)
+        name = name_key(route.name)
         if name.endswith(REJECTS_ENDING) and name.removesuffix(REJECTS_ENDING) in owners:
             raise _clash(route, owners[name.removesuffix(REJECTS_ENDING)])
         while name := name.rpartition("/")[0]:
@@ -222,21 +222,8 @@ def _written(routes: Sequence[Route], summary: str | None) -> Iterator[str]:
     for route in routes:
         own = [path for path in (route.output, route.rejects, summary) if path is not None]
         # Comparing is slow beside a small file's work, and in a folder only the summary can collide.
-        is_suspect = not route.name or (
-            summary and os.path.basename(summary) in map(os.path.basename, own[:2])
-        )
-        if is_suspect and any(_collide(first, second) for first, second in combinations(own, 2)):
-            raise UsageError("the output, the rejects and the summary each need a file of their own")
+        if not route.name or (summary and os.path.basename(summary) in map(os.path.basename, own[:2])):
+            refuse_shared(own)
         yield from own[:2]
     if summary is not None:
         yield summary
-
-
-def _collide(first: str, second: str) -> bool:
-    """Streams take one writer after another, but a file that is replaced loses what the other wrote."""
-    if not is_replaced(first) and not is_replaced(second):
-        return first == second == "-"
-    known = regular_file(first, sys.stdout)
-    if known is not None:
-        return known == regular_file(second, sys.stdout)
-    return os.path.realpath(first) == os.path.realpath(second)

@@ -7,10 +7,13 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import click
 import pytest
 
 import fastcoref
+from fastcoref import cli
 from fastcoref._store.model_file import model_files, model_path
 
 TEXT = "Mrs. Okafor repaired her bicycle."
@@ -193,3 +196,24 @@ main()
 def test_ctrl_c_outlives_cbc(run, save):
     assert python(AFTER_CBC) == -signal.SIGINT
     assert python(DURING_CBC, "resolve", save("a.txt", TEXT), "--solver", "cbc") == 130
+
+
+@pytest.mark.parametrize("other", ["e.csv", "./e.csv", "sub/../e.csv", "link.csv"])
+@pytest.mark.parametrize(
+    ("command", "flag"), [("entities", "--occurrences"), ("resolve", "--summary"), ("resolve", "--rejects")]
+)
+def test_two_names_of_one_output_are_refused(run, save, command, flag, other):
+    save("sub/a.txt", "Anna Berg is a painter.")
+    os.symlink("e.csv", "link.csv")
+    outcome = run(command, "sub/a.txt", "-o", "e.csv", flag, other)
+    assert (outcome.status, os.path.exists("e.csv")) == (2, False) and "of their own" in outcome.err
+
+
+def test_a_quoted_glob_arrives_as_typed_on_windows(run, save, monkeypatch, capsys):
+    for name in ("in/a.txt", "b.txt"):
+        save(name, "Rex ran.")
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["fastcoref", "resolve", "in", "--glob", "*.txt"])
+    with pytest.raises(SystemExit):
+        cli._run(None)
+    assert '"id": "a"' in capsys.readouterr().out
