@@ -11,13 +11,7 @@ from unicodedata import normalize
 from fastcoref._document import Document, Source, Span
 from fastcoref.formats._base import Options, fault
 from fastcoref.formats._files import InputFile, uncompressed_name
-from fastcoref.formats._standoff import (
-    denies_identity,
-    linked_clusters,
-    means_identity,
-    note_on_relations,
-    with_text,
-)
+from fastcoref.formats._standoff import linked_clusters, means_identity, note_on_relations, with_text
 
 _TEXT_BOUND = re.compile(
     r"(?P<id>T\S*)\s+(?P<type>\S+) (?P<parts>[0-9]{1,12} [0-9]{1,12}(?:;[0-9]{1,12} [0-9]{1,12})*)"
@@ -40,7 +34,6 @@ class _Relation(NamedTuple):
     offset: int
     type: str
     ends: list[str]
-    is_identity: bool
 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
@@ -50,7 +43,7 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
 def parse(source: Source, options: Options) -> Document:
     text: str = source.layout.text
     bounds, triggers, relations = _read_lines(source)
-    passed = [r.type for r in relations if options.annotations and not r.is_identity]
+    passed = [r.type for r in relations if options.annotations and not means_identity(r.type)]
     # To a writer this is a plain text, since nothing can be written back as brat.
     bare = Source("text", source.path, source.line, [], note_on_relations(source.path, passed))
     document = Document(text, id=os.path.splitext(uncompressed_name(source.path))[0], source=bare)
@@ -59,7 +52,7 @@ def parse(source: Source, options: Options) -> Document:
     place = _counting(list(bounds.values()), text, source)
     spans = {name: _span(bound, text, place) for name, bound in bounds.items()}
     links: list[tuple[str, str]] = []
-    for relation in (relation for relation in relations if relation.is_identity):
+    for relation in (relation for relation in relations if means_identity(relation.type)):
         ends = [triggers.get(name, name) for name in relation.ends]
         for name in (name for name in ends if name not in spans):
             raise fault(source, relation.offset, f"the relation names {name}, which no line defines")
@@ -85,9 +78,9 @@ def _read_lines(source: Source) -> tuple[dict[str, _Bound], dict[str, str], list
             parts = list(zip(numbers[::2], numbers[1::2], strict=True))
             bounds[name] = _Bound(offset, kind, parts, found["words"])
         elif name == "*" and arguments:
-            relations.append(_Relation(offset, kind, arguments, not denies_identity(kind)))
+            relations.append(_Relation(offset, kind, arguments))
         elif name.startswith("R") and len(arguments) >= 2:
-            relations.append(_Relation(offset, kind, arguments[:2], means_identity(kind)))
+            relations.append(_Relation(offset, kind, arguments[:2]))
         elif name.startswith("E") and ":" in kind:
             triggers[name] = kind.rpartition(":")[2]
         elif name in ("MENTION", "COREF"):

@@ -1,7 +1,7 @@
 """The records of PreCo and of other resolvers, restated with our own "sentences" and "clusters"."""
 
 import re
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from typing import Any
 
 from fastcoref._document import Source
@@ -12,6 +12,7 @@ Record = dict[str, Any]
 _STOPS = frozenset([".", "!", "?", "/.", "/?"])
 _CLOSERS = frozenset(["''", "”", "’", ")", "]", "-RRB-"])
 _SPECIAL_PIECES = frozenset(["[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>"])
+_NO_WORD = re.compile(r"\w[./_][^\W\d]\w|[^\W\d][-_]?\d|\w \w")  # a file's name, an id or a phrase
 _PIECE_MARK = re.compile(r"\A(?:##(?=.)|[▁Ġ])")
 
 
@@ -21,7 +22,7 @@ def restated(record: Record, source: Source) -> Record:
     if sentences is None:
         if _is_nested(record.get("cased_words"), str, 1):
             return _from_word_level(record, source)
-        key = next((key for key in ("tokens", "document") if isinstance(record.get(key), list)), None)
+        key = next((key for key in ("tokens", "document") if _holds_the_text(record, key)), None)
         return record if key is None else _from_tokens(record, key)
     if record.get("subtoken_map") is not None or _is_wrapped(sentences):
         return _from_pieces(record, source)
@@ -65,13 +66,24 @@ def _sentence_numbers(words: list[str]) -> list[int]:
     return numbers
 
 
+def _holds_the_text(record: Record, key: str) -> bool:
+    """A list under that name may also be the user's own, of files or labels, with the text elsewhere."""
+    value: Any = record.get(key)
+    words = list(chain.from_iterable(value)) if _is_nested(value, str, 2) else value
+    if not _is_nested(words, str, 1):
+        return False
+    if _cluster_keys(record):
+        return True
+    texts = (own for name, own in record.items() if isinstance(own, str) and name != "text")
+    is_longest = all(len(text.split()) <= len(words) or len(text.split()) < 2 for text in texts)
+    return is_longest and 2 * sum(bool(_NO_WORD.search(word)) for word in words) <= len(words)
+
+
 def _from_tokens(record: Record, key: str) -> Record:
     """F-COREF's "tokens" and AllenNLP's "document", whose spans count as ours do."""
     words = record[key]
     if _is_nested(words, str, 2):
         return _replacing(record, (key,), {"sentences": words})
-    if not _is_nested(words, str, 1):
-        return record
     numbers = _sentence_numbers(words)
     new = {"sentences": _grouped(words, numbers)}
     if isinstance(speakers := record.get("speakers"), list) and len(speakers) == len(words):

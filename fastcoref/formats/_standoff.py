@@ -15,12 +15,16 @@ from fastcoref.formats._text import whole_file
 
 _Key = TypeVar("_Key", bound=Hashable)
 
+# A relation's name is read word by word, as in "Same_as", "refersTo" and "NON-COREF".
+_WORD = re.compile(r"(?i:co[-_ ]?ref)(?:[A-Z]++(?![a-z])|[a-z]*+)|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_COREFERENCE = re.compile(r"co.?ref\w*|(?:ana|cata)ph(?:or\w*)?|anteced(?:ents?|es)?|appos(?:it\w+)?")
+# These mean coreference only if no other word says in what respect, as "city" does in "Same_city".
 _IDENTITY = re.compile(
-    r"co-?_?ref|anaph|cataph|anteced|ident|equiv|alias|appos|same|refers|^(?:ana|cata|disc|pred)$",
-    re.IGNORECASE,
+    r"ident(?:ity|ical)?|equiv(?:alen\w+)?|alias(?:es)?|same(?:as)?|refers(?:to)?|ana|cata|disc|pred"
 )
+_NEUTRAL = re.compile(r"as|of|to|with|is|has|the|entity|referent|person|mention|link|chain|rel(?:ation)?")
 _NO_IDENTITY = re.compile(
-    r"bridg|split|part|member|subset|superset|element|associat|meronym|^(?:non|not|near)", re.IGNORECASE
+    r"(?:bridg|split|member|subset|superset|element|associat|meronym|non|near)\w*|part(?:s|of|ial|whole)?|not?"
 )
 
 
@@ -56,13 +60,20 @@ def _read_text(path: str, format: str, options: Options) -> str:
     return "".join(signal.lines)
 
 
+def _words_of(label: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(label)]
+
+
 def denies_identity(label: str) -> bool:
-    return _NO_IDENTITY.search(label) is not None
+    return any(map(_NO_IDENTITY.fullmatch, _words_of(label)))
 
 
 def means_identity(label: str) -> bool:
     """Each project names its own relations, so only a name can tell coreference from the others."""
-    return _IDENTITY.search(label) is not None and not denies_identity(label)
+    words = [word for word in _words_of(label) if not _NEUTRAL.fullmatch(word)]
+    if any(map(_COREFERENCE.fullmatch, words)):
+        return not denies_identity(label)
+    return bool(words) and all(map(_IDENTITY.fullmatch, words))
 
 
 def note_on_relations(path: str, labels: Iterable[str]) -> Notes:

@@ -55,6 +55,23 @@ def test_pieces_without_a_map_are_joined(run, save):
     assert run("convert", "a.jsonl").records == [{"sentences": [["Varga", "ran"]], "clusters": [[[0, 0]]]}]
 
 
+@pytest.mark.parametrize("key", ["document", "tokens"])
+@pytest.mark.parametrize(
+    "own",
+    [["a.pdf", "b.pdf"], ["legal"], [], [["a/bc"]], [f"tok_{n}" for n in range(9)], ["A plan"] * 9],
+)
+def test_a_list_of_the_users_own_is_not_taken_for_the_text(run, save, key, own):
+    record = {"body": "Anna Berg left. She sat.", key: own}
+    outcome = run("resolve", save("a.jsonl", record))
+    assert (outcome.status, outcome.out) == (1, "") and "--text-field" in outcome.err
+    assert run("resolve", "a.jsonl", "--text-field", "body").records[0].items() >= record.items()
+
+
+def test_tokens_beside_a_title_are_the_text(run, save):
+    save("a.jsonl", {"title": "A short tale", "tokens": WORDS})
+    assert run("convert", "a.jsonl").records == [{"title": "A short tale", "sentences": SENTENCES}]
+
+
 def test_a_text_keeps_its_own_tokens(run, save):
     record = {"text": "Rex ran.", "tokens": ["Rex", "ran", "."], "mention_clusters": []}
     assert run("convert", save("a.jsonl", record)).records == [record]

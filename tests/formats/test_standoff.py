@@ -58,6 +58,23 @@ def test_reads_brat_however_it_counts(save, tmp_path, text, after, by):
     assert document.entity_types[0, 4] == "Person"
 
 
+LINKING = """Coref COREFERENCE co-reference CoRef PersonCoreference OBJECT_COREFERENCE anaphoric Coref2 IDENT
+    Has_antecedent Identity Equiv Alias_of SameAs same_entity refersTo APPOS ana Department_coref"""
+OTHERS = """President_of Resident_of Incident_at Same_city NoCoref non-coref Not_same NOT_COREFERENT CorefNo
+    Sibling Anaphylaxis Identity_theft Identified_by Equivalent_dose Prefers bridging-anaphora near-identity
+    Sesame of"""
+
+
+@pytest.mark.parametrize("line", ["R1\t{} Arg1:T1 Arg2:T2", "*\t{} T1 T2"])
+def test_whole_words_of_a_relations_name_decide(save, tmp_path, line):
+    def links(name):
+        save("a.txt", "Anna Berg leads Acme.")
+        save("a.ann", "T1\tPerson 0 9\tAnna Berg", "T2\tOrg 16 20\tAcme", line.format(name))
+        return len(next(read(tmp_path / "a.ann")).clusters) == 1
+
+    assert list(filter(links, [*LINKING.split(), *OTHERS.split()])) == LINKING.split()
+
+
 def test_a_folder_of_brat_is_its_annotated_documents(run, save, tmp_path):
     save("in/k.txt", TEXT)
     save("in/k.ann", *ANNOTATIONS)
