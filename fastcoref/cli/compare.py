@@ -21,7 +21,7 @@ from fastcoref.errors import UsageError
 @_options.input_format
 @_options.reading
 def compare(key: str, a: str, b: str, as_json: bool, **given: Any) -> None:
-    """Tell whether two responses really differ, by a paired bootstrap."""
+    """Tell whether two responses really differ, by a paired permutation test."""
     if [key, a, b].count("-") > 1:
         raise UsageError("only one of KEY, A and B can be standard input")
     from fastcoref.cli._corpora import annotated_documents  # `--help` starts sooner without it

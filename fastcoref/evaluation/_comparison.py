@@ -1,5 +1,7 @@
 """Two responses against one key."""
 
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,17 +19,24 @@ def _f1s(counts: Counts) -> dict[str, float]:
     return {"conll": counts.conll} | {name: own["f1"] for name, own in counts.to_dict().items()}
 
 
-def _compared(a: list[float], b: list[float]) -> dict[str, Any]:
-    """Each has the observed score, and then those of the resamples."""
-    observed, *differences = np.subtract(a, b).tolist()
-    n_as_far = sum(abs(own - observed) >= abs(observed) - TOLERANCE for own in differences)
-    return {
-        "a": a[0],
-        "b": b[0],
-        "difference": observed,
-        "interval": np.percentile(differences, PERCENTILES).tolist(),
-        "p": (n_as_far + 1) / (N_SAMPLES + 1),
-    }
+def _swapped(a: list[Counts], b: list[Counts], seed: int) -> Iterator[tuple[Counts, Counts]]:
+    """Both totals, with the responses exchanged in some documents. The first exchange is of none."""
+    first, second = (np.array([*map(Counts.to_vector, own)]) for own in (a, b))
+    if 2 ** len(a) <= N_SAMPLES:
+        swaps = np.array([*product((False, True), repeat=len(a))])
+    else:
+        swaps = np.random.default_rng(seed).integers(2, size=(N_SAMPLES + 1, len(a)), dtype=np.bool_)
+        swaps[0] = False
+    for swap in swaps:
+        yield (
+            Counts.from_vector(~swap @ first + swap @ second),
+            Counts.from_vector(swap @ first + ~swap @ second),
+        )
+
+
+def _differences(pairs: Iterable[tuple[Counts, Counts]]) -> dict[str, list[float]]:
+    scores = [(_f1s(a), _f1s(b)) for a, b in pairs]
+    return {name: [a[name] - b[name] for a, b in scores] for name in scores[0][0]}
 
 
 def compare(
@@ -40,21 +49,28 @@ def compare(
     seed: int = 0,
     response_field: str | None = None,
 ) -> dict[str, Any]:
-    """Compare two responses by a paired bootstrap over documents. The arguments are as for `score`.
+    """Compare two responses document by document. The arguments are as for `score`.
 
-    Returns CoNLL F1 from 0 to 1 under "a" and "b", "difference" (a less b), its 95% "interval" and a
-    two-sided "p". Each other metric has the same five under its name.
+    Returns CoNLL F1 from 0 to 1 under "a" and "b", "difference" (a less b), its 95% "interval" by a paired
+    bootstrap, and the two-sided "p" of a paired permutation test. Each other metric has these under its name.
     """
     if not is_integer(seed) or seed < 0:
         raise UsageError(f"The seed must be a whole number from 0, not {seed!r:.80}.")
     keys = documents_in(key)
-    systems = [scored(keys, own, match, singletons, response_field)[0].counted() for own in (a, b)]
-    first, second = ([*map(_f1s, totals)] for totals in resampled(*systems, seed=seed))
+    first, second = (scored(keys, own, match, singletons, response_field)[0].counted() for own in (a, b))
+    drawn = _differences(zip(*resampled(first, second, seed=seed), strict=True))
+    swapped = _differences(_swapped(first, second, seed))
+    of_a, of_b = (_f1s(sum(own, Counts())) for own in (first, second))
     metrics = {
-        name: _compared(*([own[name] for own in side] for side in (first, second))) for name in first[0]
+        name: {
+            "a": of_a[name],
+            "b": of_b[name],
+            "difference": observed,
+            "interval": np.percentile(others, PERCENTILES).tolist(),
+            "p": float(np.mean(np.abs(swapped[name]) >= abs(observed) - TOLERANCE)),
+        }
+        for name, (observed, *others) in drawn.items()
     }
-    if len(keys) == 1:  # one document shows no spread, and so proves nothing
-        metrics = {name: own | {"p": 1.0} for name, own in metrics.items()}
     settings = {
         "match": match,
         "singletons": singletons,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import stats
 from support.toy_corpus import toy_corpus
 
 import fastcoref
@@ -42,7 +43,22 @@ def test_compare_agrees_with_a_plain_loop_over_the_scorer(monkeypatch, singleton
         (observed, *others), own = a - b, report.get(name, report)
         assert [own["a"], own["b"], own["difference"]] == pytest.approx([a[0], b[0], observed])
         assert own["interval"] == pytest.approx(np.percentile(others, [2.5, 97.5]))
-        assert own["p"] == pytest.approx((1 + sum(abs(others - observed) >= abs(observed) - 1e-9)) / 41)
+
+
+@pytest.mark.parametrize(("n_documents", "tolerance"), [(2, 1e-9), (6, 1e-9), (11, 0.04)])
+def test_p_is_that_of_scipys_exact_permutation_test(n_documents, tolerance):
+    n_found = np.random.default_rng(n_documents).integers(1, 11, (2, n_documents))
+    key, a, b = (
+        [Document(sentences=[["a"] * 10], clusters=[[(n, n + 1) for n in range(found)]]) for found in side]
+        for side in ([10] * n_documents, *n_found.tolist())
+    )
+
+    def difference(*sides, axis):
+        first, second = (2 * own.mean(axis) / (10 + own.mean(axis)) for own in sides)  # F1 of the mentions
+        return first - second
+
+    expected = stats.permutation_test(n_found, difference, permutation_type="samples", n_resamples=np.inf)
+    assert fastcoref.compare(key, a, b)["mentions"]["p"] == pytest.approx(expected.pvalue, abs=tolerance)
 
 
 def test_a_file_does_not_differ_from_itself(run):
