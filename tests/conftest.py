@@ -13,14 +13,25 @@ settings.load_profile("seeded")
 DATA = Path(os.environ.get("FASTCOREF_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
 
 
+def _needed(path):
+    """Without it a test skips, except in CI, where it fails."""
+    if not path.exists():
+        if os.environ.get("CI"):
+            pytest.fail(f"{path} is missing. Set FASTCOREF_DATA to the folder of corpora.")
+        pytest.skip(f"needs {path}")
+    return path
+
+
 @pytest.fixture(scope="session")
 def data():
-    """The corpora. Without them a test skips, except in CI, where it fails."""
-    if not DATA.is_dir():
-        if os.environ.get("CI"):
-            pytest.fail(f"The corpora are missing from {DATA}. Set FASTCOREF_DATA to their folder.")
-        pytest.skip("needs the corpora")
-    return DATA
+    """The corpora that tools/download_corpora.py fetches."""
+    return _needed(DATA)
+
+
+@pytest.fixture(scope="session")
+def unfetched():
+    """From a name to the path of a file that lies with the corpora, but that the tool does not fetch."""
+    return lambda name: _needed(DATA / name)
 
 
 @pytest.fixture(scope="session")

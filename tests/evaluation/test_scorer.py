@@ -19,8 +19,8 @@ def tokens(clusters, **rest):
 
 
 @pytest.mark.parametrize(("scorer", "count"), [("conll", 36), ("corefud", 80)])
-def test_agrees_with_the_official_scorers(data, scorer, count):
-    folder = data / "scorer-cases" / scorer
+def test_agrees_with_the_official_scorers(unfetched, scorer, count):
+    folder = unfetched("scorer-cases") / scorer
     rows = [json.loads(line) for line in (folder / "expected.jsonl").read_text().splitlines()]
     assert len(rows) == count
     for row in rows:
@@ -31,13 +31,13 @@ def test_agrees_with_the_official_scorers(data, scorer, count):
             assert found == pytest.approx(expected, abs=1e-6), (response.name, metric, scores["settings"])
 
 
-def test_scores_xrenner_as_the_reference_scorer_does(data):
-    scores = score(data / "benchmark/ontogum-dev.jsonl", data / "benchmark/xrenner-dev.jsonl")
+def test_scores_xrenner_as_the_reference_scorer_does(data, unfetched):
+    scores = score(data / "benchmark/ontogum-dev.jsonl", unfetched("benchmark/xrenner-dev.jsonl"))
     assert round(100 * scores["conll"], 2) == 52.51
 
 
-def test_gaps_and_empty_nodes_are_part_of_a_mention(data):
-    folder = data / "scorer-cases/corefud/odd-mentions"
+def test_gaps_and_empty_nodes_are_part_of_a_mention(unfetched):
+    folder = unfetched("scorer-cases/corefud/odd-mentions")
     whole, gapped = folder / "TC-NCMA.key", folder / "TC-NCMB.key"
     assert score(whole, gapped)["mentions"]["recall"] == pytest.approx(4 / 5)
     assert score(whole, gapped, match="head")["conll"] == 1

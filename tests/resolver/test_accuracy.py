@@ -31,8 +31,8 @@ def test_gap_validation(model, least, run, data):
     assert scores["feminine"]["f1"] >= 0.93 * scores["masculine"]["f1"]
 
 
-def test_the_users_cases_from_raw_text(resolver, data):
-    cases = [json.loads(line) for line in (data / "user-cases.jsonl").read_text("utf-8").splitlines()]
+def test_the_users_cases_from_raw_text(resolver, unfetched):
+    cases = [json.loads(line) for line in unfetched("user-cases.jsonl").read_text("utf-8").splitlines()]
     found = {case["id"]: resolver.resolve(case["text"]).to_dict()["clusters"] for case in cases}
     assert found == {case["id"]: sorted(case["clusters"]) for case in cases}
 

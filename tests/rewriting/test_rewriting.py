@@ -29,8 +29,8 @@ def given(marked):
     return Resolution.from_dict({"text": text, "clusters": list(clusters.values())})
 
 
-def test_the_users_cases(data):
-    cases = [json.loads(line) for line in (data / "user-cases.jsonl").read_text("utf-8").splitlines()]
+def test_the_users_cases(unfetched):
+    cases = [json.loads(line) for line in unfetched("user-cases.jsonl").read_text("utf-8").splitlines()]
     expected = {case["id"]: case["resolved_text"] for case in cases if "resolved_text" in case}
     assert len(expected) > 5
     assert {

@@ -61,12 +61,12 @@ def test_a_missing_source_is_named(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def lexeme(data):
+def lexeme(unfetched):
     if not WORDNET.is_dir():
         pytest.skip("needs WordNet")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lexicon_training, "_MAX_WORDS", 45_000)
-        lexicon = Lexicon(lexicon_training.compile_lexicon(data / "lexicons", WORDNET))
+        lexicon = Lexicon(lexicon_training.compile_lexicon(unfetched("lexicons"), WORDNET))
     lexemes = lexicon.lexeme_array()
     return lambda word: lexemes[rows(lexicon, [word])[0]]
 

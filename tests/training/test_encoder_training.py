@@ -259,13 +259,13 @@ def test_a_name_takes_the_type_of_its_descriptions(front_end):
     assert types == {"Zorn": "organization", "lender": "organization", "giraffe": "animal"}
 
 
-def test_no_generated_text_holds_a_sentence_of_the_everyday_cases(data):
+def test_no_generated_text_holds_a_sentence_of_the_everyday_cases(unfetched):
     def sentences(texts):
         found = (re.findall(r"\w+", own.lower()) for text in texts for own in re.split(r"[.?!]", text))
         return {" ".join(words) for words in found if len(words) > 3}
 
     cases = (
-        json.loads(line)["text"] for line in (data.parent / "cases/everyday.jsonl").read_text().splitlines()
+        json.loads(line)["text"] for line in unfetched("../cases/everyday.jsonl").read_text().splitlines()
     )
     assert sentences(cases) & sentences(own.text for own in generated(20_000)) == set()
 
