@@ -58,7 +58,8 @@ def main() -> None:
             sizes = []
             for _ in range(N_ROUNDS):
                 post_all(port, MIXED * (N_MIXED // N_ROUNDS // len(MIXED)))
-                sizes.append(str(psutil.Process(server.pid).memory_info().rss >> 20))
+                processes = [psutil.Process(server.pid), *psutil.Process(server.pid).children()]
+                sizes.append(str(sum(own.memory_info().rss for own in processes) >> 20))
         finally:
             server.terminate()
     header = f"% of the library's speed on one core | MB after each {N_MIXED // N_ROUNDS:,} mixed requests"

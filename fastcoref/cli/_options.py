@@ -92,7 +92,7 @@ def training(made: str) -> _Decorator:
 
 def _prepare_for_solver(context: click.Context, option: click.Parameter, value: str) -> str:
     """It comes before the other options, which may import NumPy and so start threads."""
-    if value == "cbc" and context.obj["owns_process"]:
+    if value == "cbc" and context.obj["owns_process"] and context.command.name != "serve":
         from fastcoref.cli._ctrl_c import relay_ctrl_c
 
         relay_ctrl_c()
@@ -155,6 +155,9 @@ markup = click.option(
     "--markup",
     type=click.Choice(["markdown", "html", "subtitles", "none"], case_sensitive=False),
     help="How the texts are marked up, if not as their files' endings say.",
+)
+workers = click.option(
+    "--workers", type=click.IntRange(1), metavar="N", help="The number of cores to use, if not all."
 )
 response_field = click.option(
     "--response-field", metavar="NAME", help="The response's clusters, if it has several fields."

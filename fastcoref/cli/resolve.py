@@ -40,9 +40,7 @@ from fastcoref.errors import UsageError
     metavar="PREFIX",
     help='Write PREFIX + "clusters", and keep a record\'s own "clusters".',
 )
-@click.option(
-    "--workers", type=click.IntRange(1), metavar="N", help="The number of cores to use, if not all."
-)
+@_options.workers
 @click.option(
     "--engine", type=click.Choice(["local", "ray"]), default="local", help="Work in threads, or on Ray."
 )

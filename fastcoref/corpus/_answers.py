@@ -1,5 +1,6 @@
 """The records that are written for a result, or in place of a record that failed."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -14,11 +15,11 @@ if TYPE_CHECKING:
     from fastcoref._resolution import Resolution
 
 
-def records_for(job: Job, result: "Resolution") -> list[Document]:
+def records_for(job: Job, result: "Resolution") -> Iterable[Document]:
     if job.passages is None:
         return [_whole(job, result)]
     passages = result.passages(job.passages, job.overlap, **job.rewriting)
-    return [_part(job, result.document, number, passage) for number, passage in enumerate(passages)]
+    return (_part(job, result.document, number, passage) for number, passage in enumerate(passages))
 
 
 def _whole(job: Job, result: "Resolution") -> Document:

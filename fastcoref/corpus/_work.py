@@ -1,6 +1,6 @@
 """What a worker does: from a record as it stood in its file to what is written for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
 
@@ -26,6 +26,7 @@ class Task(NamedTuple):
     format: str | None  # of the output; None where the document is shown on a terminal
     characters: int
     id: str | None  # for a plain text, which has none of its own
+    on_line: Callable[[bytes], None] | None = None  # sees each line of JSON as it is made, and may raise
 
 
 class Answer(NamedTuple):
@@ -76,11 +77,15 @@ def _returned(job: Job, answer: Answer, task: Task) -> Answer:
     return answer._replace(contents=bare.contents)
 
 
-def _as_records(job: Job, records: list[Document], task: Task) -> Answer:
+def _as_records(job: Job, records: Iterable[Document], task: Task) -> Answer:
     if task.format != _registry.JSONL.name:
-        return Answer(records)
-    # Its lines do not depend on one another, so the one process that writes need not build them.
-    return Answer([_registry.render(record, _registry.JSONL, 0, job.options) for record in records])
+        return Answer(list(records))
+    lines = []  # they do not depend on one another, so the one process that writes need not build them
+    for record in records:
+        lines.append(_registry.render(record, _registry.JSONL, 0, job.options))
+        if task.on_line is not None:
+            task.on_line(lines[-1])
+    return Answer(lines)
 
 
 def _answer_for(job: Job, result: "Resolution | Exception", task: Task) -> Answer:

@@ -1,19 +1,26 @@
 """The service as its own process, through a real client on loopback."""
 
+import json
 import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
+import psutil
 import pytest
 from support.browser import browser  # noqa: F401
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 CLUSTERS = [[[0, 11], [21, 24]]]
 MAX_BODY = 100_000
+ALONE = "--workers", "1", "--max-queue", "1"
+AMPLIFIED = {
+    "text": "word " * 200,
+    "html": "x" * 90_000,
+}  # its passages of one word outgrow a socket's buffers
 
 
 @contextmanager
@@ -26,6 +33,9 @@ def serving(*flags):
             ) as client:
                 yield process, client
         finally:
+            with suppress(psutil.NoSuchProcess):
+                for worker in psutil.Process(process.pid).children():
+                    worker.kill()
             process.kill()
 
 
@@ -35,10 +45,51 @@ def client():
         yield client
 
 
-def begin_request(client, length):
-    connection = socket.create_connection((client.base_url.host, client.base_url.port), timeout=60)
-    connection.sendall(f"POST /resolve HTTP/1.1\r\nHost: a\r\nContent-Length: {length}\r\n\r\n".encode())
+def connect(client, sent):
+    connection = socket.socket()
+    connection.settimeout(60)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    connection.connect((client.base_url.host, client.base_url.port))
+    connection.sendall(sent)
     return connection
+
+
+def begin_request(client, length, query="", body=b""):
+    header = f"POST /resolve?{query} HTTP/1.1\r\nHost: a\r\nContent-Length: {length}\r\n\r\n"
+    return connect(client, header.encode() + body)
+
+
+def send(client, record, query=""):
+    body = json.dumps(record).encode()
+    return begin_request(client, len(body), query, body)
+
+
+def rest_of(connection):
+    """What arrives until the service ends the connection."""
+    pieces = []
+    with suppress(ConnectionResetError):
+        while piece := connection.recv(2**16):
+            pieces.append(piece)
+    return b"".join(pieces)
+
+
+def soon(condition):
+    deadline = time.monotonic() + 60
+    while not (is_met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return is_met
+
+
+def status(client):
+    return client.post("/resolve", json={"text": TEXT}).status_code
+
+
+def frozen_worker(process, client):
+    """The service's one worker, stopped as if some work never ended."""
+    assert status(client) == 200
+    [worker] = psutil.Process(process.pid).children()
+    worker.suspend()
+    return worker
 
 
 def test_it_listens_on_loopback_and_answers_in_kind(client):
@@ -89,30 +140,116 @@ def test_a_bad_request_is_told_its_cause(client, query, body, cause):
     assert answer.status_code == 400 and cause in answer.json()["error"]
 
 
+def test_the_form_is_answered_with_the_librarys_page(client, resolver):
+    assert "<form" in client.get("/").text
+    answer = client.post("/view", data={"text": TEXT, "markup": "none"})
+    assert answer.text == resolver.resolve(TEXT, markup="none").to_html()
+    assert answer.headers["content-type"].startswith("text/html")
+
+
+def test_a_bad_record_is_skipped_on_request(client):
+    records = [{"text": 3}, {"text": TEXT}]
+    assert client.post("/resolve?on_error=skip", json=records).json() == [records[1] | {"clusters": CLUSTERS}]
+    assert client.post("/resolve?on_error=skip", json=records[0]).status_code == 400
+
+
 def test_a_long_body_is_refused_before_it_is_sent(client):
     with begin_request(client, MAX_BODY + 1) as connection:
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
-    assert client.post("/resolve", content=iter([b" " * MAX_BODY] * 2)).status_code == 413
+    for body in (b" " * 2 * MAX_BODY, iter([b" " * MAX_BODY] * 2)):
+        answer = client.post("/resolve", content=body)
+        assert answer.status_code == 413 and "100,000 bytes" in answer.json()["error"]
     assert (client.get("/resolve").status_code, client.get("/other").status_code) == (405, 404)
 
 
-def status_soon(client, wanted):
-    for _ in range(200):
-        if client.post("/resolve", json={"text": TEXT}).status_code == wanted:
-            return True
-        time.sleep(0.02)
-    return False
+def test_a_long_answer_is_refused_before_it_is_built():
+    with serving(*ALONE, "--max-answer", "1000000") as (process, client):
+        assert len(client.post("/resolve?passages=20", json=AMPLIFIED).json()) == 10
+        [worker] = psutil.Process(process.pid).children()
+        worker.rlimit(psutil.RLIMIT_AS, (worker.memory_info().vms + 2**27,) * 2)
+        for query, record in (
+            ("passages=1", {"text": "word " * 9000, "html": "x" * 50_000}),
+            (
+                "passages=1&on_error=return",
+                {"text": "word " * 5000} | dict.fromkeys(map(str, range(5000)), 0),
+            ),
+            ("passages=9000&overlap=8999", {"text": "Go. " * 24_000}),
+            ("details", [{"text": "She saw her. " * 70}] * 100),
+        ):
+            answer = client.post(f"/resolve?{query}", json=record)
+            assert answer.status_code == 413 and "1,000,000 bytes" in answer.json()["error"], query
 
 
-def test_a_full_queue_refuses_and_a_stop_finishes_the_work():
-    with serving("--workers", "1", "--max-queue", "1") as (process, client), ExitStack() as stack:
-        first, second = (stack.enter_context(begin_request(client, 13)) for _ in range(2))
-        assert status_soon(client, 503) and client.get("/health").status_code == 200
-        second.close()
-        assert status_soon(client, 200)
-        process.send_signal(signal.SIGTERM)
-        first.sendall(b'{"text": "a"}')
-        assert first.recv(100).startswith(b"HTTP/1.1 200")
+def test_work_that_never_ends_stops_neither_health_nor_the_next_request_nor_sigterm():
+    with serving(*ALONE) as (process, client):
+        worker = frozen_worker(process, client)
+        with send(client, {"text": TEXT}), send(client, {"text": TEXT}):
+            assert client.get("/health").status_code == 200 and status(client) == 503
+        assert soon(lambda: status(client) == 200) and not worker.is_running()
+        worker = frozen_worker(process, client)
+        with send(client, {"text": TEXT}) as waiting:
+            assert client.get("/health").status_code == 200
+            process.terminate()
+            assert process.wait(60) == 0 and rest_of(waiting).startswith(b"HTTP/1.1 503")
+        assert not worker.is_running() and "Traceback" not in process.stderr.read()
+
+
+def test_a_client_that_leaves_gives_up_its_place_in_the_queue():
+    with serving(*ALONE) as (process, client):
+        worker = frozen_worker(process, client)
+        with send(client, {"text": TEXT}) as first:
+            client.get("/health")
+            for _ in range(5):
+                send(client, {"text": TEXT}).close()
+            for _ in range(3):
+                client.get("/health")
+            with send(client, {"text": TEXT}) as last:
+                client.get("/health")
+                worker.resume()
+                assert first.recv(12) == last.recv(12) == b"HTTP/1.1 200"
+
+
+def test_a_worker_that_dies_costs_one_request():
+    with serving(*ALONE) as (process, client):
+        worker = frozen_worker(process, client)
+        with send(client, {"text": TEXT}) as doomed, send(client, {"text": TEXT}) as other:
+            assert client.get("/health").status_code == 200 and status(client) == 503
+            worker.kill()
+            assert sorted([doomed.recv(12), other.recv(12)]) == [b"HTTP/1.1 200", b"HTTP/1.1 500"]
+
+
+def test_slow_clients_time_out():
+    with serving("--timeout", "1") as (process, client), ExitStack() as stack:
+        unread = stack.enter_context(send(client, AMPLIFIED, "passages=1"))
+        assert unread.recv(12) == b"HTTP/1.1 200"
+        health, half = b"GET /health HTTP/1.1\r\nHost: a\r\n\r\n", b"POST /resolve HTTP/1.1\r\nHo"
+        stalled = [*(connect(client, own) for own in (b"", half, health + half)), begin_request(client, 9)]
+        ends = [rest_of(stack.enter_context(own))[:12] for own in stalled]
+        assert ends == [b"", b"", b"HTTP/1.1 200", b"HTTP/1.1 408"]
+        assert len(rest_of(unread)) < 200 * 90_000
+        process.terminate()
+        assert (process.wait(60), process.stderr.read()) == (0, "")
+
+
+def test_stalled_uploads_keep_nobody_out_and_the_oldest_gives_way():
+    with serving(*ALONE, "--max-answer", "1000") as (_, client), ExitStack() as stack:
+        stalled = [
+            stack.enter_context(begin_request(client, MAX_BODY, body=b" " * 90_000)) for _ in range(66)
+        ]
+        assert status(client) == 200 and rest_of(stalled[0]) == b""
+
+
+def test_unread_answers_fill_the_queue_and_a_stop_finishes_the_rest():
+    with serving(*ALONE) as (process, client), ExitStack() as stack:
+        unread = [stack.enter_context(send(client, AMPLIFIED, "passages=1")) for _ in range(2)]
+        assert [own.recv(12) for own in unread] == [b"HTTP/1.1 200"] * 2 and status(client) == 503
+        unread[0].close()
+        late = stack.enter_context(begin_request(client, 13))
+        assert soon(lambda: status(client) == 200)
+        for own in (*psutil.Process(process.pid).children(), process):  # as a service manager does
+            own.send_signal(signal.SIGTERM)
+        late.sendall(b'{"text": "a"}')
+        assert late.recv(100).startswith(b"HTTP/1.1 200")
         assert (process.wait(60), process.stderr.read()) == (0, "")
 
 
