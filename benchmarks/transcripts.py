@@ -10,7 +10,7 @@ from tables import print_table
 
 import fastcoref
 from fastcoref import Document
-from fastcoref._answers.renaming import SMALL_WORDS
+from fastcoref._answers.renaming.targets import SMALL_WORDS
 from fastcoref._names.words import core_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))

@@ -12,15 +12,15 @@ from fastcoref._layout import Layout, Markup
 from fastcoref._reading.spelling import plain_text
 
 _URL = r"\b(?:[a-z]{2,8}+://[^\s<>]+|www\.[^\s<>]+|[a-z0-9-]{1,63}+\.[a-z]{2,6}+/[^\s<>]*)"
-_FENCE = r"(?m:^ {0,3}(?P<fence>```|~~~)(?s:.*?)(?:^ {0,3}(?P=fence)|\Z))"
+FENCE = r"(?m:^ {0,3}(?P<fence>```|~~~)(?s:.*?)(?:^ {0,3}(?P=fence)|\Z))"
 # A treebank opens quotations with backticks, and closes them with ''.
 _IN_CODE = r"(?!''|\n[^\S\n]*+\n)[^`]|(?!(?P=ticks)(?!`))`++"
-_CODE = rf"(?<!`)(?P<ticks>`{{1,3}})(?!`)(?>(?:{_IN_CODE}){{1,1000}})(?P=ticks)(?!`)"
+CODE = rf"(?<!`)(?P<ticks>`{{1,3}})(?!`)(?>(?:{_IN_CODE}){{1,1000}})(?P=ticks)(?!`)"
 _COMMENT = r"<!--(?>(?:(?!<!--|-->)(?s:.)){0,2000})-->"
 _TAG = r"""</?[A-Za-z](?>(?:= ?"[^"<]*+"|= ?'[^'<]*+'|[^<>]){0,1000})>"""
 _DESTINATION = r"\]\([^()\n]{0,1000}+\)"
 # With no hint, a text may still have markup.
-_LOOKS_LIKE_MARKUP = re.compile("|".join((_FENCE, _CODE, _COMMENT, _TAG, _DESTINATION, _URL)))
+_LOOKS_LIKE_MARKUP = re.compile("|".join((FENCE, CODE, _COMMENT, _TAG, _DESTINATION, _URL)))
 _URLS = re.compile(_URL)
 _TELLING_MARKS = ("`", "<", "://", "www.", "~~~", "](")
 _BEFORE_PATH = re.compile(r"\.[a-z]{2,6}/")

@@ -1,0 +1,118 @@
+"""Finds the words of names however a text spells them: escaped, without accents, or inside longer words."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice, product
+
+from fastcoref._document import Span
+from fastcoref._reading.prose import Prose
+from fastcoref._reading.spelling import plain_text
+
+SHORT_WORD = 3  # letters. "Ann" is in "planning" by chance, and in "@annpaints" by design.
+MOST_SPELLINGS = 64
+
+# Letters that Unicode does not decompose, and those that passports write with two.
+_PLAIN = dict(zip("øłđðħıŧþæœ", [*"olddhit", "th", "ae", "oe"], strict=True))
+_SPELLED_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj", "ð": "dh", "æ": "a"}
+_AS_ONE_LETTER = re.compile(r"(?<=[aou])e(?=..)|(?<=a)a")
+_REFERENCE = r"&#[0-9]{1,8};?|&#[xX][0-9a-fA-F]{1,6};?|&[A-Za-z][A-Za-z0-9]{1,31};?"
+_INVISIBLE = "\x7f\xad\u200b\u200c\u200d\u2060\ufeff"
+_SHOWN = re.compile(rf"{_REFERENCE}|\\u[0-9a-fA-F]{{4}}|[{_INVISIBLE}]")
+_BYTES = re.compile(r"(?i)[%=][c-f][0-9a-f](?:[%=][89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_WITHIN_WORD = re.compile(r"<[^<>]*+>|[*_~`\\\[\]]|[-=][^\S\n]{0,2}\n[ \t>]*+|- ")
+_RUN = re.compile(r"[^\W\d_]+|\d+")
+_ADDRESS = re.compile(r"(?<!\S)(?=\S*?(?:[@#/_=\d]|\.\w))\S+")
+
+
+@lru_cache(maxsize=1 << 14)
+def unaccented(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word).casefold()
+    return "".join(_PLAIN.get(own, own) for own in letters if not unicodedata.combining(own))
+
+
+def spellings_of(word: str) -> set[str]:
+    """ "Müller" is also "muller" and "mueller", and "Mueller" is "muller"."""
+    letters = unicodedata.normalize("NFC", word.casefold())
+    choices = (sorted({unaccented(own), _SPELLED_OUT.get(own, unaccented(own))}) for own in letters)
+    found = set(map("".join, islice(product(*choices), MOST_SPELLINGS)))
+    return found | {unaccented(word), _AS_ONE_LETTER.sub("", unaccented(word))}
+
+
+def _unescaped(written: str) -> str:
+    read = chr(int(written[2:], 16)) if written[0] == "\\" else html.unescape(written)
+    return read.strip(_INVISIBLE)
+
+
+def shown(prose: Prose) -> Prose:
+    """With character references and JSON's escapes read, and without invisible characters."""
+    return prose.edited((*own.span(), _unescaped(own[0])) for own in _SHOWN.finditer(prose.text))
+
+
+def _from_bytes(written: str) -> str:
+    """As addresses and mail encode them. Old ones have Latin-1."""
+    data = bytes.fromhex(written.replace("%", "").replace("=", ""))
+    return data.decode(errors="ignore") or data.decode("latin-1")
+
+
+def _folded(prose: Prose) -> Prose:
+    """In lower case or capitals as it was, with a character for each letter."""
+    letters = ((own, unaccented(own[0])) for own in _NOT_ASCII.finditer(prose.text))
+    return prose.edited((*own.span(), new.title() if own[0].isupper() else new) for own, new in letters)
+
+
+def place_in_text(prose: Prose, start: int, end: int) -> Span:
+    if prose.starts is None or prose.ends is None:
+        return start, end
+    return prose.starts.item(start), prose.ends.item(end - 1)
+
+
+class WordSearch:
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = {spelling for word in words for spelling in spellings_of(word)}
+        self._lengths = sorted({len(word) for word in self._words})
+        self._found: dict[tuple[str, bool], list[Span]] = {}
+
+    def spans(self, text: str) -> list[Span]:
+        """Each run of letters that holds a word, and each word that markup or a line's end cuts in two."""
+        prose = Prose(plain_text(text))
+        for _ in range(2):  # what was escaped is often escaped again
+            prose = shown(prose)
+            prose = prose.edited((*own.span(), _from_bytes(own[0])) for own in _BYTES.finditer(prose.text))
+        prose = _folded(prose)
+        found = {place_in_text(prose, *run) for run, _ in self._hits(prose.text)}
+        joined = prose.edited((*own.span(), "") for own in _WITHIN_WORD.finditer(prose.text))
+        if joined is not prose:
+            found.update(place_in_text(joined, *word) for _, word in self._hits(joined.text))
+        merged: list[Span] = []
+        for start, end in sorted(found):
+            if merged and start < merged[-1][1]:
+                start, end = merged[-1][0], max(end, merged.pop()[1])
+            merged.append((start, end))
+        return merged
+
+    def _hits(self, text: str) -> Iterator[tuple[Span, Span]]:
+        """The run of letters, and the word in it."""
+        in_address = bytearray(len(text))
+        for address in _ADDRESS.finditer(text):
+            in_address[slice(*address.span())] = b"\1" * len(address[0])
+        for run in _RUN.finditer(text):
+            if (key := (run[0], bool(in_address[run.start()]))) not in self._found:
+                self._found[key] = list(self._within(*key))
+            for start, end in self._found[key]:
+                yield run.span(), (run.start() + start, run.start() + end)
+
+    def _within(self, run: str, is_address: bool) -> Iterator[Span]:
+        small = run.lower()
+        for length in self._lengths:
+            for start in range(len(run) - length + 1):
+                if (word := small[start : (end := start + length)]) in self._words:
+                    opens = run[start].isupper() and not run.isupper()
+                    closes = small[end:] in ("", "s", "es") or (run[end].isupper() and not run.isupper())
+                    is_whole = (opens or not start) and closes
+                    is_telling = length > SHORT_WORD or (length == SHORT_WORD and (opens or is_address))
+                    if is_whole or is_telling or not word.isascii():
+                        yield start, end
