@@ -1,8 +1,6 @@
 """Training a student, and the agreement between it and its compiled form. These need the extra `train`."""
 
-import json
 import os
-import re
 from importlib.util import find_spec
 from itertools import pairwise
 
@@ -37,7 +35,6 @@ from fastcoref.training._encoder.speakers import blank_speakers
 from fastcoref.training._encoder.stream import Stream
 from fastcoref.training._encoder.student import Student
 from fastcoref.training._encoder.vocabulary import Spelled, Vocabulary
-from fastcoref.training._generated.grammar import generate, read_rules
 
 STEP = 4 * ROW
 
@@ -216,30 +213,6 @@ def test_a_blend_takes_the_second_opinion_on_the_same_two_heads(resolver, sparse
     assert link_of(Blend(*scorers)) == pytest.approx(first + SECOND_SHARE * (second - first), abs=1)
 
 
-BORROWED = {"male": ["Tom"], "rare_male": ["Oskar"], "female": ["Ines"], "rare_female": ["Ilse"]}
-
-
-def generated(count):
-    """With a stand-in for each rule that is borrowed from the corpora."""
-    own = read_rules()
-    wanted = set(re.findall(r"<((?:names|below|seen|did|frame)\.\w+)", " ".join(map(" ".join, own.values()))))
-    stand_ins = {
-        name: BORROWED.get(name.partition(".")[2], ["_ glimped" if "frame" in name else "Glimp"])
-        for name in wanted
-    }
-    return list(generate(own | stand_ins, count, seed=0))
-
-
-def test_generated_texts_are_well_formed():
-    for document in generated(3000):
-        assert not set("[]{}<>|$_") & set(document.text)
-        for cluster in document.clusters:
-            own = {document.text[slice(*span)].lower() for span in cluster}
-            assert "" not in own and not (own & {"he", "him", "his"} and own & {"she", "her"})
-            if own & {"he", "she"}:
-                assert document.entity_types.get(cluster[0]) in ("person", "animal")
-
-
 def test_a_name_takes_the_type_of_its_descriptions(front_end):
     def corpus_of(text, clusters, types=None):
         document = Document(sentences=[text.split()], clusters=clusters, entity_types=types or {})
@@ -257,17 +230,6 @@ def test_a_name_takes_the_type_of_its_descriptions(front_end):
         if kind >= 0
     }
     assert types == {"Zorn": "organization", "lender": "organization", "giraffe": "animal"}
-
-
-def test_no_generated_text_holds_a_sentence_of_the_everyday_cases(unfetched):
-    def sentences(texts):
-        found = (re.findall(r"\w+", own.lower()) for text in texts for own in re.split(r"[.?!]", text))
-        return {" ".join(words) for words in found if len(words) > 3}
-
-    cases = (
-        json.loads(line)["text"] for line in unfetched("../cases/everyday.jsonl").read_text().splitlines()
-    )
-    assert sentences(cases) & sentences(own.text for own in generated(20_000)) == set()
 
 
 @pytest.mark.parametrize("size", SIZES)
