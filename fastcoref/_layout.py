@@ -48,12 +48,12 @@ class Markup(NamedTuple):
     """What is known of a text besides its prose. Spans count the caller's characters, and are in order."""
 
     language: str = "none"  # or "markdown", "html", "webvtt" or "srt"
-    frozen: tuple[Span, ...] = ()  # prose that must stay as it is, such as a link's label
+    frozen: tuple[Span, ...] = ()  # prose that must stay as it is, such as a link's label or its target
     raw_html: tuple[Span, ...] = ()  # in Markdown
     code: tuple[int, ...] = ()  # where inline code was left out
     headings: tuple[Heading, ...] = ()
-    openings: tuple[Span, ...] = ()  # from an element's start to its first prose,
-    closings: tuple[Span, ...] = ()  # and from its last to its end
+    openings: tuple[Span, ...] = ()  # only the pickles of 0.2.0 fill these two
+    closings: tuple[Span, ...] = ()
 
 
 @dataclass(eq=False)

@@ -17,6 +17,17 @@ class Passage(NamedTuple):
     unresolved: list[Mention]
     headings: list[str]
     clusters: list[Cluster]
+    stripped: str | None = None  # `plain_text`, which the pickles of 0.2.0 lack
+
+    @property
+    def plain_text(self) -> str:
+        """`resolved_text` without its markup. Code and the rows of tables are kept."""
+        if self.stripped is not None:
+            return self.stripped
+        from fastcoref._reading.markup.page import page_of
+
+        markup = self.clusters[0].mentions[0]._layout.markup if self.clusters else None
+        return page_of(self.resolved_text, markup.language if markup else "none").shown.text
 
     def _mentions(self) -> list[list[Mention]]:
         """Those of each cluster that lie whole in it."""

@@ -1,5 +1,7 @@
 """Turns a caller's document into the token array that the kernels read."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any
@@ -15,7 +17,7 @@ from fastcoref._reading.markup import prose_in
 from fastcoref._reading.plain_layout import cleaned
 from fastcoref._reading.spans import checked_span
 from fastcoref._reading.spelling import plain_text, plain_words
-from fastcoref._reading.transcripts import Label, find_labels, speakers_of
+from fastcoref._reading.transcripts import NO_VOICE, Label, find_labels, speakers_of
 from fastcoref._util.arguments import checked_sentences, checked_text, is_series
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
@@ -83,6 +85,18 @@ def _mark_turns(labels: list[Label], names: tuple[Array, Array], doc: Doc, layou
     layout.speakers, layout.token_speakers = tuple(cast), np.repeat(np.array(numbers, np.int32), lengths)
     doc.set_speakers(layout.token_speakers)
     doc.set_cast(cast)
+    if NO_VOICE in layout.as_read.text:
+        _end_voices(doc, layout, layout.token_speakers)
+
+
+def _end_voices(doc: Doc, layout: Layout, speakers: Array) -> None:
+    """What follows a voice's end is said by somebody else, who has no name."""
+    read, bounds = layout.as_read, [*(start for start, _ in layout.labels), doc.n_tokens]
+    for found in re.finditer(NO_VOICE, read.text):
+        first = int(read.starts.searchsorted(np.int32(found.start())))
+        speakers[first : bounds[bisect_left(bounds, first)]] = NO_SPEAKER
+    doc.set_speakers(np.where(speakers == NO_SPEAKER, np.int32(len(layout.speakers)), speakers))
+    doc.set_cast([*map(str, layout.speakers), ""])
 
 
 def take_given_syntax(doc: Doc, document: Document) -> None:

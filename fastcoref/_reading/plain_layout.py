@@ -22,6 +22,7 @@ _BREAKS = re.compile(r"\n(?:\r?\n)*")
 _RUNS_ON = re.compile(r"\n(?<=[a-z,-]\n)\n[a-z]|\n(?<=[a-z,-]\r\n)\r\n[a-z]")
 _LINE_END_HYPHEN = re.compile(r"-(?<=[^\W\d_]-) ?\r?\n[ \t]*(?=([^\W\d_]{1,40}))")
 _AFTER_OPEN_HYPHEN = ("and", "or", "to")  # "pre- and post-war"
+_BEFORE_HYPHEN, _ENDINGS = ("well", "self"), ("ish", "less", "ness")  # "well-known", but "selfish"
 _LONGEST_WORD = 40
 
 
@@ -78,6 +79,7 @@ def _rejoined(text: str, lexicon: Lexicon) -> Iterator[Piece]:
     lexicon.look_up(words)
     known = (words.token_array()["lexeme"] > 0).reshape(-1, 3).tolist()
     for found, (first, second), (*are_words, is_word) in zip(hyphens, halves, known, strict=True):
+        is_word &= first.lower() not in _BEFORE_HYPHEN or second in _ENDINGS
         is_compound = (second[0].isupper() and not first.isupper()) or (all(are_words) and not is_word)
         yield found.start() + is_compound, found.end(), ""
 

@@ -12,6 +12,7 @@ from fastcoref._reading.prose import Piece
 LONGEST_LABEL = 48  # characters, with what may stand before it
 LONGEST_MEAN_TURN = 1500  # rarer labels are headings, such as "Note:"
 VOICE = "\x1f"  # before a label that markup vouches for; the kernels take it for white space
+NO_VOICE = "\x1e"  # where markup says that a turn ends, though no other begins
 
 _NAME = r"(?P<name>[^\W\d_][\w.'’-]{0,30}(?:,? [^\W_][\w.'’-]{0,30}){0,3})"
 _CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]{1,3})?(?:[ \u202f]?[AaPp]\.?[Mm]\.?)?"

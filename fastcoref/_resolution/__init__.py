@@ -147,8 +147,8 @@ class Resolution:
     def passages(
         self, size: int = 200, overlap: int = 0, length: Callable[[str], float] | None = None, **options: Any
     ) -> list["Passage"]:
-        """The prose in passages of at most `size`, by `length` or else in words."""
-        from fastcoref._answers.passages import Cutter, check_sizes
+        """All that a reader sees, in passages whose plain text has at most `size` words, or `length`."""
+        from fastcoref._answers.cutting import Cutter, check_sizes
 
         check_sizes(size, overlap, length)
         return list(Cutter(self._outline(options), size, overlap, length).passages())

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from fastcoref._document import Document, Source
 from fastcoref.corpus._job import Job
@@ -18,8 +19,18 @@ if TYPE_CHECKING:
 def records_for(job: Job, result: "Resolution") -> Iterable[Document]:
     if job.passages is None:
         return [_whole(job, result)]
-    passages = result.passages(job.passages, job.overlap, **job.rewriting)
-    return (_part(job, result.document, number, passage) for number, passage in enumerate(passages))
+    # A document with nothing to read gets one empty record, so that it does not go missing.
+    passages = result.passages(job.passages, job.overlap, **job.rewriting) or [result.passage(0, 0)]
+    whole, source = result.document, result.document.source
+    if whole.id in (None, "") and source is not None:
+        whole = replace(whole, id=_place_of(source))
+    return (_part(job, whole, number, passage) for number, passage in enumerate(passages))
+
+
+def _place_of(source: Source) -> str:
+    """The items of a JSON array may share a line, so a checksum tells them apart."""
+    place = f"{source.path}:{source.line}"
+    return f"{place}:{crc32(ascii(source.lines).encode()):08x}" if source.format == "json" else place
 
 
 def _whole(job: Job, result: "Resolution") -> Document:
@@ -44,6 +55,7 @@ def _part(job: Job, whole: Document, number: int, passage: "Passage") -> Documen
         "end": end,
         "headings": passage.headings,
         "resolved_text": passage.resolved_text,
+        "plain_text": passage.plain_text,
         "unresolved": [[own.start - start, own.end - start] for own in passage.unresolved],
     }
     document.fields |= {_records.own_key(name, document, prefix): value for name, value in values.items()}

@@ -42,7 +42,7 @@ class Job:
 
     def __post_init__(self) -> None:
         if self.passages is not None:
-            from fastcoref._answers.passages import check_sizes  # NumPy would slow `--help`
+            from fastcoref._answers.cutting import check_sizes  # NumPy would slow `--help`
 
             check_sizes(self.passages, self.overlap)
             if self.details:

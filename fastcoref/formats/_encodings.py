@@ -44,6 +44,17 @@ def require_known(encoding: str) -> None:
         raise UsageError(f"unknown encoding {encoding!r}; try utf-8, cp1252, mac-roman or utf-16") from None
 
 
+def as_declared(page: str) -> str:
+    """HTML that failed as UTF-8, in the encoding that its `<meta>` names, if it names one."""
+    import turbohtml.detect  # it has the codecs of browsers, which differ from Python's
+
+    content = page.encode("utf-8", "surrogateescape")
+    tree = turbohtml.parse(content)
+    if tree.encoding_confidence != "certain" or tree.encoding in ("UTF-8", "replacement"):
+        return page
+    return content.decode(f"whatwg-{tree.encoding}")
+
+
 def choose_encoding(head: bytes, asked: str | None, name: str) -> str:
     for marks, encoding in _MARKS:
         if head.startswith(marks):

@@ -46,6 +46,9 @@ def moved_spans(record: dict[str, Any], step: int, size: int) -> dict[str, Any]:
             moved[key] = [row | {n: move(row[n]) for n in _OFFSETS if n in row} for row in value]
         elif name.endswith("quotations") and are_quotations(value):
             moved[key] = [row | {n: move(row[n]) for n in _QUOTATION_OFFSETS if n in row} for row in value]
+        elif name.endswith("unresolved") and f"{key.removesuffix('unresolved')}passage" in record:
+            if are_clusters([value]):
+                moved[key] = [list(map(move, span)) for span in value]
         elif name == "speakers" and is_hint(name, value, None):
             moved[key] = [[move(start), move(end), speaker] for start, end, speaker in value]
         elif name in HINT_KEYS and name != "genders" and is_hint(name, value, None):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fastcoref._document import Document, Source
 from fastcoref.errors import InputError
 from fastcoref.formats._base import Block, Options
+from fastcoref.formats._encodings import UNDECODED, as_declared
 from fastcoref.formats._files import STANDARD_INPUT, InputFile, uncompressed_name
 
 MARKUP = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
@@ -13,7 +14,15 @@ MARKUP |= {".vtt": "subtitles", ".srt": "subtitles"}
 
 
 def split(file: InputFile, options: Options) -> Iterator[Source]:
-    yield whole_file(file, "text")
+    source = whole_file(file, "text")
+    is_html = (options.markup or _markup_of(file.name)) == "html"
+    if is_html and options.encoding is None and not file.has_mark:
+        source.lines[:] = [as_declared(own) if UNDECODED.search(own) else own for own in source.lines]
+    yield source
+
+
+def _markup_of(path: str) -> str | None:
+    return MARKUP.get(os.path.splitext(uncompressed_name(path))[1].lower())
 
 
 def whole_file(file: InputFile, format: str) -> Source:
@@ -27,8 +36,8 @@ def whole_file(file: InputFile, format: str) -> Source:
 
 
 def parse(source: Source, options: Options) -> Document:
-    name, ending = os.path.splitext(uncompressed_name(source.path))
-    hints = {"markup": MARKUP[ending.lower()]} if ending.lower() in MARKUP else {}
+    name, markup = os.path.splitext(uncompressed_name(source.path))[0], _markup_of(source.path)
+    hints = {"markup": markup} if markup else {}
     # The text is the whole source, so its lines need not be kept twice.
     bare = Source(source.format, source.path, source.line, [])
     return Document(

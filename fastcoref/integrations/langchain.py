@@ -1,13 +1,13 @@
 """A LangChain text splitter whose chunks stand alone. It needs the package langchain-text-splitters."""
 
 import copy
+from collections.abc import Iterator
 from typing import Any
 
 from langchain_core.documents import Document
-from langchain_text_splitters import TextSplitter
+from langchain_text_splitters import RecursiveCharacterTextSplitter, TextSplitter
 
-from fastcoref._answers.passages import check_sizes
-from fastcoref._passages import Passage
+from fastcoref._answers.cutting import check_sizes
 from fastcoref._resolver import Resolver, load
 
 
@@ -23,29 +23,41 @@ class FastcorefTextSplitter(TextSplitter):
         rewriting: dict[str, Any] | None = None,
         chunk_size: int = 1000,
         chunk_overlap: int = 0,
+        add_headings: bool = False,
         **keywords: Any,
     ) -> None:
         check_sizes(chunk_size, chunk_overlap)
         super().__init__(chunk_size=chunk_size, chunk_overlap=chunk_overlap, **keywords)
         self._resolver, self._rewriting = resolver or load(), rewriting or {}
         self._hints = {"markup": markup, **(hints or {})}
-
-    def _passages(self, text: str) -> list[Passage]:
-        result = self._resolver.resolve(text, **self._hints)
-        return result.passages(
-            self._chunk_size, self._chunk_overlap, self._length_function, **self._rewriting
+        self._add_headings = add_headings
+        self._word_cutter = RecursiveCharacterTextSplitter(
+            [""], chunk_size=chunk_size, chunk_overlap=0, length_function=self._length_function
         )
 
+    def _chunks(self, text: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        """With their metadata. A passage is over the size only if it is one word, and that is cut."""
+        result, size, length = (
+            self._resolver.resolve(text, **self._hints),
+            self._chunk_size,
+            self._length_function,
+        )
+        for passage in result.passages(size, self._chunk_overlap, length, **self._rewriting):
+            start, whole = passage.start, passage.plain_text
+            for chunk in [whole] if length(whole) <= size else self._word_cutter.split_text(whole):
+                place = {"start_index": start} if self._add_start_index else {}
+                yield chunk, place | ({"headings": list(passage.headings)} if self._add_headings else {})
+                start += len(chunk)
+
     def split_text(self, text: str) -> list[str]:
-        return [passage.resolved_text for passage in self._passages(text)]
+        return [chunk for chunk, _ in self._chunks(text)]
 
     def create_documents(
         self, texts: list[str], metadatas: list[dict[Any, Any]] | None = None
     ) -> list[Document]:
         """The base class would search the text for each chunk, and not find a rewritten one."""
-        documents = []
-        for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True):
-            for passage in self._passages(text):
-                place = {"start_index": passage.start} if self._add_start_index else {}
-                documents.append(Document(passage.resolved_text, metadata=copy.deepcopy(metadata) | place))
-        return documents
+        return [
+            Document(chunk, metadata=copy.deepcopy(metadata) | added)
+            for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True)
+            for chunk, added in self._chunks(text)
+        ]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 
 import pytest
@@ -56,7 +57,7 @@ def test_passages_cover_the_prose_within_their_limit(resolver, markup):
     marks = {
         "none": ["\n\n", "\n"],
         "markdown": ["\n\n# ", "\n- ", " `a b c` "],
-        "html": ["<p>", "<h2>", "<b>"],
+        "html": ["<p>", "<h2>", '<b id="a b">'],
     }
     for _ in range(25):
         words = STORY.split()[: chance.randrange(150)]
@@ -73,7 +74,10 @@ def test_passages_cover_the_prose_within_their_limit(resolver, markup):
         assert [own.end for own in passages] == sorted({own.end for own in passages})
         for own in passages:
             assert own.text == text[own.start : own.end]
-            assert max(length(own.text), length(own.resolved_text)) <= size or len(own.text.split()) == 1
+            assert length(own.plain_text) <= size or len(own.plain_text.split()) == 1
+            if markup == "none":
+                assert own.plain_text == own.resolved_text
+                assert length(own.text) <= size or len(own.text.split()) == 1
 
 
 @pytest.mark.parametrize(
@@ -136,8 +140,69 @@ def test_the_langchain_splitter(resolver):
     splitter = FastcorefTextSplitter(resolver, chunk_size=90, **options)
     passages = resolver.resolve(TEXT, markup="markdown").passages(90, length=len, min_confidence=0.3)
     assert isinstance(splitter, splitters.TextSplitter) and any(own.replacements for own in passages)
-    assert splitter.split_text(TEXT) == [own.resolved_text for own in passages]
+    assert splitter.split_text(TEXT) == [own.plain_text for own in passages]
     chunks = splitter.split_documents([Document(TEXT, metadata={"source": "a"})])
     assert [(own.page_content, own.metadata) for own in chunks] == [
-        (own.resolved_text, {"source": "a", "start_index": own.start}) for own in passages
+        (own.plain_text, {"source": "a", "start_index": own.start}) for own in passages
     ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [(None, "See " + "x" * 100 + " now."), ("markdown", "```\n" + "abc = 1\n" * 15 + "```")],
+)
+def test_the_langchain_splitter_cuts_what_is_too_long(resolver, markup, text):
+    pytest.importorskip("langchain_text_splitters")
+    from fastcoref.integrations.langchain import FastcorefTextSplitter
+
+    splitter = FastcorefTextSplitter(resolver, markup=markup, chunk_size=30, add_start_index=True)
+    chunks = splitter.create_documents([text])
+    assert max(len(own.page_content) for own in chunks) <= 30
+    assert "".join("".join(own.page_content for own in chunks).split()) == "".join(text.strip("`").split())
+    assert all(text.startswith(own.page_content, own.metadata["start_index"]) for own in chunks[1:])
+
+
+def test_the_langchain_splitter_adds_headings_if_asked(resolver):
+    pytest.importorskip("langchain_text_splitters")
+    from fastcoref.integrations.langchain import FastcorefTextSplitter
+
+    chunks = FastcorefTextSplitter(resolver, markup="markdown", add_headings=True).create_documents([TEXT])
+    assert chunks[1].metadata == {"headings": ["Ann Berg", "Career"]}
+
+
+def test_a_passage_that_rewriting_lengthens_is_measured_few_times():
+    text = "[Anna Maria Berg] is a painter. " + "[She] sold [her] house. " * 1000
+    measured = []
+
+    def length(string):
+        measured.append(len(string))
+        return len(string)
+
+    passages = with_clusters(text).passages(len(text) // 2, length=length, spare=False, min_confidence=0)
+    assert all(len(own.plain_text) <= len(text) // 2 and own.replacements for own in passages)
+    assert sum(measured) < 100 * len(text)
+
+
+def test_every_document_has_a_record_that_names_it(run, save):
+    save("in.jsonl", {"text": "Rain fell. Birds sang."}, {"text": ""}, {"id": "c", "text": " "})
+    records = run("resolve", "in.jsonl", "--passages", "2").records
+    assert [(own["id"], own["passage"], own["plain_text"]) for own in records] == [
+        ("in.jsonl:1", 0, "Rain fell."),
+        ("in.jsonl:1", 1, "Birds sang."),
+        ("in.jsonl:2", 0, ""),
+        ("c", 0, ""),
+    ]
+    table = run("resolve", save("in.csv", "text", "Rain fell.", "Birds sang."), "--passages", "2").out
+    assert [row["id"] for row in csv.DictReader(io.StringIO(table))] == ["in.csv:2", "in.csv:3"]
+    save("in.json", '[{"text": "Rain fell."}, {"text": "Birds sang."}]')
+    assert (
+        len({own["id"] for own in run("resolve", "in.json", "--passages", "2", "--to", "jsonl").records}) == 2
+    )
+
+
+def test_spans_in_a_table_index_the_cell(run, save):
+    save("in.csv", "id,text", "1,Anna Berg is a painter. - She lives in Oslo.")
+    table = run("resolve", "in.csv", "--passages", "6", "--min-confidence", "1").out
+    row = list(csv.DictReader(io.StringIO(table)))[-1]
+    [[span]] = json.loads(row["clusters"])
+    assert json.loads(row["unresolved"]) == [span] and row["text"][slice(*span)] == "She"

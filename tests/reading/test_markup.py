@@ -48,8 +48,8 @@ def test_every_form_reads_as_the_plain_text(resolver, markup, text):
 
 
 def test_a_compound_keeps_its_hyphen(resolver):
-    tokens = resolver.resolve("Jean-\nLuc is a self-\ntaught cook").tokens
-    assert " ".join(tokens) == "Jean - Luc is a self - taught cook"
+    tokens = resolver.resolve("Jean-\nLuc is a well-\nknown, self-\ntaught cook").tokens
+    assert " ".join(tokens) == "Jean - Luc is a well - known , self - taught cook"
 
 
 @pytest.mark.parametrize(

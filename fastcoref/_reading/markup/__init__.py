@@ -21,10 +21,10 @@ def prose_in(text: str, language: Any) -> tuple[Prose, Markup | None]:
         raise UsageError(f"There is no markup {language!r:.80}. Choose from: {', '.join(LANGUAGES)}.")
     if name == "none":
         return Prose(text), None
-    if name == "markdown":
-        from fastcoref._reading.markup.markdown import read
-    elif name == "html":
-        from fastcoref._reading.markup.html import read
-    else:
+    if name == "subtitles":
         from fastcoref._reading.markup.subtitles import read
-    return read(text).finished()
+
+        return read(text), Markup("webvtt" if text.lstrip("\ufeff \r\n").startswith("WEBVTT") else "srt")
+    from fastcoref._reading.markup.documents import prose_and_markup
+
+    return prose_and_markup(text, name)

@@ -1,115 +1,178 @@
-"""The prose of HTML, from turbohtml's tokens."""
+"""Walks the tree that the HTML standard gives a document, and notes what a reader sees."""
 
 import re
-from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import turbohtml
-from turbohtml import TokenType
+from turbohtml import Element, Node, Text
 
-from fastcoref._reading.markup.gathering import Gathering, encodable, require_depth
+from fastcoref._layout import Heading
+from fastcoref._reading.markup import elements
+from fastcoref._reading.markup.elements import GAPS, KINDS, LEVELS, UNSEEN
+from fastcoref._reading.markup.runs import Gap, Kind, Run
+from fastcoref._reading.markup.source import DEEPEST_NESTING, NUMBER_MARK, Source, decoded, too_deep
+from fastcoref.errors import InputError
 
-
-def _names(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_INLINE_CODE = _names("code kbd samp tt var")
-_HIDDEN = _INLINE_CODE | _names(
-    "script style pre template textarea title svg math noscript iframe noembed noframes xmp select rt rp"
-)
-_VOID = _names("area base br col embed hr img input link meta param source track wbr")
-_BLOCKS = _names(
-    "address article aside blockquote body button caption center dd details dialog div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p "
-    "pre section summary table tbody td tfoot th thead tr ul"
-)
-_UNCLOSED = _names("p li dd dt td th tr option")  # the next of its kind ends one
-_CONTAINERS = _BLOCKS - _UNCLOSED
-_LEVELS = {f"h{level}": level for level in range(1, 7)}
-_LINE_END = re.compile(r"\r\n?|\n")
 _AS_SPACES = str.maketrans("\r\n\t\f", "    ")
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_STYLING = re.compile(r"<(?:a|b|big|em|font|i|nobr|s|small|span|strike|strong|u)(?=[\s/>])", re.I)
+_NOTABLE = {*UNSEEN, *KINDS, *GAPS, "sup", "span"}
+_NO_GAP = Gap.NONE  # looking it up in the enum takes long
 
 
-class HtmlReader:
-    """It may be given a document in parts, as Markdown holds it."""
+class _Within(NamedTuple):
+    """What holds inside an element."""
 
-    def __init__(self, text: str, gathering: Gathering) -> None:
-        self._text, self._gathering = text, gathering
-        self._open: list[str] = []
-        self._counts = Counter[str]()
-        self.n_hidden = 0  # open elements that hold no prose
+    kind: Kind = Kind.PROSE
+    is_power: bool = False
+    in_cell: bool = False
+    in_heading: bool = False
 
-    def read(self, start: int, end: int) -> None:
-        part = self._text[start:end]
-        lines = [start, *(start + found.end() for found in _LINE_END.finditer(part))]
-        tokens = turbohtml.tokenize(
-            encodable(part), resolve_references=False, capture_attributes=False, capture_source=True
-        )
-        gathering = self._gathering
-        for token in tokens:
-            kind, first = token.type, lines[token.line - 1] + token.col
-            if kind == TokenType.START_TAG:
-                self._start(token.tag or "", first, is_empty=token.self_closing)
-            elif kind == TokenType.END_TAG:
-                self._end(token.tag or "", first, self._text.find(">", first, end) + 1)
-            elif self.n_hidden or not (data := token.data):
-                continue
-            elif kind == TokenType.CHARACTER_REFERENCE:
-                gathering.text(first, first + len(token.source or ""), data)
-            elif kind == TokenType.TEXT:
-                self._run(first, data)
 
-    def end_block(self, end: int, *, is_raw: bool) -> None:
-        """In Markdown a stray tag, as in `List<String>`, ends with its paragraph. Raw code may go on."""
-        if not (is_raw and self.n_hidden):
-            while self._open:
-                self._end(self._open[-1], end, end)
+class Walk:
+    """For passages it passes over furniture, and finds the tags that open and close around each run."""
 
-    def _run(self, start: int, data: str) -> None:
-        """A line break is a space, as a browser shows it. The tokenizer has made each one LF."""
-        end = start + len(data)
-        if "\r" in self._text[start:end]:
-            breaks = islice(_LINE_END.finditer(self._text, start), data.count("\n"))
-            end += sum(len(found[0]) - 1 for found in breaks)
-        self._gathering.text(start, end, self._text[start:end].translate(_AS_SPACES))
+    def __init__(self, source: Source, written: str, *, for_passages: bool) -> None:
+        self.runs: list[Run] = []
+        self.headings: list[Heading] = []
+        self.openings: dict[int, int] = {}  # by the start of a run
+        self.closings: dict[int, int] = {}  # by the end of one
+        self._source, self._for_passages = source, for_passages
+        self._gap, self._end, self._is_in_order = Gap.NONE, 0, True
+        self._opened: Element | None = None  # the outermost that has no text yet
+        self._last_end: int | None = None  # of the text that the next end tag would follow
+        tree = turbohtml.parse(written, source_locations=for_passages, allow_declarative_shadow_roots=False)
+        titles = (own for own in tree.iter_elements("title") if own.namespace == turbohtml.Namespace.HTML)
+        self.title = next((source.restored(own.text) for own in titles), "") if for_passages else ""
+        self._walk(tree)
+        if not self._is_in_order:
+            self._restore_order()
 
-    def _start(self, tag: str, place: int, *, is_empty: bool) -> None:
-        gathering = self._gathering
-        if tag in _UNCLOSED and self._counts[tag] and self._is_innermost(tag):
-            self._end(tag, place, place)
-        if tag in _BLOCKS or tag == "br":
-            gathering.gap(place, "\n" if tag == "br" else "\n\n")
-        if tag in _VOID or (is_empty and tag not in ("script", "style")):
+    def _walk(self, tree: Node) -> None:
+        """The tree may be too deep for recursion."""
+        children: Iterator[Node] = iter(tree)
+        within, stack = _Within(), list[tuple[Element, int, Iterator[Node], _Within]]()
+        while True:
+            for node in children:
+                if type(node) is Text:
+                    self._text(node.data, within)
+                elif type(node) is Element and (inner := self._enter(node, within)):
+                    stack.append((node, len(self.runs), children, within))
+                    if len(stack) > DEEPEST_NESTING:
+                        raise too_deep()
+                    children, within = iter(node), inner
+                    break
+            else:
+                if not stack:
+                    return
+                element, first, children, within = stack.pop()
+                if self._for_passages or element.tag in GAPS:
+                    self._leave(element, first, within)
+
+    def _enter(self, element: Element, within: _Within) -> _Within | None:
+        """None if nothing in it is wanted."""
+        tag = element.tag
+        if self._for_passages and tag not in UNSEEN and tag not in ("html", "body"):
+            if elements.is_furniture(element):
+                self._gap, self._opened, self._last_end = Gap.FURNITURE, None, None
+                return None
+            if self._opened is None and element.source_location:
+                self._opened = element
+        if tag not in _NOTABLE and not within.in_heading:
+            return within
+        if tag in UNSEEN:
+            return None
+        if tag in ("a", "span") and elements.is_link_mark(
+            element, self._source.restored(element.text) if within.in_heading else ""
+        ):
+            self._leave(element, len(self.runs), within)
+            return None
+        self._part(tag, within)
+        if tag in ("td", "th"):
+            if self._for_passages and any(type(own) is Element for own in element.previous_siblings):
+                self._add(self._end, self._end, "\t", Kind.PREFORMATTED)
+                self._gap = Gap.CELL
+            return within._replace(in_cell=True)
+        if tag == "sup" and within.kind == Kind.PROSE:
+            text, before = self._source.restored(element.text), self.runs[-1][2] if self.runs else ""
+            kind = elements.kind_of_superscript(element, text, before)
+            return within._replace(is_power=True) if kind is None else within._replace(kind=kind)
+        if tag in KINDS:
+            return within._replace(kind=max(within.kind, KINDS[tag]))
+        return within._replace(in_heading=True) if tag in LEVELS else within
+
+    def _part(self, tag: str, within: _Within) -> None:
+        gap = GAPS.get(tag, Gap.NONE)
+        self._gap = max(self._gap, Gap.BLOCK_IN_CELL if within.in_cell and gap == Gap.PARAGRAPH else gap)
+
+    def _leave(self, element: Element, first: int, within: _Within) -> None:
+        self._part(tag := element.tag, within)
+        if tag in LEVELS and first < len(self.runs) and not within.in_heading:
+            self.headings.append(Heading(self.runs[first][0], self._end, LEVELS[tag]))
+        if self._opened == element:
+            self._opened = None
+        if self._opened is not None or self._last_end is None or tag in ("html", "body"):
             return
-        if tag in _HIDDEN:
-            self.n_hidden += 1
-            gathering.gap(place, " ")
-            gathering.code += [place] * (tag in _INLINE_CODE)
-        elif tag in _LEVELS and not self.n_hidden:
-            gathering.open_heading(place, _LEVELS[tag])
-        gathering.open(place)
-        self._open.append(tag)
-        self._counts[tag] += 1
-        require_depth(len(self._open))
+        if location := element.source_location:
+            end = self._source.place((location.end_tag or location.start_tag).end_offset, is_end=True)
+            self.closings[self._last_end] = max(end, self.closings.get(self._last_end, 0))
 
-    def _is_innermost(self, tag: str) -> bool:
-        return next(own for own in reversed(self._open) if own == tag or own in _CONTAINERS) == tag
+    def _text(self, data: str, within: _Within) -> None:
+        unnumbered, *numbered = data.split(NUMBER_MARK)
+        if unnumbered:
+            self._unnumbered(unnumbered, within.kind)
+        kind = within.kind
+        for place in range(0, len(numbered), 2):
+            start, end, string, is_html = self._source.stretches[int(numbered[place])]
+            if within.is_power:
+                string = string if "&" in string else string.translate(_RAISED)
+            n_read = end - start if is_html else 0
+            if is_html and kind != Kind.PREFORMATTED and not string.isprintable():
+                string = string.translate(_AS_SPACES)
+            if is_html and "&" in string:
+                pieces = decoded(start, string)
+                n_read = sum(len(piece[2]) for piece in pieces)
+                for first, last, own in pieces:
+                    self._add(first, last, own.translate(_RAISED) if within.is_power else own, kind)
+            else:
+                self._add(start, end, string, kind)
+            if len(numbered[place + 1]) > n_read:
+                self._unnumbered(numbered[place + 1][n_read:], kind)
 
-    def _end(self, tag: str, start: int, end: int) -> None:
-        while self._counts[tag]:
-            closed = self._open.pop()
-            self._counts[closed] -= 1
-            self.n_hidden -= closed in _HIDDEN
-            self._gathering.close(end)
-            if closed in _LEVELS:
-                self._gathering.close_heading(end)
-            if closed == tag:
-                break
-        if tag in _BLOCKS:
-            self._gathering.gap(start)
+    def _unnumbered(self, data: str, kind: Kind) -> None:
+        """White space between tags, or what only looks like a tag, as in a `textarea`."""
+        if kind == Kind.PREFORMATTED or (kind and not data.isspace()):
+            self._add(self._end, self._end, data.replace("\f\n", "\n"), kind)
+        elif not self._gap:
+            self._gap = Gap.SPACE
+
+    def _add(self, start: int, end: int, string: str, kind: Kind) -> None:
+        if start < self._end:
+            self._is_in_order = False
+        self.runs.append((start, end, string, self._gap, kind))
+        self._gap, self._end = _NO_GAP, end
+        if self._for_passages and string.strip():
+            if self._opened is not None and (location := self._opened.source_location):
+                self.openings[start] = self._source.place(location.start_tag.start_offset, is_end=False)
+            self._opened, self._last_end = None, end
+
+    def _restore_order(self) -> None:
+        """The standard moves a table's stray text before the table, but offsets must rise."""
+        runs, previous = self.runs, -1
+        self.runs = []
+        for number in sorted(range(len(runs)), key=lambda own: runs[own][:2]):
+            start, end, string, gap, kind = runs[number]
+            self.runs.append((start, end, string, gap if number == previous + 1 else max(gap, Gap.ROW), kind))
+            previous = number
+        self.headings.sort()
 
 
-def read(text: str) -> Gathering:
-    HtmlReader(text, gathering := Gathering("html")).read(0, len(text))
-    return gathering
+def walk_of(source: Source, *, for_passages: bool) -> Walk:
+    """Old pages leave hundreds of tags of style open. Made into comments of their length, these nest no more."""
+    written = source.written()
+    try:
+        return Walk(source, written, for_passages=for_passages)
+    except InputError:
+        flat = _STYLING.sub(lambda found: "<?" + found[0][2:], written)
+        return Walk(source, flat, for_passages=for_passages)

@@ -2,9 +2,10 @@
 
 import html
 import re
+from collections.abc import Iterator
 
-from fastcoref._reading.markup.gathering import Gathering
-from fastcoref._reading.transcripts import VOICE
+from fastcoref._reading.prose import Piece, Prose
+from fastcoref._reading.transcripts import NO_VOICE, VOICE
 
 OPENING_CHARACTERS = 2000  # within which subtitles have a cue
 
@@ -14,7 +15,7 @@ _BLOCK = re.compile(r"(?:[^\S\r\n]*\S[^\r\n]*(?:\r\n?|\n|\Z))+|[^\S\r\n]+")
 _LINE = re.compile(r"[^\r\n]+")
 _NO_CUE = re.compile(r"\ufeff?(?:WEBVTT|NOTE|STYLE|REGION)\b")
 _MARK = re.compile(
-    r"<v(?:\.[^\s<>]*)?[ \t]+(?P<voice>[^<>\r\n]*[^\s<>])[ \t]*>"
+    r"<v(?:\.[^\s<>]*)?[ \t](?P<voice>[^<>\r\n]*)>"
     r"|</?[A-Za-z0-9][^<>\r\n]{0,200}>|\{\\[^{}]{0,200}\}"
     r"|(?P<reference>&#?\w{1,32};)"
 )
@@ -26,9 +27,8 @@ def has_cues(text: str) -> bool:
     return _TIMING.search(text, 0, OPENING_CHARACTERS) is not None
 
 
-def read(text: str) -> Gathering:
-    gathering = Gathering("webvtt" if text.lstrip("\ufeff \r\n").startswith("WEBVTT") else "srt")
-    voice, last = None, "."
+def _spoken_lines(text: str) -> Iterator[tuple[int, int, bool]]:
+    """Each one's span, and whether it opens a cue."""
     for block in _BLOCK.finditer(text):
         lines = [line for line in _LINE.finditer(text, *block.span()) if not line[0].isspace()]
         is_timing = [bool(_TIMING.match(line[0])) for line in lines]
@@ -38,23 +38,56 @@ def read(text: str) -> Gathering:
             names_cue = any(is_timing[number + 1 : number + 2]) and (
                 not number or line[0].strip().isdecimal()
             )
-            if is_timing[number] or names_cue or (not number and _NO_CUE.match(line[0]) and "VTT" in line[0]):
-                continue
-            start, end = line.span()
-            turn = _NEW_TURN.match(text, start, end)
-            gathering.gap(start, "\n" if turn or _LABEL.match(text, start, end) else " ")
-            start = turn.end() if turn else start
-            for mark in _MARK.finditer(text, start, end):
-                gathering.text(start, mark.start(), text[start : mark.start()])
-                start = mark.end()
-                if mark["reference"]:
-                    gathering.text(*mark.span(), html.unescape(mark[0]))
-                elif mark["voice"] and (mark["voice"] != voice or last in ".!?"):
-                    voice = mark["voice"]
-                    gathering.gap(mark.start(), "\n" + VOICE)
-                    gathering.text(*mark.span("voice"), html.unescape(voice))
-                    gathering.text(start - 1, start, ":")
-                    gathering.gap(start, " ")
-            gathering.text(start, end, text[start:end])
-            last = _MARK.sub("", line[0]).rstrip()[-1:] or last
-    return gathering
+            is_header = not number and _NO_CUE.match(line[0]) and "VTT" in line[0]
+            if not (is_timing[number] or names_cue or is_header):
+                yield *line.span(), number > 0 and is_timing[number - 1]
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.pieces: list[Piece] = []
+        self._text = text
+        self._label: str | None = None  # the voice of the turn so far
+        self._has_ended = False  # a voice lasts to its end tag, or to the end of its cue
+        self._last = "."  # the last character that was said
+
+    def line(self, start: int, end: int, opens_cue: bool) -> None:
+        text = self._text
+        self._has_ended |= opens_cue
+        turn = _NEW_TURN.match(text, start, end)
+        if self.pieces:
+            self.pieces.append((start, start, "\n" if turn or _LABEL.match(text, start, end) else " "))
+        start = turn.end() if turn else start
+        for mark in _MARK.finditer(text, start, end):
+            self._say(start, mark.start(), text[start : mark.start()])
+            start = mark.end()
+            if mark["reference"]:
+                self._say(*mark.span(), html.unescape(mark[0]))
+            elif voice := (mark["voice"] or "").strip():
+                self._voice(voice, mark)
+            self._has_ended |= mark[0] == "</v>"
+        self._say(start, end, text[start:end])
+
+    def _say(self, start: int, end: int, string: str) -> None:
+        if said := string.strip():
+            if self._label and self._has_ended:
+                self.pieces.append((start, start, "\n\n" + NO_VOICE))
+                self._label = None
+            self._last = said[-1]
+        self.pieces.append((start, end, string))
+
+    def _voice(self, voice: str, mark: re.Match[str]) -> None:
+        """The same voice may go on with its sentence."""
+        if voice != self._label or self._last in ".!?":
+            start, end = mark.span()
+            first = self._text.index(voice, mark.start("voice"))
+            name = first, first + len(voice), html.unescape(voice)
+            self.pieces += (start, start, "\n" + VOICE), name, (end - 1, end, ":"), (end, end, " ")
+        self._label, self._has_ended = voice, False
+
+
+def read(text: str) -> Prose:
+    reader = _Reader(text)
+    for line in _spoken_lines(text):
+        reader.line(*line)
+    return Prose.of(reader.pieces)
