@@ -169,7 +169,7 @@ class Walk:
 
 
 def walk_of(source: Source, *, for_passages: bool) -> Walk:
-    """Old pages leave hundreds of tags of style open. Made into comments of their length, these nest no more."""
+    """Old pages leave hundreds of tags of style open. As comments of their length, they nest no more."""
     written = source.written()
     try:
         return Walk(source, written, for_passages=for_passages)
