@@ -12,7 +12,8 @@ from fastcoref.formats._files import open_input
 # Nothing at all, JSON, CoNLL, CoNLL-U, a table with clusters, Parquet, a page, or a compiled gazetteer.
 _RESULT = (
     rb'\s*\Z|\[?\s*\{\s*"|\[\s*\]|#begin document|# (newdoc|global\.|sent_id)|.*[,;\t]"?\w*clusters\b|PAR1'
-    rb'|<!DOCTYPE html>\s<html lang="en">(?s:.*)trusted-types(?s:.*)<title>fastcoref<|fastcoref titles'
+    rb'|<!DOCTYPE html>\s<html lang="en">(?s:(?>.*?trusted-types).*)<title>fastcoref<'
+    rb"|fastcoref titles"
 )
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_DRIFT = 40  # characters by which a wrong offset is corrected
 
+_DRIFTS = sorted(range(-MAX_DRIFT, MAX_DRIFT + 1), key=abs)
 _TAG = re.compile(r"<[/!?]?[A-Za-z][^<>]*>")
 _OFFSET = re.compile(r"[0-9]{1,12}")
 
@@ -107,12 +108,13 @@ def _locate(quote: _Quote, text: str, place: str) -> Span:
         return quote.start, quote.end
     if quote.words:
         words = r"\s+".join(re.escape(word).replace("&", "&(?:amp;)?") for word in quote.words)
-        reach = 2 * (MAX_DRIFT + len(words))  # the copy may space the words more widely
-        near = max(quote.start - MAX_DRIFT, 0), max(quote.start, quote.end) + reach
-        matches = re.compile(rf"(?<!\w){words}(?!\w)").finditer(text, *near)
-        nearest = min(matches, key=lambda match: abs(match.start() - quote.start), default=None)
-        if nearest is not None and abs(nearest.start() - quote.start) <= MAX_DRIFT:
-            return nearest.span()
+        pattern = re.compile(rf"(?<!\w){words}(?!\w)")
+        end = max(quote.start, quote.end) + 2 * (
+            MAX_DRIFT + len(words)
+        )  # the copy may space them more widely
+        for drift in _DRIFTS:
+            if quote.start + drift >= 0 and (found := pattern.match(text, quote.start + drift, end)):
+                return found.span()
     raise InputError(
         f"{place}: the text has {text[quote.start : quote.end]!r} from {quote.start} to {quote.end - 1}, not "
         f"{' '.join(quote.words)!r}; check that the .sgm file is the one that was annotated, unchanged"

@@ -16,9 +16,16 @@ def cell(value: object) -> str:
     return _UNFIT.sub(" ", str(value)).strip()
 
 
-def teller_of(names: Iterable[str | None]) -> Callable[[str], object]:
-    """A test of whether a comment holds one of the names."""
-    return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, filter(None, names)))})(?![^\W_])").search
+def teller_of(names: Iterable[str | None]) -> Callable[[str], bool]:
+    """A test of whether a comment holds one of the names. A pattern of them all would try each in turn."""
+    known = set(filter(None, names))
+    lengths = set(map(len, known))
+    return lambda line: any(
+        line[start : start + length] in known and not line[start + length : start + length + 1].isalnum()
+        for start in range(len(line))
+        if not line[start - 1 : start].isalnum()
+        for length in lengths
+    )
 
 
 def require_tokens(document: Document) -> list[list[str]]:

@@ -5,7 +5,7 @@ import re
 from fastcoref.formats._files import InputFile
 
 # These are compiled on use, since prose is known without most of them.
-_CONLLU_ROW = r"(?:1|1-[0-9]+|0\.1)(?:\t[^\t]+){9}\s*"
+_CONLLU_ROW = r"(?:1|1-[0-9]+|0\.1)(?:\t[^\t]++){9}\s*"
 _BRAT_LINE = r"T[0-9]+\t\S+ [0-9]+ [0-9]+[;\t]"
 _BRACKET_CELL = r"(?m)[\t ]\([0-9]+\)?\s*$"
 _CONLL_ROW = r"\S+(?:(?:\t[^\t]+)*\t|(?: +\S+){3,} +)(?:[-_]|[0-9|]*[()][0-9|()]*)\s*"

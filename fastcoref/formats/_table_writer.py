@@ -13,7 +13,7 @@ from fastcoref.formats._spool import Spool
 from fastcoref.formats._table import Header, TableRow, values_of
 
 # The last case is a formula to a spreadsheet that expects another delimiter.
-_NEEDS_QUOTES = re.compile(r'["\r\n]|[,;\t]\s*[=+\-@]')
+_NEEDS_QUOTES = re.compile(r'["\r\n]|[,;\t][^\S\t]*[=+\-@]')
 
 
 def _as_text(value: object) -> str:
