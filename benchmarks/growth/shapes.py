@@ -1,4 +1,4 @@
-"""Invented documents of any size, whose right links are known. `growth.py` times the public calls on them."""
+"""Invented documents of any size, whose right links are known."""
 
 import re
 from itertools import pairwise
@@ -62,6 +62,10 @@ def open_marks(n: int) -> Document:
     return annotated(
         "{Mrs. N|a#} sold {her|a#} van. ", n // 2, '( "' * n + "¹" * n + "\x1b[" * n + "a." * n + "\n\n"
     )
+
+
+def short_documents(n):
+    return [annotated(f"{{Mrs. {name(i)}|a}} sold {{her|a}} van.", 1) for i in range(n)]
 
 
 RESULT_SHAPES = [prose, one_entity, quotations, huge_word]
