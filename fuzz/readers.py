@@ -127,7 +127,7 @@ def _resolve(documents: list[Document], path: Path, *, gold: bool) -> None:
 def _read(path: Path, format: str | None, options: Options) -> tuple[list[Document], str]:
     """Go on after a bad record, as a corpus run does."""
     documents = []
-    sources = _registry.read_sources(str(path), _registry.FORMATS[format] if format else None, options)
+    sources = _registry.Sources(str(path), format or None, options)
     with suppress(FastcorefError):
         for source in sources:
             try:

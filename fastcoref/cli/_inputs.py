@@ -19,7 +19,6 @@ class Inputs:
     def __init__(self, given: dict[str, Any], options: Options) -> None:
         """`given` has the command's parameters."""
         self._given, self._options, name = given, options, given["input_format"]
-        self._format = None if name is None else _registry.format_named(name)
         self._search = Search(
             given["inputs"] or ["-"], (), any_ending=bool(name), input_format=name, avoid=None
         )
@@ -39,7 +38,7 @@ class Inputs:
             if path == "-" and sys.stdin is not None and sys.stdin.isatty():
                 tell("reading standard input; end it with Ctrl-D (on Windows, Ctrl-Z and Enter)")
             try:
-                for source in _registry.read_sources(path, self._format, self._options):
+                for source in _registry.Sources(path, self._given["input_format"], self._options):
                     try:
                         yield parse(source, id, self._options)
                     except InputError as error:

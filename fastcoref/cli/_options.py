@@ -29,12 +29,12 @@ def together(*options: _Decorator) -> _Decorator:
     return decorate
 
 
-def reading_options(given: dict[str, Any]) -> "Options":
-    """For text that is to be resolved, from a command's parameters."""
+def reading_options(given: dict[str, Any], *, annotations: bool = False) -> "Options":
+    """From a command's parameters."""
     from fastcoref.formats._base import Options
 
     names = ("unit", "text_field", "encoding", "delimiter", "output_prefix", "markup")
-    return Options(annotations=False, **{name: given[name] for name in names if name in given})
+    return Options(annotations=annotations, **{name: given[name] for name in names if name in given})
 
 
 def probability(flag: str, help: str) -> _Decorator:

@@ -27,19 +27,32 @@ def print_scores(scores: dict[str, Any], *, as_json: bool) -> None:
     settings = scores["settings"]
     _tell_caveats(settings)
     if as_json:
-        print(json.dumps(scores))
-        return
+        return print(json.dumps(scores))
     if "documents" in scores:
         _print_documents(scores["documents"])
-    print(f"{'':<10}{'Recall':>8}{'Precision':>11}{'F1':>8}")
-    for metric, title in _METRICS.items():
-        recall, precision, f1 = (100 * scores[metric][name] for name in ("recall", "precision", "f1"))
-        print(f"{title:<10}{recall:8.2f}{precision:11.2f}{f1:8.2f}")
+    _print_measures(scores, _METRICS)
     print(f"{'CoNLL':<29}{100 * scores['conll']:8.2f}")
     documents = "1 document" if settings["documents"] == 1 else f"{settings['documents']} documents"
     singletons = "with" if settings["singletons"] else "without"
     syntax = f", {settings['syntax']} syntax" if "syntax" in settings else ""
     print(f"\n{documents}, {settings['match']} match, {singletons} singletons{syntax}")
+
+
+def print_gap_scores(scores: dict[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        return print(json.dumps(scores))
+    _print_measures(scores, {group: group.title() for group in ("overall", "masculine", "feminine")})
+    bias = "-" if scores["bias"] is None else f"{scores['bias']:.2f}"
+    print(f"{'Bias (feminine / masculine)':<29}{bias:>8}")
+    rows = scores["settings"]["documents"]
+    print(f"\n{rows} {'row' if rows == 1 else 'rows'} of GAP")
+
+
+def _print_measures(scores: dict[str, Any], titles: dict[str, str]) -> None:
+    print(f"{'':<10}{'Recall':>8}{'Precision':>11}{'F1':>8}")
+    for row, title in titles.items():
+        recall, precision, f1 = (100 * scores[row][name] for name in ("recall", "precision", "f1"))
+        print(f"{title:<10}{recall:8.2f}{precision:11.2f}{f1:8.2f}")
 
 
 def _print_documents(documents: list[dict[str, Any]]) -> None:
@@ -55,8 +68,7 @@ def _print_documents(documents: list[dict[str, Any]]) -> None:
 
 def print_comparison(report: dict[str, Any], *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(report))
-        return
+        return print(json.dumps(report))
     print(f"{'F1':<10}{'A':>8}{'B':>8}{'A - B':>8}{'95% interval':>18}{'p':>8}")
     for title, row in (*((title, report[name]) for name, title in _METRICS.items()), ("CoNLL", report)):
         a, b, difference, low, high = (
@@ -64,17 +76,13 @@ def print_comparison(report: dict[str, Any], *, as_json: bool) -> None:
         )
         interval = f"{low:+.2f} to {high:+.2f}"
         print(f"{title:<10}{a:8.2f}{b:8.2f}{difference:+8.2f}{interval:>18}{row['p']:8.3f}")
-    print(
-        "\n{samples} resamples of {documents} documents, {match} match, seed {seed}".format(
-            **report["settings"]
-        )
-    )
+    footer = "\n{samples} resamples of {documents} documents, {match} match, seed {seed}"
+    print(footer.format_map(report["settings"]))
 
 
 def print_errors(report: dict[str, Any], *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(report))
-        return
+        return print(json.dumps(report))
     print(f"CoNLL F1{' from raw text' * ('stages' in report)}: {100 * report['conll']:.2f}")
     for part, title, score in (table for table in _ERROR_TABLES if table[0] in report):
         print(f"\n{title:<24}{score:>16}{'Loss':>8}{'   Count' * (part == 'faults')}")

@@ -1,6 +1,5 @@
 """`fastcoref compare`"""
 
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -26,7 +25,7 @@ def compare(key: str, a: str, b: str, as_json: bool, **given: Any) -> None:
         raise UsageError("only one of KEY, A and B can be standard input")
     from fastcoref.cli._corpora import annotated_documents  # `--help` starts sooner without it
 
-    options = replace(_options.reading_options(given), annotations=True)
+    options = _options.reading_options(given, annotations=True)
     sides = (list(annotated_documents([path], given["input_format"], options)) for path in (key, a, b))
     settings = {name: given[name] for name in ("match", "singletons", "seed", "response_field")}
     print_comparison(fastcoref.compare(*sides, **settings), as_json=as_json)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from itertools import chain, islice
+from typing import Any
 
 import click
 
@@ -10,8 +11,9 @@ import fastcoref
 from fastcoref._document import Document
 from fastcoref._util.paths import check_outputs
 from fastcoref.cli import _options
-from fastcoref.cli._corpora import annotated_documents
-from fastcoref.cli._terminal import neutralise, tell
+from fastcoref.cli._corpora import annotated_documents, parse_aloud
+from fastcoref.cli._output import Screen
+from fastcoref.cli._terminal import tell
 from fastcoref.corpus._reads import files_read
 from fastcoref.errors import UsageError
 from fastcoref.formats import _registry
@@ -40,39 +42,23 @@ from fastcoref.formats._writer import Writer
     "--align", "key", metavar="KEY", help="Write the key's tokens, with the clusters of INPUT's raw text."
 )
 @_options.reading
-def convert(
-    path: str,
-    output_path: str,
-    input_format: str | None,
-    output_format: str | None,
-    key: str | None,
-    unit: str | None,
-    text_field: str | None,
-    encoding: str | None,
-    delimiter: str | None,
-) -> None:
+def convert(path: str, output_path: str, output_format: str | None, key: str | None, **given: Any) -> None:
     """Write a file's documents and clusters in another format or compression."""
-    options = Options(unit=unit, text_field=text_field, encoding=encoding, delimiter=delimiter)
+    options, input_format = _options.reading_options(given, annotations=True), given["input_format"]
     check_outputs([output_path], files_read([path], input_format))
     if key is not None:
         return _write_aligned(
             key, annotated_documents([path], input_format, options), output_path, output_format
         )
-    asked = None if input_format is None else _registry.format_named(input_format)
-    sources = _registry.read_sources(path, asked, options)
+    sources = _registry.Sources(path, input_format, options)
     first = list(islice(sources, 1))  # which settles the input's format
     target = _target(output_format, output_path, sources.format, path)
     on_terminal = output_path == "-" and sys.stdout.isatty()
-    if on_terminal and target is _registry.PARQUET:
-        raise UsageError("Parquet cannot be shown on a terminal; name a file with -o")
-
     left_out: dict[str, None] = {}
     with open_output(output_path) as stream:
-        writer = Writer(_Terminal() if on_terminal else stream, target, options)  # type: ignore[arg-type]
+        writer = Writer(Screen().stream(target) if on_terminal else stream, target, options)
         for source in chain(first, sources):
-            document = _registry.parse(source, options)
-            for note in _registry.notes_on(document):
-                tell(f"note: {note}")
+            document = parse_aloud(source, options)
             writer.write(document)
             if target is not sources.format:
                 left_out |= dict.fromkeys(_left_out(document, sources.format, target))
@@ -125,8 +111,3 @@ def _left_out(document: Document, origin: Format, target: Format) -> list[str]:
     if any(mention.part_count > 1 or mention.span() is None for mention in mentions):
         lost.append("empty mentions, or the further parts of discontinuous ones")
     return lost
-
-
-class _Terminal:
-    def write(self, content: bytes) -> None:
-        print(neutralise(content.decode()), end="")

@@ -16,22 +16,13 @@ def gazetteer() -> None:
 
 @gazetteer.command()
 @click.argument(
-    "titles",
-    type=click.Path(path_type=Path),
-    help="A title on each line, plain or compressed, such as Wikipedia's all-titles-in-ns0.",
+    "titles", help="A title on each line, plain or compressed, such as Wikipedia's all-titles-in-ns0."
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="FILE",
-    help="The file to write.",
-)
-def build(titles: Path, output: Path) -> None:
+@click.option("-o", "--output", required=True, metavar="FILE", help="The file to write.")
+def build(titles: str, output: str) -> None:
     """Compile a list of titles into a file for --gazetteer."""
     from fastcoref._store.gazetteer import build_gazetteer  # `--help` starts sooner without it
 
-    check_outputs([output.absolute()], [titles])
-    refuse_to_lose_text(str(output))
-    tell(f"compiled {build_gazetteer(titles, output):,} titles into {output}")
+    check_outputs([Path(output).absolute()], [titles])
+    refuse_to_lose_text(output)
+    tell(f"compiled {build_gazetteer(Path(titles), Path(output)):,} titles into {output}")

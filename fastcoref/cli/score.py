@@ -1,14 +1,12 @@
 """`fastcoref score`"""
 
-from dataclasses import replace
 from typing import Any
 
 import click
 
 import fastcoref
 from fastcoref.cli import _options
-from fastcoref.cli._gap_report import print_gap_scores
-from fastcoref.cli._report import print_errors, print_scores
+from fastcoref.cli._report import print_errors, print_gap_scores, print_scores
 from fastcoref.errors import UsageError
 
 
@@ -35,7 +33,7 @@ def score(key: str, response: str, as_json: bool, errors: bool, **given: Any) ->
     from fastcoref.cli._corpora import annotated_documents
     from fastcoref.evaluation._gap import is_gap, score_gap
 
-    options, field = replace(_options.reading_options(given), annotations=True), given["response_field"]
+    options, field = _options.reading_options(given, annotations=True), given["response_field"]
     gold, found = (
         list(annotated_documents([path], given["input_format"], options)) for path in (key, response)
     )

@@ -71,9 +71,6 @@ class Job:
             flag = next(iter(self._record_flags()), "--rewrite")
             raise UsageError(f"{flag} needs JSON Lines or a table; add --to jsonl")
 
-    def format_to_read(self, path: str) -> Format | None:
-        return _registry.format_named(self.input_format) if self.input_format else None
-
     def format_to_write(self, output: str, origin: Format, origin_path: str) -> Format:
         if self.output_format:
             return _registry.format_named(self.output_format)

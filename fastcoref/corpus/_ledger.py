@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from fastcoref._util.paths import status_of
-from fastcoref.corpus._digests import digest_of, digest_of_file
 from fastcoref.corpus._plan import Route, has_content
 from fastcoref.corpus._search import STATE_FOLDER
 from fastcoref.formats._companions import text_files
@@ -34,7 +33,7 @@ class _Entry(NamedTuple):
     name: str  # of the output, below the folder
     size: int
     modified: int
-    digest: str
+    digest: str | None
     input: str  # as seen from the folder, so that the two can move together
     input_digest: str | None  # by which an input that has moved alone is known again
     key: str | None  # of the job, the input and the rejects; None if the input must be tried again
@@ -98,7 +97,7 @@ class Ledger:
             status.st_mtime_ns,
             digest_of(draft),
             self._input_of(route),
-            digest_of_file(route.inputs[0]),
+            digest_of(route.inputs[0]),
             None if stamp is None else self._key(route, stamp, has_rejects=counts.failed > 0),
             *counts,
         )
@@ -124,12 +123,12 @@ class Ledger:
         entries = [entry for entry in sized if entry.modified == status.st_mtime_ns]
         # A copy has another time, and two runs can write within one tick of the clock.
         if sized and len({entry.digest for entry in entries}) != 1:
-            digest = digest_of_file(route.output)
-            entries = [entry for entry in sized if entry.digest == digest]
+            digest = digest_of(route.output)
+            entries = [entry for entry in sized if digest and entry.digest == digest]
         path = self._input_of(route)
         if all(entry.input == path for entry in entries):
             return entries
-        digest = digest_of_file(route.inputs[0])
+        digest = digest_of(route.inputs[0])
         return [
             entry for entry in entries if entry.input == path or (digest and entry.input_digest == digest)
         ]
@@ -161,3 +160,12 @@ def _stamp(path: str) -> tuple[int, ...]:
     """The last number also changes when an edit keeps the size and puts the old time back."""
     status = status_of(path)
     return () if status is None else (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def digest_of(file: int | str) -> str | None:
+    """By its path or a descriptor. None for what cannot be read, or only once."""
+    if os.path.isfile(file):
+        with suppress(OSError), open(file, "rb", buffering=0, closefd=isinstance(file, str)) as stream:
+            stream.seek(0)
+            return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+    return None

@@ -170,7 +170,7 @@ def _route_into(folder: str, found: Found, job: Job) -> Route:
 
 def _output_name(found: Found, job: Job) -> str:
     by_ending = _registry.format_of_ending(found.name)
-    origin = job.format_to_read(found.path) or by_ending or _format_of_content(found.path, job)
+    origin = _registry.FORMATS.get(job.input_format or "") or by_ending or _format_of_content(found.path, job)
     format = job.format_to_write("", origin, "")
     if (
         format is by_ending
@@ -190,7 +190,7 @@ def _output_name(found: Found, job: Job) -> str:
 def _format_of_content(path: str, job: Job) -> Format:
     if os.path.exists(path) and not os.path.isfile(path):
         raise UsageError(f"{path} can be read only once, so name its format with --from")
-    sources = _registry.read_sources(path, None, job.options)
+    sources = _registry.Sources(path, None, job.options)
     with suppress(InputError, MemoryError):  # it is reported when the run reaches the file
         next(sources, None)
     return sources.format

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from fastcoref._document import Source
 from fastcoref._util.paths import status_of
-from fastcoref.corpus._digests import digest_of, digest_of_file
 from fastcoref.corpus._engines import Engine
 from fastcoref.corpus._job import Job
-from fastcoref.corpus._ledger import Counts, Ledger
+from fastcoref.corpus._ledger import Counts, Ledger, digest_of
 from fastcoref.corpus._plan import Plan, Route, check_route
 from fastcoref.corpus._search import may_be_document
 from fastcoref.corpus._sink import Sink, Terminal, concerns_one_output
@@ -195,7 +194,7 @@ class Run:
     def _before_it_appears(self, sink: Sink, draft: int) -> None:
         output = sink.route.output
         is_taken = self._plan.is_guarded and _state_of(output) not in ((), self._found[output])
-        if is_taken and digest_of_file(output) != digest_of(draft):
+        if is_taken and digest_of(output) != digest_of(draft):
             raise InputError(f"something else wrote {output} during this run, so it is left as it is")
         if self._ledger is not None:
             stamp = sink.stamp if sink.is_final else None

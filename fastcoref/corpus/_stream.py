@@ -57,7 +57,7 @@ def _read_file(job: Job, route: Route, path: str, id: str | None, on_terminal: b
             return None
         return job.format_to_write(route.output, sources.format, path)
 
-    sources = _registry.read_sources(path, job.format_to_read(path), job.options)
+    sources = _registry.Sources(path, job.input_format, job.options)
     name = fault = None
     try:
         for number, source in enumerate(sources):

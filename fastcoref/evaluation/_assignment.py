@@ -1,66 +1,23 @@
 """The best one-to-one pairing in a sparse table of gains."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from heapq import heappop, heappush
 from itertools import count
 
 Cell = tuple[int, int]  # a row and a column
 
-_DENSE_LIMIT = 250_000  # cells
-
-
-def components(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
-    """Group the cells that are connected by shared rows and columns."""
-    columns_of: dict[int, list[int]] = defaultdict(list)
-    rows_of: dict[int, list[int]] = defaultdict(list)
-    for row, column in cells:
-        columns_of[row].append(column)
-        rows_of[column].append(row)
-    for first in list(columns_of):
-        component, waiting = [], [first]
-        while waiting:
-            row = waiting.pop()
-            for column in columns_of.pop(row, ()):
-                component.append((row, column))
-                waiting += rows_of.pop(column, ())
-        if component:
-            yield component
-
 
 def best_pairing(gains: Mapping[Cell, float]) -> list[Cell]:
-    """The cells, no two in one row or column, with the greatest total. Gains must be positive."""
-    return [cell for component in components(gains) for cell in _pair_component(component, gains)]
+    """The cells, no two in one row or column, with the greatest total. Gains must be positive.
 
-
-def _pair_component(cells: list[Cell], gains: Mapping[Cell, float]) -> list[Cell]:
-    if len(cells) == 1:
-        return cells
-    rows, columns = sorted({row for row, _ in cells}), sorted({column for _, column in cells})
-    if len(rows) == 1 or len(columns) == 1:
-        return [max(cells, key=gains.__getitem__)]
-    if len(rows) * len(columns) > _DENSE_LIMIT:
-        return _pair_sparse(cells, gains)
-
-    import numpy as np
-    from scipy.optimize import linear_sum_assignment
-
-    table = np.zeros((len(rows), len(columns)))
-    row_at = np.searchsorted(rows, [row for row, _ in cells])
-    table[row_at, np.searchsorted(columns, [column for _, column in cells])] = [gains[c] for c in cells]
-    pairs = [(rows[i], columns[j]) for i, j in zip(*linear_sum_assignment(table, maximize=True), strict=True)]
-    return [cell for cell in pairs if cell in gains]
-
-
-def _pair_sparse(cells: list[Cell], gains: Mapping[Cell, float]) -> list[Cell]:
-    """The Hungarian method by shortest paths, where adding a row costs only the part that its search visits.
-
-    SciPy's sparse solver spends time on every column for each row, which is quadratic on a book.
+    It is the Hungarian method by shortest paths, where adding a row costs only the part that its search
+    visits. SciPy's solvers spend time on every column for each row, which is quadratic on a book.
     """
     offers: dict[int, dict[int, int]] = {}
-    for row, column in cells:
+    for (row, column), gain in gains.items():
         # A row that stays alone takes its own column ~row. Whole numbers keep ties exact.
-        offers.setdefault(row, {~row: 0})[column] = round(gains[row, column] * 2**40)
+        offers.setdefault(row, {~row: 0})[column] = round(gain * 2**40)
     holders: dict[int, int] = {}
     prices: dict[int, int] = defaultdict(int)
     for row in offers:

@@ -8,7 +8,7 @@ import numpy as np
 
 from fastcoref._util.arguments import is_integer
 from fastcoref.errors import UsageError
-from fastcoref.evaluation._bootstrap import N_SAMPLES, PERCENTILES, resampled
+from fastcoref.evaluation._bootstrap import N_SAMPLES, PERCENTILES, resampled, table_of, total_of
 from fastcoref.evaluation._metrics import Counts
 from fastcoref.evaluation._scorer import Documents, documents_in, scored
 
@@ -21,17 +21,14 @@ def _f1s(counts: Counts) -> dict[str, float]:
 
 def _swapped(a: list[Counts], b: list[Counts], seed: int) -> Iterator[tuple[Counts, Counts]]:
     """Both totals, with the responses exchanged in some documents. The first exchange is of none."""
-    first, second = (np.array([*map(Counts.to_vector, own)]) for own in (a, b))
+    first, second = table_of(a), table_of(b)
     if 2 ** len(a) <= N_SAMPLES:
         swaps = np.array([*product((False, True), repeat=len(a))])
     else:
         swaps = np.random.default_rng(seed).integers(2, size=(N_SAMPLES + 1, len(a)), dtype=np.bool_)
         swaps[0] = False
     for swap in swaps:
-        yield (
-            Counts.from_vector(~swap @ first + swap @ second),
-            Counts.from_vector(swap @ first + ~swap @ second),
-        )
+        yield total_of(first @ ~swap + second @ swap), total_of(first @ swap + second @ ~swap)
 
 
 def _differences(pairs: Iterable[tuple[Counts, Counts]]) -> dict[str, list[float]]:

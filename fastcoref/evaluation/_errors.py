@@ -1,7 +1,5 @@
 """Where the CoNLL score is lost: by stage, by kind of mention and by genre, found by swapping in gold."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -13,10 +11,9 @@ from fastcoref._engine.stages import run_stages
 from fastcoref._resolver import Resolver
 from fastcoref.errors import InputError, UsageError
 from fastcoref.evaluation._examples import Example, Given, clusters_of, prepare
+from fastcoref.evaluation._losses import Losses
 from fastcoref.evaluation._metrics import Counts, count_document
 from fastcoref.evaluation._oracles import GoldHeads, GoldLinks, TrueMentionsOnly
-
-_GENRE_IN_ID = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|([a-z]{2})/")  # as GUM and OntoNotes name documents
 
 
 def _front_end_levels(documents: list[Document]) -> Iterator[Given]:
@@ -29,22 +26,17 @@ def _front_end_levels(documents: list[Document]) -> Iterator[Given]:
             yield Given.TREES
 
 
-def genre_of(document: Document) -> str:
-    named = _GENRE_IN_ID.match(document.id or "")
-    return str(document.fields.get("genre") or (named[1] or named[2] if named else "other"))
-
-
 def analyse_errors(
     resolver: Resolver, keys: Iterable[Document], *, singletons: bool = True
 ) -> dict[str, Any]:
-    """A loss is the gain from swapping in gold. The stages are swapped in turn, so their losses add up."""
     if resolver._options.method not in ("joint", "pipeline"):
         raise UsageError("The stages of the error analysis are those of the methods joint and pipeline.")
     documents, model = list(keys), resolver._model
     if not documents:
         raise InputError("There are no documents to analyse. Give annotated ones.")
     levels = list(_front_end_levels(documents))
-    stages, kinds, genres, perfect_genres = (defaultdict[str, Counts](Counts) for _ in range(4))
+    losses = Losses()
+    stages = losses.steps
 
     def read(example: Example) -> Reading:
         return model.scorer.read(example.analysis.doc)
@@ -60,10 +52,10 @@ def analyse_errors(
                 "GAP annotates too few mentions for an error analysis. Give fully annotated files."
             )
         reading = read(example)
-        genres[genre_of(document)] += counts(example, reading)
-        perfect_genres[genre_of(document)] += count_document(example.key, example.key, singletons=singletons)
+        perfect = count_document(example.key, example.key, singletons=singletons)
+        losses.add(document, counts(example, reading), perfect)
         for number, kind in enumerate(KINDS):
-            kinds[kind] += counts(example, reading, GoldLinks(model.decoder, example, number))
+            losses.kinds[kind] += counts(example, reading, GoldLinks(model.decoder, example, number))
         for level in levels:
             example = prepare(document, model.front_end, level)
             reading = read(example)
@@ -71,21 +63,5 @@ def analyse_errors(
         true_only = TrueMentionsOnly(model.gold_decoder, example)
         stages["candidates"] += counts(example, GoldHeads(reading, example), true_only)
         stages["boundaries"] += counts(example, GoldHeads(reading, example, knows_extents=True), true_only)
-    stages["links"] = sum(perfect_genres.values(), Counts())
-
-    def row(score: float, loss: float) -> dict[str, float]:
-        return {"conll": score, "loss": loss}
-
-    def with_perfect(genre: str) -> float:
-        return sum((own for name, own in genres.items() if name != genre), perfect_genres[genre]).conll
-
-    conll = sum(genres.values(), Counts()).conll
-    before = [conll, *(own.conll for own in stages.values())]
-    return {
-        "conll": conll,
-        "stages": {
-            name: row(own.conll, own.conll - before[step]) for step, (name, own) in enumerate(stages.items())
-        },
-        "kinds": {name: row(own.conll, own.conll - conll) for name, own in kinds.items()},
-        "genres": {name: row(genres[name].conll, with_perfect(name) - conll) for name in sorted(genres)},
-    }
+        stages["links"] += perfect
+    return losses.report("stages")

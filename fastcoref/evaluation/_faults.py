@@ -10,7 +10,7 @@ from fastcoref._document import Document, Span
 from fastcoref._resolution import Resolution
 from fastcoref.errors import InputError
 from fastcoref.evaluation._alignment import compare_content
-from fastcoref.evaluation._errors import genre_of
+from fastcoref.evaluation._losses import Losses
 from fastcoref.evaluation._metrics import Counts, count_document, partition
 
 Grouping = dict[Span, object]  # from each mention to its cluster
@@ -73,11 +73,9 @@ def _clusters(grouping: Grouping) -> list[list[Span]]:
 
 
 def analyse_faults(pairs: Sequence[tuple[Document, Document]], *, singletons: bool = True) -> dict[str, Any]:
-    """A loss is the gain from mending. The faults are mended in turn, so their losses add up."""
     if not pairs:
         raise InputError("there are no documents to score")
-    faults, kinds, genres, perfect = (defaultdict[str, Counts](Counts) for _ in range(4))
-    numbers = Counter[str]()
+    losses, numbers = Losses(), Counter[str]()
 
     def counts(gold: Grouping, found: Grouping) -> Counts:
         return count_document(_clusters(gold), _clusters(found), singletons=singletons, conll_only=True)
@@ -86,28 +84,14 @@ def analyse_faults(pairs: Sequence[tuple[Document, Document]], *, singletons: bo
         compare_content(key, response)
         gold, found = _grouping(key, singletons), _grouping(response, singletons)
         described = _described(key, gold.keys() | found.keys())
-        genres[genre_of(key)] += counts(gold, found)
-        perfect[genre_of(key)] += counts(gold, gold)
+        losses.add(key, counts(gold, found), counts(gold, gold))
         for name, number, mended in _mended(gold, found, {span: own[0] for span, own in described.items()}):
-            faults[name] += counts(gold, mended)
+            losses.steps[name] += counts(gold, mended)
             numbers[name] += number
         for kind in KINDS:
             own = {span for span in described if described[span][1] == kind}
-            kinds[kind] += counts(gold, _with_gold(gold, found, own))
-
-    conll = sum(genres.values(), Counts()).conll
-    before = [conll, *(own.conll for own in faults.values())]
-    best = {
-        genre: sum((own for name, own in genres.items() if name != genre), perfect[genre]) for genre in genres
-    }
-    return {
-        "conll": conll,
-        "faults": {
-            name: {"conll": own.conll, "loss": own.conll - before[step], "count": numbers[name]}
-            for step, (name, own) in enumerate(faults.items())
-        },
-        "kinds": {name: {"conll": own.conll, "loss": own.conll - conll} for name, own in kinds.items()},
-        "genres": {
-            name: {"conll": genres[name].conll, "loss": best[name].conll - conll} for name in sorted(genres)
-        },
-    }
+            losses.kinds[kind] += counts(gold, _with_gold(gold, found, own))
+    report = losses.report("faults")
+    for name, row in report["faults"].items():
+        row["count"] = numbers[name]
+    return report

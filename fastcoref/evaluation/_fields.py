@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fastcoref._document import Document, Span
 from fastcoref.errors import InputError
+from fastcoref.formats._foreign_records import is_nested
 from fastcoref.formats._records import layout_of, read_clusters
 
 OWN = "clusters"
@@ -53,14 +54,8 @@ def _candidates(documents: list[Document]) -> list[str]:
 def _holds_clusters(values: list[object]) -> bool:
     """A field such as "topic_clusters" may be the user's own."""
     return any(value is not None for value in values) and all(
-        value is None or _is_nested(value, 3) for value in values
+        value is None or is_nested(value, int, 3) for value in values
     )
-
-
-def _is_nested(value: object, depth: int) -> bool:
-    if not depth:
-        return type(value) is int
-    return isinstance(value, list | tuple) and all(_is_nested(item, depth - 1) for item in value)
 
 
 def _clusters(document: Document, name: str) -> list[list[Span]] | None:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from fastcoref._document import Document, Span
 from fastcoref.errors import InputError
-from fastcoref.evaluation._alignment import compare_content, pair_documents
-from fastcoref.evaluation._fields import response_field, with_field
+from fastcoref.evaluation._alignment import compare_content
+from fastcoref.evaluation._metrics import Tally, mean_scores
+from fastcoref.evaluation._scorer import paired
+from fastcoref.formats import _Resolved
 from fastcoref.formats._gap import question_of
 
 if TYPE_CHECKING:
@@ -29,10 +31,10 @@ class GapScorer:
 
     def __init__(self) -> None:
         self._counts: dict[str, Counter[tuple[bool, bool]]] = {group: Counter() for group in GROUPS}
-        self._documents = 0
 
-    def add(self, key: Document, response: Document) -> None:
+    def add(self, key: Document, found: Document | _Resolved) -> None:
         """A mention that the response gives no head counts as its own."""
+        response = found if isinstance(found, Document) else found.to_document()
         pronoun, names = question_of(key)
         word = (key.text or "")[slice(*pronoun)]
         if word.lower() not in _GENDERS:
@@ -43,14 +45,14 @@ class GapScorer:
             outcome = refers, any(_overlap(head, name) for head in heads)
             self._counts["overall"][outcome] += 1
             self._counts[_GENDERS[word.lower()]][outcome] += 1
-        self._documents += 1
 
     def report(self) -> dict[str, Any]:
         """`bias` is the feminine F1 over the masculine, or None if either is 0, as in GAP's own scorer."""
         scores = {group: _measures(counts) for group, counts in self._counts.items()}
         masculine, feminine = scores["masculine"]["f1"], scores["feminine"]["f1"]
         bias = feminine / masculine if masculine and feminine else None
-        return {**scores, "bias": bias, "settings": {"documents": self._documents}}
+        rows = self._counts["overall"].total() // 2  # each has two names
+        return {**scores, "bias": bias, "settings": {"documents": rows}}
 
 
 def score_gap(
@@ -58,13 +60,10 @@ def score_gap(
 ) -> dict[str, Any]:
     """Score any resolver's clusters. Files of text have no heads, so `resolver` parses for them."""
     scorer = GapScorer()
-    pairs = pair_documents(key, response)
-    name = field or response_field(pairs)
-    for gold, found in pairs:
+    for gold, found in paired(key, response, field)[0]:
         compare_content(gold, found)
-        clusters = with_field(found, name).clusters or []
-        heads = resolver._find_heads(found, [span for cluster in clusters for span in cluster])
-        scorer.add(gold, replace(found, clusters=clusters, heads=heads))
+        heads = resolver._find_heads(found, [span for cluster in found.clusters or () for span in cluster])
+        scorer.add(gold, replace(found, heads=heads))
     return scorer.report()
 
 
@@ -74,7 +73,4 @@ def _overlap(one: Span, other: Span) -> bool:
 
 def _measures(counts: Counter[tuple[bool, bool]]) -> dict[str, float]:
     right = counts[True, True]
-    gold, predicted = right + counts[True, False], right + counts[False, True]
-    if not right:
-        return {"recall": 0.0, "precision": 0.0, "f1": 0.0}
-    return {"recall": right / gold, "precision": right / predicted, "f1": 2 * right / (gold + predicted)}
+    return mean_scores([Tally(right, right + counts[True, False], right, right + counts[False, True])])

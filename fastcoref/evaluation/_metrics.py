@@ -7,8 +7,9 @@ shares with each response cluster.
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import TypeVar
+from dataclasses import dataclass
+from operator import add
+from typing import NamedTuple, TypeVar
 
 from fastcoref.evaluation._assignment import Cell, best_pairing
 
@@ -16,8 +17,7 @@ Mention = TypeVar("Mention", bound=Hashable)
 Clusters = Iterable[Iterable[Hashable]]
 
 
-@dataclass(frozen=True, slots=True)
-class Tally:
+class Tally(NamedTuple):
     """The numerator and denominator of one metric's recall, and of its precision."""
 
     recalled: float = 0.0
@@ -25,11 +25,8 @@ class Tally:
     correct: float = 0.0
     in_response: float = 0.0
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(a + b for a, b in zip(self.to_vector(), other.to_vector(), strict=True)))
-
-    def to_vector(self) -> list[float]:
-        return [self.recalled, self.in_key, self.correct, self.in_response]
+    def __add__(self, other: "Tally") -> "Tally":  # type: ignore[override]
+        return Tally(*map(add, self, other))
 
     @property
     def recall(self) -> float:
@@ -45,8 +42,7 @@ class Tally:
         return 2 * self.recall * self.precision / total if total else 0.0
 
 
-@dataclass(frozen=True, slots=True)
-class Counts:
+class Counts(NamedTuple):
     """Every metric's tally. `Counts()` is the zero of `+`."""
 
     muc: Tally = Tally()
@@ -58,20 +54,8 @@ class Counts:
     links: Tally = Tally()  # BLANC's two halves
     non_links: Tally = Tally()
 
-    def _tallies(self) -> list[Tally]:
-        return [getattr(self, field.name) for field in fields(self)]
-
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(*(a + b for a, b in zip(self._tallies(), other._tallies(), strict=True)))
-
-    def to_vector(self) -> list[float]:
-        """Flat numbers that add as the counts do, for resampling."""
-        return [value for tally in self._tallies() for value in tally.to_vector()]
-
-    @classmethod
-    def from_vector(cls, vector: Iterable[float]) -> "Counts":
-        values, width = [float(value) for value in vector], len(fields(Tally))
-        return cls(*(Tally(*values[start : start + width]) for start in range(0, len(values), width)))
+    def __add__(self, other: "Counts") -> "Counts":  # type: ignore[override]
+        return Counts(*map(add, self, other))
 
     @property
     def conll(self) -> float:
@@ -81,17 +65,17 @@ class Counts:
         # BLANC averages over the kinds of pair that the key has.
         halves = [tally for tally in (self.links, self.non_links) if tally.in_key]
         return {
-            "muc": _mean_scores([self.muc]),
-            "bcub": _mean_scores([self.bcub]),
-            "ceafm": _mean_scores([self.ceafm]),
-            "ceafe": _mean_scores([self.ceafe]),
-            "blanc": _mean_scores(halves or [Tally()]),
-            "lea": _mean_scores([self.lea]),
-            "mentions": _mean_scores([self.mentions]),
+            "muc": mean_scores([self.muc]),
+            "bcub": mean_scores([self.bcub]),
+            "ceafm": mean_scores([self.ceafm]),
+            "ceafe": mean_scores([self.ceafe]),
+            "blanc": mean_scores(halves or [Tally()]),
+            "lea": mean_scores([self.lea]),
+            "mentions": mean_scores([self.mentions]),
         }
 
 
-def _mean_scores(tallies: list[Tally]) -> dict[str, float]:
+def mean_scores(tallies: list[Tally]) -> dict[str, float]:
     names = ("recall", "precision", "f1")
     return {name: sum(getattr(tally, name) for tally in tallies) / len(tallies) for name in names}
 

@@ -46,10 +46,8 @@ def read(
     `delimiter` are needed only where the file leaves them open.
     """
     options = Options(unit=unit, text_field=text_field, encoding=encoding, delimiter=delimiter)
-    chosen = None if format is None else _registry.format_named(format)
     return (
-        _registry.parse(source, options)
-        for source in _registry.read_sources(_path_name(path), chosen, options)
+        _registry.parse(source, options) for source in _registry.Sources(_path_name(path), format, options)
     )
 
 

@@ -8,8 +8,6 @@ from unicodedata import normalize
 from fastcoref._document import Document, Source, Span
 from fastcoref.errors import InputError
 from fastcoref.formats._base import Options, fault, in_text_order
-from fastcoref.formats._files import InputFile
-from fastcoref.formats._standoff import with_text
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -35,10 +33,6 @@ class _Mention(NamedTuple):
     type: str
     extent: _Quote
     head: _Quote | None
-
-
-def split(file: InputFile, options: Options) -> Iterator[Source]:
-    return with_text(file, "ace", options)
 
 
 def parse(source: Source, options: Options) -> Document:

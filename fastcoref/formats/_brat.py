@@ -3,15 +3,15 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import pairwise, product
 from typing import NamedTuple
 from unicodedata import normalize
 
 from fastcoref._document import Document, Source, Span
 from fastcoref.formats._base import Options, fault
-from fastcoref.formats._files import InputFile, uncompressed_name
-from fastcoref.formats._standoff import linked_clusters, means_identity, note_on_relations, with_text
+from fastcoref.formats._files import uncompressed_name
+from fastcoref.formats._standoff import linked_clusters, means_identity, note_on_relations
 
 _TEXT_BOUND = re.compile(
     r"(?P<id>T\S*)\s+(?P<type>\S+) (?P<parts>[0-9]{1,12} [0-9]{1,12}(?:;[0-9]{1,12} [0-9]{1,12})*)"
@@ -34,10 +34,6 @@ class _Relation(NamedTuple):
     offset: int
     type: str
     ends: list[str]
-
-
-def split(file: InputFile, options: Options) -> Iterator[Source]:
-    return with_text(file, "brat", options)
 
 
 def parse(source: Source, options: Options) -> Document:

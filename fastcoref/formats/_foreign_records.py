@@ -20,21 +20,21 @@ def restated(record: Record, source: Source) -> Record:
     """The record itself if it has our form already. Otherwise our keys replace the other tool's."""
     sentences = record.get("sentences")
     if sentences is None:
-        if _is_nested(record.get("cased_words"), str, 1):
+        if is_nested(record.get("cased_words"), str, 1):
             return _from_word_level(record, source)
         key = next((key for key in ("tokens", "document") if _holds_the_text(record, key)), None)
         return record if key is None else _from_tokens(record, key)
     if record.get("subtoken_map") is not None or _is_wrapped(sentences):
         return _from_pieces(record, source)
-    if record.get("clusters") is None and _is_nested(record.get("mention_clusters"), list, 2):
-        return _from_preco(record, source) if _is_nested(sentences, str, 2) else record
+    if record.get("clusters") is None and is_nested(record.get("mention_clusters"), list, 2):
+        return _from_preco(record, source) if is_nested(sentences, str, 2) else record
     return record
 
 
-def _is_nested(value: Any, kind: type, depth: int) -> bool:
+def is_nested(value: Any, kind: type, depth: int) -> bool:
     if not depth:
         return type(value) is kind
-    return isinstance(value, list) and all(_is_nested(item, kind, depth - 1) for item in value)
+    return isinstance(value, list | tuple) and all(is_nested(item, kind, depth - 1) for item in value)
 
 
 def _replacing(record: Record, old: tuple[str, ...], new: Record) -> Record:
@@ -69,8 +69,8 @@ def _sentence_numbers(words: list[str]) -> list[int]:
 def _holds_the_text(record: Record, key: str) -> bool:
     """A list under that name may also be the user's own, of files or labels, with the text elsewhere."""
     value: Any = record.get(key)
-    words = list(chain.from_iterable(value)) if _is_nested(value, str, 2) else value
-    if not _is_nested(words, str, 1):
+    words = list(chain.from_iterable(value)) if is_nested(value, str, 2) else value
+    if not is_nested(words, str, 1):
         return False
     if _cluster_keys(record):
         return True
@@ -82,7 +82,7 @@ def _holds_the_text(record: Record, key: str) -> bool:
 def _from_tokens(record: Record, key: str) -> Record:
     """F-COREF's "tokens" and AllenNLP's "document", whose spans count as ours do."""
     words = record[key]
-    if _is_nested(words, str, 2):
+    if is_nested(words, str, 2):
         return _replacing(record, (key,), {"sentences": words})
     numbers = _sentence_numbers(words)
     new = {"sentences": _grouped(words, numbers)}
@@ -115,7 +115,7 @@ def _cluster_keys(record: Record) -> list[str]:
         key
         for key, value in record.items()
         if key.endswith("clusters")
-        and _is_nested(value, int, 3)
+        and is_nested(value, int, 3)
         and all(len(s) == 2 for c in value for s in c)
     ]
 
@@ -129,7 +129,7 @@ def _from_preco(record: Record, source: Source) -> Record:
     kept_before = [0, *accumulate(bool(word.strip()) for words in sentences for word in words)]
 
     def span(sentence: int, start: int, end: int) -> list[int]:
-        if not _is_nested([sentence, start, end], int, 1):
+        if not is_nested([sentence, start, end], int, 1):
             raise fault(source, 0, 'each mention of "mention_clusters" must be three whole numbers')
         if 0 <= sentence < len(sentences) and 0 <= start < end <= len(sentences[sentence]):
             first, after = (kept_before[firsts[sentence] + edge] for edge in (start, end))
@@ -151,7 +151,7 @@ def _is_wrapped(sentences: Any) -> bool:
 
 def _from_pieces(record: Record, source: Source) -> Record:
     """The descendants of e2e-coref that use BERT keep segments of word pieces, and count spans in those."""
-    if not _is_nested(record["sentences"], str, 2):
+    if not is_nested(record["sentences"], str, 2):
         raise fault(source, 0, '"sentences" holds a tokenizer\'s numbers; give the words instead')
     pieces = [piece for segment in record["sentences"] for piece in segment]
     if record.get("subtoken_map") is None:
@@ -162,7 +162,7 @@ def _from_pieces(record: Record, source: Source) -> Record:
     groups = _grouped(real, [owners[place] for place in real])
     words = ["".join(_PIECE_MARK.sub("", pieces[place]) for place in group) for group in groups]
     old: tuple[str, ...] = ("subtoken_map", "sentence_map")
-    if _is_nested(record.get("tokens"), str, 1) and len(record["tokens"]) == len(words):
+    if is_nested(record.get("tokens"), str, 1) and len(record["tokens"]) == len(words):
         words, old = record["tokens"], (*old, "tokens")  # as they were before the tokenizer
     numbers = _sentence_numbers(words)
     if record.get("sentence_map") is not None:

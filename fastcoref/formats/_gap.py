@@ -1,14 +1,12 @@
 """GAP: a table whose rows ask which of two names a pronoun refers to."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from fastcoref._document import Document, Source, Span
 from fastcoref.errors import InputError
 from fastcoref.formats import _table
 from fastcoref.formats._base import Options, in_text_order
-from fastcoref.formats._files import InputFile
 
 _OFFSET = re.compile(r"([0-9]{1,9})(?:\.0+)?")  # pandas writes a column with gaps as floats
 
@@ -16,10 +14,6 @@ _OFFSET = re.compile(r"([0-9]{1,9})(?:\.0+)?")  # pandas writes a column with ga
 class Question(NamedTuple):
     pronoun: Span
     names: list[tuple[Span, bool]]  # with whether the pronoun refers to each
-
-
-def split(file: InputFile, options: Options) -> Iterator[Source]:
-    return _table.split(file, options, "gap")
 
 
 def parse(source: Source, options: Options) -> Document:

@@ -1,6 +1,8 @@
 """Reading Parquet, a batch of rows at a time."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -96,9 +98,6 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
     with ExitStack() as stack:
         stream = file.seekable
         if stream is None:  # the index of a Parquet file is at its end
-            import shutil
-            import tempfile
-
             stream = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(file.binary, stream)
         size = stream.seek(0, os.SEEK_END)

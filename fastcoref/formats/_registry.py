@@ -10,21 +10,31 @@ from fastcoref.errors import UsageError
 from fastcoref.formats import _jsonl, _text
 from fastcoref.formats._base import DEFAULTS, Format, Options, encoded, require_spans
 from fastcoref.formats._detection import format_of_content
-from fastcoref.formats._files import InputFile, open_input, require_readable, uncompressed_name
+from fastcoref.formats._files import open_input, require_readable, uncompressed_name
 
 
-def _lazy(name: str) -> Callable[..., Any]:
+def _lazy(name: str, **keywords: str) -> Callable[..., Any]:
     """A function or class of this package, imported by its first call. Most runs need few of the formats."""
     module, attribute = name.split(".")
     load = cache(lambda: getattr(import_module(f"fastcoref.formats.{module}"), attribute))
-    return lambda *arguments: load()(*arguments)
+    return lambda *arguments: load()(*arguments, **keywords)
 
 
-def _read_only(name: str, title: str, endings: tuple[str, ...]) -> Format:
+def _table(name: str, endings: tuple[str, ...], sink: str, parse: str = "_table.parse") -> Format:
+    split = _lazy("_table.split", format=name)
+    return Format(name, endings, split, _lazy(parse), None, True, _lazy(f"_table_writer.{sink}"))
+
+
+def _columns(name: str) -> Format:
+    split, parse, render = map(_lazy, (f"_{name}.split", f"_{name}.parse", f"_{name}_writer.render"))
+    return Format(name, (f".{name}",), split, parse, render)
+
+
+def _read_only(name: str, title: str, endings: tuple[str, ...], split: Callable[..., Any]) -> Format:
     def refuse(document: Document, position: int, options: Options) -> str:
         raise UsageError(f"{title} can be read but not written; write JSON Lines instead")
 
-    return Format(name, endings, _lazy(f"_{name}.split"), _lazy(f"_{name}.parse"), refuse)
+    return Format(name, endings, split, _lazy(f"_{name}.parse"), refuse)
 
 
 TEXT = Format("text", (".txt", ".text", *_text.MARKUP), _text.split, _text.parse, _text.render)
@@ -32,24 +42,9 @@ JSONL = Format("jsonl", (".jsonl", ".jsonlines", ".ndjson"), _jsonl.split, _json
 JSON = Format(
     "json", (".json",), _lazy("_json_array.split"), _jsonl.parse, None, True, _lazy("_json_array.ArraySink")
 )
-CSV = Format(
-    "csv",
-    (".csv",),
-    _lazy("_table.split_csv"),
-    _lazy("_table.parse"),
-    None,
-    True,
-    _lazy("_table_writer.CsvSink"),
-)
-TSV = Format(
-    "tsv",
-    (".tsv", ".tab"),
-    _lazy("_table.split_tsv"),
-    _lazy("_table.parse"),
-    None,
-    True,
-    _lazy("_table_writer.TsvSink"),
-)
+CSV = _table("csv", (".csv",), "CsvSink")
+TSV = _table("tsv", (".tsv", ".tab"), "TsvSink")
+GAP = _table("gap", (), "TsvSink", "_gap.parse")
 PARQUET = Format(
     "parquet",
     (".parquet", ".pq"),
@@ -59,17 +54,11 @@ PARQUET = Format(
     True,
     _lazy("_parquet_writer.ParquetSink"),
 )
-CONLL = Format(
-    "conll", (".conll",), _lazy("_conll.split"), _lazy("_conll.parse"), _lazy("_conll_writer.render")
-)
-CONLLU = Format(
-    "conllu", (".conllu",), _lazy("_conllu.split"), _lazy("_conllu.parse"), _lazy("_conllu_writer.render")
-)
-ACE = _read_only("ace", "ACE", (".apf.xml",))
-BRAT = _read_only("brat", "brat", (".ann",))
-WEBANNO = _read_only("webanno", "WebAnno TSV", ())
+CONLL, CONLLU = _columns("conll"), _columns("conllu")
+ACE = _read_only("ace", "ACE", (".apf.xml",), _lazy("_standoff.with_text", format="ace"))
+BRAT = _read_only("brat", "brat", (".ann",), _lazy("_standoff.with_text", format="brat"))
+WEBANNO = _read_only("webanno", "WebAnno TSV", (), _lazy("_webanno.split"))
 READ_ONLY = (ACE, BRAT, WEBANNO)
-GAP = Format("gap", (), _lazy("_gap.split"), _lazy("_gap.parse"), None, True, _lazy("_table_writer.TsvSink"))
 FORMATS = {
     format.name: format
     for format in (TEXT, JSONL, JSON, CSV, TSV, PARQUET, CONLL, CONLLU, ACE, GAP, BRAT, WEBANNO)
@@ -85,10 +74,6 @@ def format_named(name: str) -> Format:
 def format_of_ending(path: str) -> Format | None:
     name = uncompressed_name(path).lower()
     return next((format for format in FORMATS.values() if name.endswith(format.endings)), None)
-
-
-def _format_of_content(file: InputFile, named: Format | None, options: Options) -> Format:
-    return FORMATS[format_of_content(file, None if named is None else named.name, options.text_field)]
 
 
 def output_format(path: str, origin: Format, origin_path: str) -> Format:
@@ -108,24 +93,23 @@ class Sources(Iterator[Source]):
     The file is opened by the first `next`. From then on `format` is the file's own, even if it is empty.
     """
 
-    def __init__(self, path: str, format: Format | None, options: Options) -> None:
-        self.format = format or format_of_ending(path) or TEXT
+    def __init__(self, path: str, format: str | None, options: Options = DEFAULTS) -> None:
+        asked = None if format is None else format_named(format)
+        self.format = asked or format_of_ending(path) or TEXT
         self.header: object = None  # a table's columns, for `Writer.close`
-        self._sources = self._read(path, format, options)
+        self._sources = self._read(path, asked, options)
 
     def __next__(self) -> Source:
         return next(self._sources)
 
     def _read(self, path: str, asked: Format | None, options: Options) -> Iterator[Source]:
         with open_input(path, options.encoding) as file:
-            self.format = asked or _format_of_content(file, format_of_ending(path), options)
+            named = format_of_ending(path)
+            self.format = (
+                asked or FORMATS[format_of_content(file, named.name if named else None, options.text_field)]
+            )
             yield from self.format.split(file, options)
             self.header = file.header
-
-
-def read_sources(path: str, format: Format | None, options: Options = DEFAULTS) -> Sources:
-    """Cut a file into documents that are not yet parsed."""
-    return Sources(path, format, options)
 
 
 def raw_record(source: Source) -> str:

@@ -1,25 +1,21 @@
 """A waiting room on disk, for records whose columns are known only once all have been seen."""
 
+import pickle
+import tempfile
 from collections.abc import Iterator
 from typing import Any
 
 
 class Spool:
     def __init__(self) -> None:
-        import tempfile
-
         self._file = tempfile.SpooledTemporaryFile(2**24)  # noqa: SIM115 (closed by `drain`)
         self._count = 0
 
     def add(self, item: object) -> None:
-        import pickle
-
         pickle.dump(item, self._file)  # the file has no name, and only this object reads it
         self._count += 1
 
     def drain(self) -> Iterator[Any]:
-        import pickle
-
         with self._file:
             self._file.seek(0)
             for _ in range(self._count):

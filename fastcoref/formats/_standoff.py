@@ -38,7 +38,7 @@ class Notes(NamedTuple):
     notes: tuple[str, ...]
 
 
-def with_text(file: InputFile, format: str, options: Options) -> Iterator[Source]:
+def with_text(file: InputFile, options: Options, format: str) -> Iterator[Source]:
     source = whole_file(file, format)
     try:
         layout = source.layout or Signal(_read_text(file.name, format, options))

@@ -41,14 +41,6 @@ class TableRow(NamedTuple):
     cells: list[Cell]
 
 
-def split_csv(file: InputFile, options: Options) -> Iterator[Source]:
-    return split(file, options, "csv")
-
-
-def split_tsv(file: InputFile, options: Options) -> Iterator[Source]:
-    return split(file, options, "tsv")
-
-
 def split(file: InputFile, options: Options, format: str) -> Iterator[Source]:
     ahead, lines = look_ahead(file.lines())
     top: list[str] = []

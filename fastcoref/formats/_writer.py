@@ -10,9 +10,8 @@ from fastcoref.formats._base import DEFAULTS, Format, Options, require_spans
 class Writer:
     """Writes one file. Give it the options that the documents were read with, and call `close` at the end.
 
-    For an input without records, pass what `read_sources` returned for it to `close`, after iterating over
-    it. A table then keeps its header and a Parquet file its schema. `sources.format` tells which format
-    such an input has. Without `sources` the output is still a valid file of its format.
+    For an input without records, pass its spent `Sources` to `close`. A table then keeps its header, and a
+    Parquet file its schema. Without them the output is still a valid file of its format.
     """
 
     def __init__(self, stream: IO[bytes], format: Format, options: Options = DEFAULTS) -> None:

@@ -2,14 +2,17 @@ import json
 import random
 from itertools import combinations, permutations, product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import linear_sum_assignment
 
 from fastcoref._document import Document, Syntax
 from fastcoref.errors import InputError, UsageError
 from fastcoref.evaluation import _assignment, score
-from fastcoref.evaluation._metrics import Counts, count_document, count_with_repeats
+from fastcoref.evaluation._bootstrap import table_of, total_of
+from fastcoref.evaluation._metrics import count_document, count_with_repeats
 
 WORDS = [["The", "old", "baker", "said", "he", "sold", "his", "van", "."]]
 
@@ -71,23 +74,27 @@ def test_ceaf_and_blanc_agree_with_brute_force(key, response):
 @given(labellings, labellings)
 def test_counts_add_as_vectors_and_the_short_count_agrees(key, response):
     a, b = count_document(grouped(key), grouped(response)), count_document(grouped(response), grouped(key))
-    assert Counts.from_vector(x + y for x, y in zip(a.to_vector(), b.to_vector(), strict=True)) == a + b
+    assert total_of(table_of([a, b]).sum(-1)) == a + b
     assert count_document(grouped(key), grouped(response), conll_only=True).conll == a.conll
 
 
-def test_sparse_and_dense_pairings_are_equally_good(monkeypatch):
+def scipys_best_total(gains):
+    table = np.zeros(np.max(list(gains), axis=0) + 1)
+    table[tuple(np.transpose(list(gains)))] = list(gains.values())
+    return table[linear_sum_assignment(table, maximize=True)].sum()
+
+
+def test_a_large_pairing_is_as_good_as_scipys():
     rng = random.Random(1)
     gains = {(rng.randrange(300), rng.randrange(250)): rng.random() for _ in range(900)}
-    dense = sum(gains[cell] for cell in _assignment.best_pairing(gains))
-    monkeypatch.setattr(_assignment, "_DENSE_LIMIT", 0)
-    assert sum(gains[cell] for cell in _assignment.best_pairing(gains)) == pytest.approx(dense)
+    assert sum(map(gains.get, _assignment.best_pairing(gains))) == pytest.approx(scipys_best_total(gains))
 
 
 @given(st.dictionaries(st.tuples(st.integers(0, 7), st.integers(0, 7)), st.integers(1, 3), min_size=1))
-def test_the_sparse_pairing_is_optimal_among_ties(gains):
-    pairs = _assignment._pair_sparse(list(gains), gains)
+def test_the_pairing_is_optimal_among_ties(gains):
+    pairs = _assignment.best_pairing(gains)
     assert len({row for row, _ in pairs}) == len({column for _, column in pairs}) == len(pairs)
-    assert sum(map(gains.get, pairs)) == sum(map(gains.get, _assignment.best_pairing(gains)))
+    assert sum(map(gains.get, pairs)) == scipys_best_total(gains)
 
 
 def test_pairing_one_long_chain_takes_linear_work(monkeypatch):
@@ -110,7 +117,7 @@ def test_repeated_mentions_count_by_the_reference_scorers_rules(key, given):
     response = [c for n in range(len(given)) if (c := [m for m, own in flat if own == n])]
     found = [(m, c, c[i + 1 :]) for c in response for i, m in enumerate(c) if m in owner]
     links = sum(any(owner.get(other) is owner[m] for other in later) for m, _, later in found)
-    assert counts.muc.to_vector()[1:] == [sum(len(c) - 1 for c in key), links, len(flat) - len(response)]
+    assert list(counts.muc[1:]) == [sum(len(c) - 1 for c in key), links, len(flat) - len(response)]
     common = [(sum(other in owner[m] for other in c), len(owner[m]), len(c)) for m, c, _ in found]
     assert counts.bcub.recalled == pytest.approx(sum(n / size for n, size, _ in common))
     assert counts.bcub.correct == pytest.approx(sum(n / size for n, _, size in common))
@@ -124,7 +131,7 @@ def test_repeated_mentions_count_by_the_reference_scorers_rules(key, given):
         (counts.non_links, lambda side: (p for two in combinations(side, 2) for p in product(*two))),
     ):
         ours, theirs = (set(map(frozenset, pairs(side))) for side in (key, response))
-        assert tally.to_vector()[1:] == [len(ours), len(ours & theirs), len(theirs)]
+        assert list(tally[1:]) == [len(ours), len(ours & theirs), len(theirs)]
 
 
 def test_singletons_can_be_left_out():

@@ -53,7 +53,7 @@ def test_the_schema_and_the_other_columns_are_kept(path, tmp_path, monkeypatch, 
 
 def test_a_row_travels_without_its_batch(tmp_path):
     pq.write_table(pa.table({"text": [f"{n:01000}" for n in range(200)]}), tmp_path / "a.parquet")
-    assert len(pickle.dumps(next(_registry.read_sources(str(tmp_path / "a.parquet"), None)))) < 5000
+    assert len(pickle.dumps(next(_registry.Sources(str(tmp_path / "a.parquet"), None)))) < 5000
 
 
 def test_rows_become_valid_json(path, tmp_path):
@@ -94,7 +94,7 @@ def test_bad_rows_are_named_and_the_rest_read(tmp_path):
     first, missing, broken, last = map(str, outcomes(tmp_path / "a.gz"))
     assert (first, last) == ("a", "b")
     assert 'row 2: "text" must be a string' in missing and 'row 3: "text" is not UTF-8' in broken
-    sources = list(_registry.read_sources(str(tmp_path / "a"), None))
+    sources = list(_registry.Sources(str(tmp_path / "a"), None))
     assert json.loads(_registry.raw_record(sources[1])) == {"text": None}
 
 
@@ -113,7 +113,7 @@ def test_the_missing_extra_is_named(path, monkeypatch):
 def test_files_without_records_keep_their_columns(path):
     def resolved(path):
         options = Options(annotations=False)
-        sources = _registry.read_sources(str(path), None, options)
+        sources = _registry.Sources(str(path), None, options)
         assert not list(sources)
         Writer(stream := io.BytesIO(), sources.format, options).close(sources)
         return stream

@@ -108,9 +108,7 @@ def test_a_worker_needs_no_disk(save, tmp_path):
     save("k.ann", *ANNOTATIONS)
     save("a.sgm", "<DOC>Oona ran.</DOC>")
     save("a.apf.xml", '<source_file><document DOCID="a"/></source_file>')
-    sent = [
-        pickle.dumps(next(_registry.read_sources(str(tmp_path / n), None))) for n in ("k.ann", "a.apf.xml")
-    ]
+    sent = [pickle.dumps(next(_registry.Sources(str(tmp_path / n), None))) for n in ("k.ann", "a.apf.xml")]
     for path in tmp_path.iterdir():
         path.unlink()
     assert [_registry.parse(pickle.loads(source), DEFAULTS).text for source in sent] == [TEXT, "Oona ran."]

@@ -40,7 +40,7 @@ CLUSTERS = [[(0, 1), (2, 3)], [(2, 4), (4, 5)]]
 def outcomes(path):
     """Each record's text, or its error."""
     found = []
-    for source in _registry.read_sources(str(path), None):
+    for source in _registry.Sources(str(path), None):
         try:
             document = _registry.parse(source, Options())
             found.append(document.text or document._written()[0])
