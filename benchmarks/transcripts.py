@@ -11,7 +11,7 @@ from tables import print_table
 import fastcoref
 from fastcoref import Document
 from fastcoref._answers.renaming.targets import SMALL_WORDS
-from fastcoref._names.words import core_of
+from fastcoref._core.marks.aliases import core_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
 from rebuild_models import gum_files

@@ -1,27 +1,34 @@
 """Where the tokens, sentences and speakers of a text lie."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from fastcoref._core.base.doc import Doc
 from fastcoref._document import Span
 from fastcoref._util.arrays import Array
 
 Speaker = str | int
 NO_SPEAKER = -1
 
-# They mirror the structs of csrc/encoder/traits.pyx. Spans count tokens.
+# They mirror the structs of csrc/marks/names.pxd and csrc/clusters/. Spans count tokens.
 TOKEN_NOTE = np.dtype([(name, np.uint8) for name in ("tag", "noun_class", "is_quoted", "sex", "is_common")])
 _SPEECH_FIELDS = "start end speaker_start speaker_end head_start head_end kind confidence"
 SPEECH_NOTE = np.dtype([(name, np.int32) for name in _SPEECH_FIELDS.split()])
+NAME_NOTE = np.dtype((np.int32, 6))
+ROW_NOTE = np.dtype([("name", np.int32), ("chances", np.float32, 6)])
 
 
 class Notes(NamedTuple):
-    """What an encoder saw besides the clusters."""
+    """What the resolver saw besides the clusters."""
 
-    token_bytes: bytes
-    speech_bytes: bytes
+    token_bytes: bytes = b""
+    speech_bytes: bytes = b""
+    pulls: bytes = b""  # out of 255, the chance that the candidate which a token heads has an antecedent
+    name_bytes: bytes = b""
+    n_found: int = 0  # names. Those after them are known only by their mentions.
+    row_bytes: bytes | None = None  # None until the names are found
 
     @property
     def tokens(self) -> Array:
@@ -30,6 +37,14 @@ class Notes(NamedTuple):
     @property
     def speeches(self) -> Array:
         return np.frombuffer(self.speech_bytes, SPEECH_NOTE)
+
+    def column(self, name: str) -> bytes:
+        """A field of each token, and then zeros, which -1 also indexes."""
+        assert TOKEN_NOTE.fields is not None
+        return self.token_bytes[TOKEN_NOTE.fields[name][1] :: TOKEN_NOTE.itemsize] + bytes(4)
+
+
+NO_NOTES = Notes()
 
 
 class Tokens(NamedTuple):
@@ -70,7 +85,23 @@ class Layout:
     markup: Markup | None = None
     labels: tuple[Span, ...] = ()  # the tokens of each speaker's label in a transcript, with its colon
     narrator: str | None = None
-    notes: Notes | None = None
+    notes: Notes = NO_NOTES
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Earlier releases kept only the parse of a sparse model's tokens."""
+        vars(self).update(state)
+        if not state.get("notes"):
+            tokens = np.zeros(len(self.token_starts), TOKEN_NOTE)
+            tokens["tag"] = 0 if self.syntax is None else self.syntax["tag"]
+            self.notes = Notes(tokens.tobytes())
+
+    def as_doc(self) -> Doc:
+        """The tokens as the kernels read them, for a result that was stored without its names."""
+        text, starts, ends = self.as_read
+        firsts = self.sentence_bounds[self.sentence_bounds < len(starts)]
+        doc = Doc.from_spans(text, zip(starts.tolist(), ends.tolist(), strict=True), firsts.tolist())
+        doc.set_labels(self.labels)
+        return doc
 
     @classmethod
     def without_tokens(cls, text: str, *, counts_tokens: bool) -> "Layout":

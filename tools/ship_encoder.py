@@ -12,8 +12,7 @@ from train_encoder import ENDINGS, training_documents
 
 from fastcoref import Document
 from fastcoref._engine.encoder import EncoderScorer
-from fastcoref._engine.model import build_model
-from fastcoref._engine.rereading import shipped_model
+from fastcoref._engine.model import build_model, shipped_model
 from fastcoref._engine.stages import run_stages
 from fastcoref._reading.documents import read_document
 from fastcoref._reading.front_end import FrontEnd
@@ -56,7 +55,7 @@ def ship(student: Student, data: Path, folder: Path) -> None:
             EncoderSettings(scheme.singletons, least_link_score=LEAST_LINK_SCORES[student.size]),
         )
         scorer = EncoderScorer.of(network, settings, front_end)
-        network["linker.speakers"] = train_speakers(scorer, section(network, "linker"), conversations)
+        network["linker.speakers"] = train_speakers(scorer, conversations)
         dev, unseen = (
             documents_of(gum_files(data, "dev", name)),
             training_documents(data, name, held_out=True),

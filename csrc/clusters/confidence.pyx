@@ -8,9 +8,9 @@ from ..base.log_odds cimport IMPOSSIBLE, ONE, level, log_sum
 from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights, add, bucket, int32_array
 from ..mentions.candidates cimport (
-    KIND_PRONOUN, Appearance, Candidates, Described, Links, Traits, checked, checked_links, string_match,
+    CERTAINTY, KIND_PRONOUN, Appearance, Candidates, Described, Links, Traits, checked, checked_links, string_match,
 )
-from .reasons cimport CERTAINTY, NO_CONFIDENCE
+from .reasons cimport NO_CONFIDENCE
 
 import numpy as np
 

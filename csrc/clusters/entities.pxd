@@ -1,5 +1,5 @@
 # What a growing cluster says of its entity, and whether a mention may join it: CL3M's constraints.
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 
 from ..base.doc cimport NO_SPEAKER
 from ..mentions.candidates cimport (
@@ -114,7 +114,7 @@ cdef inline void absorb(Entity* entity, const Traits* mention) noexcept nogil:
     entity.stands_alone |= mention.stands_alone
     if mention.utterance:
         entity.utterance, entity.form = mention.utterance, mention.form
-        entity.awaited = max(entity.awaited, mention.reporter)
+        entity.awaited = max(entity.awaited, mention.same_as)
     if (mention.sure_of_gender or mention.is_named) and entity.gender == GENDER_UNKNOWN:
         entity.gender = mention.gender
     if names_person(mention):

@@ -1,5 +1,5 @@
 """Turns links into clusters from left to right, under rules about whole clusters that a link cannot see."""
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from ..base.doc cimport NONE
@@ -8,7 +8,9 @@ from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
 from ..base.vector cimport vector
 from ..linear.features cimport int32_array
-from ..mentions.candidates cimport KIND_NAME, Candidates, Links, Traits, checked, checked_links
+from ..mentions.candidates cimport (
+    KIND_NAME, TO_ADDRESSEE, TO_SPEAKER, Candidates, Links, Traits, checked, checked_links,
+)
 from ..mentions.ranking cimport Choice, Option, Ranking
 from .entities cimport Entity, absorb, are_opposed, clashes, is_only_voice, names_person, voice_of
 from .reasons cimport BY_NAME, BY_QUOTATION, BY_SCORE, BY_SPEAKER
@@ -67,22 +69,23 @@ cdef inline uint64_t identity_of(const Traits* mention) noexcept nogil:
 cdef int32_t required_antecedent(Partition* partition, int32_t anaphor) noexcept nogil:
     """The antecedent that a rule settles, which may be NONE; or else UNSETTLED."""
     cdef const Traits* mention = &partition.mentions[anaphor]
-    cdef int32_t antecedent, reporter = mention.reporter
+    cdef int32_t antecedent, other = mention.same_as
+    cdef bint is_by_name = mention.tie not in (TO_SPEAKER, TO_ADDRESSEE)
     if identity_of(mention):
         antecedent = see(&partition.identities, identity_of(mention), anaphor)
-        if antecedent != NONE and mention.kind == KIND_NAME and NONE < reporter < anaphor:
+        if antecedent != NONE and is_by_name and NONE < other < anaphor:
             if partition.entities[cluster_of(partition, antecedent)].size == 1:  # as "(WHO)" is
                 antecedent = NONE
         if antecedent != NONE and stays_joined(partition, antecedent, anaphor):
             partition.reasons[anaphor] = BY_NAME if mention.kind == KIND_NAME else BY_SPEAKER
             return antecedent
-    if reporter != NONE and (mention.kind == KIND_NAME or not identity_of(mention)):
-        partition.reasons[anaphor] = BY_NAME if mention.kind == KIND_NAME else BY_QUOTATION
-        if reporter < anaphor:
-            return reporter
-        antecedent = partition.first_quoted[reporter]
+    if other != NONE and (is_by_name or not identity_of(mention)):
+        partition.reasons[anaphor] = BY_NAME if is_by_name else BY_QUOTATION
+        if other < anaphor:
+            return other
+        antecedent = partition.first_quoted[other]
         if antecedent == NONE:
-            partition.first_quoted[reporter] = anaphor
+            partition.first_quoted[other] = anaphor
         return antecedent
     return UNSETTLED
 
@@ -147,7 +150,7 @@ cdef int attach(Partition* partition, Ranking ranking, int32_t anaphor, int32_t 
 
 cdef inline bint is_settled(const Traits* mention) noexcept nogil:
     """Whether the encoder's rules about speakers say who it is, and so that it is a mention."""
-    return mention.party or mention.reporter != NONE and (mention.utterance or mention.kind == KIND_NAME)
+    return mention.party or mention.same_as != NONE and (mention.utterance or mention.kind == KIND_NAME)
 
 
 cdef inline bint is_lone(const Entity* entity) noexcept nogil:
@@ -190,8 +193,8 @@ def form_clusters(scored, const uint8_t[::1] kept not None, bint constrained, bi
         for index in range(found.count):
             if kept[index] or constrained and is_settled(&found.traits[index]):
                 partition.kept[index] = True
-            if partition.kept[index] and constrained and found.traits[index].reporter != NONE:
-                partition.kept[found.traits[index].reporter] = True  # the rule gives it a link that no score shows
+            if partition.kept[index] and constrained and found.traits[index].same_as != NONE:
+                partition.kept[found.traits[index].same_as] = True  # the rule gives it a link that no score shows
         for index in range(found.count):
             if partition.kept[index]:
                 antecedent = required_antecedent(&partition, index) if constrained else <int32_t>UNSETTLED

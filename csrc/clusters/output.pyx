@@ -4,9 +4,12 @@ from libcpp.algorithm cimport sort, stable_sort
 
 from ..base.doc cimport NONE, Span, Token, without_ornaments
 from ..base.vector cimport vector
-from ..mentions.candidates cimport KIND_NAME, KIND_PRONOUN, Appearance, Candidates, Described, Traits, checked
+from ..mentions.candidates cimport (
+    CERTAINTY, KIND_NAME, KIND_PRONOUN, Appearance, Candidates, Described, Traits, checked,
+)
 from ..text.lexicon cimport CLASS_ABSTRACT, CLASS_UNKNOWN
-from .reasons cimport BY_SCORE, CERTAINTY, NO_CONFIDENCE
+from .reasons cimport BY_SCORE, NO_CONFIDENCE
+from .rows cimport Row
 
 import numpy as np
 
@@ -16,33 +19,6 @@ FULL_CONFIDENCE = CERTAINTY
 ENTITY_TYPES = (  # by lexicon.NounClass
     None, "person", "organization", "group", "place", "time", "animal", "object", "event", "quantity", "abstract",
 )
-
-cdef struct Row:
-    int32_t cluster
-    int32_t start
-    int32_t end
-    int32_t token_start
-    int32_t token_end
-    int32_t head_start
-    int32_t head_end
-    int32_t head_token_start
-    int32_t head_token_end
-    int32_t sentence
-    int32_t kind
-    int32_t entity_type
-    int32_t antecedent
-    int32_t confidence  # of that link, out of reasons.CERTAINTY; or NO_CONFIDENCE
-    int32_t reason  # reasons.Reason
-    int32_t candidate  # its number among the mentions that were scored
-    int32_t root  # the token that it hangs from
-    int32_t form  # these five are as in candidates.Traits
-    int32_t role
-    int32_t number
-    int32_t gender
-    int32_t sure_of_gender
-    int32_t opens_commonly  # whether its first word would be in lower case in the middle of a sentence
-    int32_t speaker_start  # inside a quotation, the characters that best name its speaker; or else empty
-    int32_t speaker_end
 
 MENTION_DTYPE = np.dtype([(name, np.int32) for name in (
     "cluster start end token_start token_end head_start head_end head_token_start head_token_end sentence kind "

@@ -6,12 +6,10 @@ from libc.string cimport memcpy, memset
 from ..base.doc cimport Span
 from ..base.log_odds cimport ONE, log_sum
 from ..base.vector cimport vector
-from ..linear.features cimport FeatureRows, Weights, int32_array
-from ..mentions.candidates cimport Links
+from ..linear.features cimport int32_array
 from ..neural.lanes cimport FRACTION_ONE, SHARE_ONE
 from ..neural.layers cimport Layer, Processor, apply_layer, load_layer
 from ..neural.neural cimport PANEL, Aligned
-from .dialogue cimport read_dialogue
 from .pairs cimport N_PAIR_GROUPS, N_PAIR_ROWS, PairRows, Side, pair_rows, side_of
 from .shortlists cimport FURTHEST, N_TERMS, SHORTLIST, TO_SCORE, Best, Keys, prepare_keys, put_nearest_first, shortlist
 from .spans cimport TokenHeads
@@ -80,7 +78,6 @@ cdef class LinkScorer:
 
     cdef Layer mention, query, key
     cdef vector[Round] rounds
-    cdef Weights speakers  # of quotations
     cdef list owners  # of the rounds' arrays
     cdef int units, key_units, pair_units
     cdef int32_t least_score
@@ -88,7 +85,7 @@ cdef class LinkScorer:
     def __cinit__(self, arrays, Encoder encoder not None, int32_t least_score):
         cdef int number, n_rounds = 1
         cdef Round* own
-        kernels, self.speakers = &encoder.processor.kernels, Weights(arrays, "speakers", 1)
+        kernels = &encoder.processor.kernels
         self.units, self.key_units = width_of(arrays, "mention"), width_of(arrays, "key", 1)
         self.pair_units, self.least_score, self.owners = width_of(arrays, "round0.product"), least_score, []
         load_layer(kernels, &self.mention, arrays, "mention", MENTION_INPUTS, 0, self.units)
@@ -120,20 +117,11 @@ cdef class LinkScorer:
                 score_document(self, <DocumentLinks>documents[number])
         return [own.fields() for own in links]
 
-    def speaker_rows(self, TokenHeads heads not None, FeatureRows rows not None):
-        """Append a row for each possible speaker. Return the candidates, and each row's speech and candidate."""
-        cdef DocumentLinks links = DocumentLinks(heads)
-        links.rows = rows
-        score_document(self, links)
-        return links.candidates, int32_array(links.options).reshape(-1, 2)
-
 
 @cython.final
 cdef class DocumentLinks:
     cdef TokenCandidates candidates
     cdef vector[int32_t] bounds, antecedents, head_scores, link_scores
-    cdef FeatureRows rows  # these two only for training
-    cdef vector[int32_t] options
 
     def __cinit__(self, TokenHeads heads not None):
         self.candidates = TokenCandidates(heads)
@@ -159,11 +147,6 @@ cdef int score_document(LinkScorer scorer, DocumentLinks links) except -1 nogil:
             drop_hopeless(&work, scorer.least_score)
             take_on_antecedents(scorer, &work, &scorer.rounds[number])
         score_links(scorer, &work, &scorer.rounds[number])
-    read_dialogue(
-        links.candidates.heads.states, links.candidates,
-        Links(work.bounds.data(), work.antecedents.data(), work.scores.data()), work.scores.data(), scorer.speakers,
-        links.rows, <vector[int32_t]*>NULL if links.rows is None else &links.options,
-    )
     links.bounds.swap(work.bounds)
     links.antecedents.swap(work.antecedents)
     links.link_scores.swap(work.scores)

@@ -1,5 +1,5 @@
 # Facts about a candidate and an earlier one. fastcoref/training/_encoder/pairs.py has the same.
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 
 from ..base.doc cimport NO_SPEAKER, Span, Token
 from ..mentions.comparisons cimport is_broader
@@ -145,7 +145,7 @@ cdef inline PairRows pair_rows(States states, const Side* earlier, const Side* l
         min(<int>ONLY_EARLIER + only_earlier, <int>SHARED - 1),
         min(<int>SHARED + shared, <int>NESTING - 1),
         <int>NESTING + <int>nesting(earlier, later),
-        <int>QUOTING + <int>quoting(states.quotations[earlier.anchor], states.quotations[later.anchor]),
+        <int>QUOTING + <int>quoting(states.text.quotations[earlier.anchor], states.text.quotations[later.anchor]),
         <int>KINSHIP + <int>kinship(states, earlier, later),
     ]
     return pair

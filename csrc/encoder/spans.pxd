@@ -1,4 +1,4 @@
-from libc.stdint cimport int16_t, int32_t
+from libc.stdint cimport int16_t, int32_t, uint8_t
 cimport cython
 
 from ..base.doc cimport Span
@@ -35,4 +35,5 @@ cdef class TokenHeads:
     cdef vector[Head] heads  # by anchor, and then the shorter first. Each `start` and `end` is the least it must cover.
 
     cdef int find(self) except -1 nogil
+    cdef int add_tokens(self, vector[uint8_t]& wanted) except -1 nogil
     cdef int widen(self, vector[Extent]& extents) except -1 nogil

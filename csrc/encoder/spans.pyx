@@ -1,19 +1,14 @@
 """The encoder's second stage: which tokens head mentions, and where each mention starts and ends."""
 cimport cython
-from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 from libcpp.algorithm cimport sort
 
-from ..base.doc cimport NONE, NO_SPEAKER, ORNAMENT, SPEAKER_LABEL
+from ..base.doc cimport NONE, ORNAMENT, SPEAKER_LABEL
 from ..base.log_odds cimport IMPOSSIBLE
-from ..base.symbols cimport TAG_HYPHEN, TAG_PRP, TAG_PRP_POSSESSIVE, is_noun, is_proper_noun
 from ..mentions.candidates cimport FROM_TAGGER, FROM_TITLES, Source
 from ..neural.lanes cimport EDGE_UNITS
 from ..neural.layers cimport Processor, apply_layer, load_layer
 from ..neural.neural cimport Aligned
-from ..text.lexicon cimport CLASS_ANIMAL, CLASS_ORGANISATION, CLASS_PERSON
-from .acronyms cimport Use
-from .phrasing cimport introduces
 from .states cimport BLOCK, STATE_UNITS, Encoder
 
 import numpy as np
@@ -25,7 +20,6 @@ from fastcoref.errors import InputError
 cdef enum:
     BOTH_SIDES = 2 * EDGE_UNITS
     NO_HEAD = <int>SPEAKER_LABEL | <int>ORNAMENT
-    TAG_REACH = 6  # tokens between a quotation and the head of its speaker
     MOST_KEYS = 256  # the tokens whose keys are kept at once
     MAX_SPAN_HEADS = LEFT_REACH + RIGHT_REACH
 
@@ -54,40 +48,11 @@ cdef class SpanScorer:
         self.least_head_score = least_head_score
 
 
-cdef inline bint takes_part(States states, int32_t token) noexcept nogil:
-    """Whether it may be a speaker or an addressee. Those need no link, so the network may pass them over."""
-    cdef int tag = states.tags[token]
-    cdef bint is_spoken = states.quotations[token] or states.doc.tokens[token].speaker != NO_SPEAKER
-    if tag == TAG_PRP or tag == TAG_PRP_POSSESSIVE:
-        return is_spoken or states.doc.cast is not None or is_near_quotation(states, token) or (
-            introduces(states.doc, token, token + 1) or introduces(states.doc, token, token + 3)
-        )
-    if not is_noun(tag) or is_noun(states.tag(token + 1)) or states.tag(token + 1) == TAG_HYPHEN:
-        return False
-    if is_proper_noun(tag) and states.classes[token] == CLASS_PERSON:
-        return True
-    return not states.quotations[token] and is_near_quotation(states, token) and (
-        is_proper_noun(tag) or states.classes[token] in (CLASS_PERSON, CLASS_ANIMAL, CLASS_ORGANISATION)
-    )
-
-
-cdef inline bint is_near_quotation(States states, int32_t token) noexcept nogil:
-    cdef int32_t other
-    for other in range(max(0, token - TAG_REACH), min(token + TAG_REACH + 1, states.doc.n_tokens)):
-        if states.quotations[other]:
-            return True
-    return False
-
-
 cdef int score_heads(TokenHeads heads, States states, SpanScorer scorer) except -1 nogil:
     cdef Processor* processor = &states.encoder.processor
     cdef int32_t sums[BLOCK * EDGE_UNITS]
     cdef int16_t hidden[BLOCK * EDGE_UNITS]
     cdef int32_t token, row, n_tokens = states.doc.n_tokens
-    cdef vector[uint8_t] is_needed = vector[uint8_t](n_tokens, False)
-    cdef Use use
-    for use in states.acronyms:
-        is_needed[use.token] = is_needed[use.head] = True
     heads.scores.resize(n_tokens)
     for token in range(n_tokens):
         row = token % BLOCK
@@ -96,9 +61,7 @@ cdef int score_heads(TokenHeads heads, States states, SpanScorer scorer) except 
         heads.scores[token] = scorer.head_bias + processor.lanes.hidden_score(
             hidden + row * EDGE_UNITS, &scorer.head_out[0], EDGE_UNITS
         )
-        if states.doc.tokens[token].flags & NO_HEAD:
-            continue
-        if heads.scores[token] > scorer.least_head_score or is_needed[token] or takes_part(states, token):
+        if heads.scores[token] > scorer.least_head_score and not states.doc.tokens[token].flags & NO_HEAD:
             heads.heads.push_back(Head(token, token + 1, token, 0, Span(0, 0), FROM_TAGGER))
     return 0
 
@@ -192,6 +155,17 @@ cdef class TokenHeads:
         self.states.encode()
         if self.scores.empty():
             score_heads(self, self.states, self.scorer)
+        return 0
+
+    cdef int add_tokens(self, vector[uint8_t]& wanted) except -1 nogil:
+        """Before any span is added, each token that is flagged becomes a head too."""
+        cdef int32_t token
+        for token in range(<int32_t>self.heads.size()):
+            wanted[self.heads[token].anchor] = True
+        self.heads.clear()
+        for token in range(self.states.doc.n_tokens):
+            if wanted[token] and not self.states.doc.tokens[token].flags & NO_HEAD:
+                self.heads.push_back(Head(token, token + 1, token, 0, Span(0, 0), FROM_TAGGER))
         return 0
 
     def anchors_of(self, spans):

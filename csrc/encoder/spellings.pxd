@@ -1,10 +1,9 @@
 # What the encoder is told of each token. All of this is part of the model format.
 from libc.stdint cimport int32_t, uint64_t
 
-from ..base.doc cimport Doc, Span, Token
+from ..base.doc cimport Doc, Token
 from ..base.hashing cimport combine
-from ..base.vector cimport vector
-from ..text.lexicon cimport FULL_SHARE, GENDER_FEMALE, GENDER_MALE, GENDER_UNKNOWN, Lexeme
+from ..text.lexicon cimport FULL_SHARE, Lexeme
 
 
 # Each gives a row of the word table. All but the shape follow from the word, so a listed word's row holds their sum.
@@ -15,8 +14,6 @@ cpdef enum Field:
 cdef enum:
     CLUSTER_MASK = 255  # the top eight levels of the Brown tree
     SHARE_STEP = FULL_SHARE // 4 + 1
-    KNOWN_FIRST_NAME = 8  # Lexeme.name_frequency: over a hundred people have it
-    OTHER_SEX = FULL_SHARE // 7
 
 
 cdef inline uint64_t field_value(int field, const Token* token, const Lexeme* lexeme) noexcept nogil:
@@ -44,13 +41,5 @@ cdef inline uint64_t field_key(int field, const Token* token, const Lexeme* lexe
     return combine(combine(0, field + 1), field_value(field, token, lexeme))
 
 
-cdef inline int sex_of_name(const Lexeme* lexeme) noexcept nogil:
-    if lexeme.name_frequency < KNOWN_FIRST_NAME or OTHER_SEX <= lexeme.name_female_share <= FULL_SHARE - OTHER_SEX:
-        return GENDER_UNKNOWN
-    return GENDER_MALE if lexeme.name_female_share < OTHER_SEX else GENDER_FEMALE
-
-
-cdef int number_quotations(Doc doc, vector[int32_t]& numbers) except -1 nogil
-cdef bint is_left_open(Doc doc, Span quotation) noexcept nogil
 cdef int32_t initial_of(Doc doc, int32_t token) noexcept nogil
 cdef int32_t letters_of(Doc doc, int32_t token) noexcept nogil

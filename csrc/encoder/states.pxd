@@ -1,4 +1,4 @@
-from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int8_t, uint8_t
 cimport cython
 
 from ..base.doc cimport Doc
@@ -8,7 +8,7 @@ from ..neural.lanes cimport LSTM_UNITS
 from ..neural.layers cimport Layer, Processor
 from ..neural.neural cimport Aligned
 from ..text.lexicon cimport Lexeme, Lexicon
-from .acronyms cimport Use
+from ..text.tagged cimport Tagged
 
 
 cdef enum:
@@ -28,32 +28,24 @@ cdef class Encoder:
     cdef const int16_t[:, ::1] facts
     cdef vector[Layer] lstms  # forward, then backward, for each layer
     cdef Layer tagger  # the tags, and then the types
+    cdef Layer relations
 
 
 @cython.final
 cdef class States:
     cdef readonly Doc doc
+    cdef Tagged text
     cdef Encoder encoder
     cdef vector[uint8_t] hinted_genders  # lexicon.Gender of each token; empty if there are no hints
-    cdef vector[int32_t] quotations  # as spellings.number_quotations
     cdef Aligned[uint8_t] words  # [token, WORD_UNITS]
     cdef Aligned[uint8_t] states  # [token, STATE_UNITS]
-    cdef vector[uint8_t] tags  # symbols.Tag
-    cdef vector[uint8_t] classes  # the lexicon.NounClass of a mention that it would head
-    cdef vector[Use] acronyms
     cdef bint is_encoded
 
     cdef int encode(self) except -1 nogil
+    cdef int relation(self, int32_t token) noexcept nogil
 
     cdef inline const Lexeme* lexeme(self, int32_t token) noexcept nogil:
         return &self.encoder.lexicon.lexemes[self.doc.tokens[token].lexeme]
-
-    cdef inline int tag(self, int32_t token) noexcept nogil:
-        """None beyond the document."""
-        return self.tags[token] if 0 <= token < self.doc.n_tokens else 0
-
-    cdef inline bint opens_sentence(self, int32_t token) noexcept nogil:
-        return self.doc.tokens[token].sentence != self.doc.tokens[token - 1].sentence
 
     cdef inline uint8_t* word(self, int32_t token) noexcept nogil:
         return self.words.data() + <size_t>token * WORD_UNITS

@@ -8,15 +8,15 @@ from ..base.hashing cimport combine
 from ..base.keyindex cimport LOOK_AHEAD, NOT_FOUND
 from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.prefetch cimport prefetch
-from ..base.symbols cimport N_TAGS
+from ..base.symbols cimport N_LABELS, N_TAGS
 from ..neural.layers cimport add_state, load_layer, processor_for, sum_rows
-from ..neural.neural cimport ACTIVATION_ZERO, lowest_bit
+from ..neural.neural cimport ACTIVATION_ZERO, PANEL, lowest_bit
 from ..text.lexicon cimport (
     CLASS_ABSTRACT, CLASS_ANIMAL, CLASS_DATE, CLASS_EVENT, CLASS_OBJECT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE,
     GENDER_FEMALE, GENDER_MALE,
 )
-from .acronyms cimport find_acronyms
-from .spellings cimport FIELD_SHAPE, FIELD_WORD, N_FIELDS, field_key, number_quotations, sex_of_name
+from ..text.tagged cimport sex_of_name
+from .spellings cimport FIELD_SHAPE, FIELD_WORD, N_FIELDS, field_key
 
 import numpy as np
 
@@ -78,6 +78,7 @@ cdef class Encoder:
                        <int>WORD_UNITS if number < 2 else <int>STATE_UNITS, LSTM_UNITS, GATE_UNITS)
         both = side_by_side(arrays)
         load_layer(&self.processor.kernels, &self.tagger, both, "both", STATE_UNITS, 0, N_TAGS + N_TYPES)
+        load_layer(&self.processor.kernels, &self.relations, arrays, "relations", STATE_UNITS, 0, N_LABELS)
 
 
 cdef dict side_by_side(arrays):
@@ -123,7 +124,7 @@ cdef int find_facts(States states, vector[uint32_t]& facts) except -1 nogil:
             | (index > 0 and tokens[index].speaker != tokens[index - 1].speaker) << NEW_SPEAKER
             | (tokens[index].speaker != NO_SPEAKER) << KNOWN_SPEAKER
             | (sex == GENDER_MALE) << MALE_NAME | (sex == GENDER_FEMALE) << FEMALE_NAME
-            | (states.quotations[index] != 0) << QUOTED
+            | (states.text.quotations[index] != 0) << QUOTED
         )
         note_repeat(facts.data(), tokens, see(&words, tokens[index].norm, index), index, WORD_BEFORE, WORD_AFTER)
         note_repeat(
@@ -221,19 +222,17 @@ cdef void tag_piece(States states, Encoder encoder, int32_t* sums, int32_t start
         sum_rows(&encoder.processor.kernels, &encoder.tagger, states.state(start), STATE_UNITS, size, sums)
         for row in range(size):
             encoder.processor.kernels.rescale(sums + row * width, encoder.tagger.multipliers.data(), width)
-            states.tags[start + row] = encoder.processor.kernels.best_index(sums + row * width, 0, N_TAGS)
-            states.classes[start + row] = CLASS_OF_TYPE[best_type(sums + row * width + <int>N_TAGS)]
+            states.text.tags[start + row] = encoder.processor.kernels.best_index(sums + row * width, 0, N_TAGS)
+            states.text.classes[start + row] = CLASS_OF_TYPE[best_type(sums + row * width + <int>N_TAGS)]
         start += size
 
 
 cdef int read_pieces(States states, Encoder encoder) except -1 nogil:
     cdef Workspace work
     cdef int32_t start = 0, length, n_tokens = states.doc.n_tokens
-    number_quotations(states.doc, states.quotations)
+    states.text.prepare()
     embed(states, encoder)
     states.states.allot(<size_t>n_tokens * STATE_UNITS)
-    states.tags.resize(n_tokens)
-    states.classes.resize(n_tokens)
     work.outputs.allot(2 * min(n_tokens, PIECE + 2 * MARGIN) * STATE_UNITS)
     work.sums.allot((BLOCK + 1) * GATE_UNITS)
     while start < n_tokens:
@@ -241,7 +240,7 @@ cdef int read_pieces(States states, Encoder encoder) except -1 nogil:
         read_piece(states, encoder, &work, start, start + length)
         tag_piece(states, encoder, work.sums.data(), start, start + length)
         start += length
-    return find_acronyms(states.doc, states.tags.data(), states.classes.data(), states.acronyms)
+    return 0
 
 
 @cython.final
@@ -250,7 +249,7 @@ cdef class States:
 
     def __cinit__(self, Encoder encoder not None, Doc doc not None, genders=()):
         cdef Py_ssize_t start, end, index
-        self.encoder, self.doc = encoder, doc
+        self.encoder, self.doc, self.text = encoder, doc, Tagged(doc, encoder.lexicon)
         if doc.cast is not None:
             encoder.lexicon.look_up(doc.cast)
         for (start, end), gender in genders:
@@ -265,13 +264,21 @@ cdef class States:
             self.is_encoded = True
         return 0
 
+    cdef int relation(self, int32_t token) noexcept nogil:
+        """Its symbols.Label. Few tokens need one, so it is read on demand."""
+        cdef int32_t sums[<int>N_LABELS + <int>PANEL]
+        cdef Layer* layer = &self.encoder.relations
+        sum_rows(&self.encoder.processor.kernels, layer, self.state(token), STATE_UNITS, 1, sums)
+        self.encoder.processor.kernels.rescale(sums, layer.multipliers.data(), layer.n_columns)
+        return self.encoder.processor.kernels.best_index(sums, 0, N_LABELS)
+
     def arrays(self):
         """Copies of each token's input, state and tag."""
         cdef size_t n = self.doc.n_tokens
         self.encode()
         parts = (
             (<char*>self.word(0))[:n * WORD_UNITS], (<char*>self.state(0))[:n * STATE_UNITS],
-            (<char*>self.tags.data())[:n],
+            (<char*>self.text.tags.data())[:n],
         )
         words, states, tags = [np.frombuffer(part, np.uint8) for part in parts]
         return words.reshape(n, WORD_UNITS), states.reshape(n, STATE_UNITS), tags

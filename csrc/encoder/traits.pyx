@@ -1,35 +1,33 @@
 """Describes the encoder's candidates from their tokens, tags and types, with no tree."""
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..base.doc cimport ALL_CAPS, CAPITALISED, HAS_DIGIT, HAS_LETTER, NONE, SPACE_BEFORE, Token, fold
 from ..base.hashing cimport combine
-from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.symbols cimport (
-    TAG_CC, TAG_CD, TAG_DT, TAG_IN, TAG_JJ, TAG_NNPS, TAG_NNS, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, TAG_TO, is_noun,
-    is_proper_noun, is_punctuation, is_verb,
+    DEP_FLAT, TAG_CC, TAG_CD, TAG_DT, TAG_IN, TAG_JJ, TAG_NNPS, TAG_NNS, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, TAG_TO,
+    is_noun, is_proper_noun, is_punctuation, is_verb,
 )
 from ..mentions.agreement cimport COMMON_FIRST_NAME, ONE_SEX, classify_pronoun, counted_gender
 from ..mentions.candidates cimport (
-    FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_COORDINATION, FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_I,
-    FORM_INDEFINITE, FORM_NAME, FORM_NUMBER, FORM_OTHER, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_QUANTIFIED,
-    FORM_THESE, FORM_THEY, FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN, NUMBER_PLURAL,
-    NUMBER_SINGULAR, NUMBER_UNKNOWN, ROLE_OTHER, Appearance, Described, Traits, qualifier_of, remember,
+    FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_COORDINATION, FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_I, FORM_INDEFINITE,
+    FORM_NAME, FORM_NUMBER, FORM_OTHER, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_QUANTIFIED, FORM_THESE, FORM_THEY,
+    FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN, NUMBER_PLURAL, NUMBER_SINGULAR, NUMBER_UNKNOWN,
+    Appearance, Described, Traits, qualifier_of, remember, role_by_label,
 )
 from ..mentions.phrases cimport MAX_KEY_TOKENS, as_key
 from ..text.lexicon cimport (
-    CLASS_ABSTRACT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_QUANTITY, CLASS_UNKNOWN, COMMON_WORD, FULL_SHARE,
-    GENDER_FEMALE, GENDER_MALE, GENDER_NEUTER, Lexeme,
+    CLASS_ABSTRACT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_QUANTITY, CLASS_UNKNOWN, FULL_SHARE, GENDER_FEMALE,
+    GENDER_MALE, GENDER_NEUTER, Lexeme,
 )
+from ..text.phrasing cimport is_among
+from ..text.tagged cimport opens_commonly, sex_of_name
 from ..text.words cimport (
     WORD_A, WORD_COMPANY, WORD_I, WORD_OTHER_PRONOUN, WORD_THE, WORD_THESE, WORD_THIS, WORD_TITLE, classify_word,
     is_personal_pronoun,
 )
 from .pairs cimport lemma_of
-from .phrasing cimport is_among
-from .reporters cimport find_reporters
-from .spellings cimport sex_of_name
 from .states cimport States
 
 
@@ -37,27 +35,13 @@ cdef enum:
     MAX_NAME_TOKENS = 8
     LONGEST_LETTERS = 5  # characters of "FRSE" or "Ph.D."
 
-cdef struct TokenNote:
-    uint8_t tag
-    uint8_t noun_class
-    uint8_t is_quoted
-    uint8_t sex  # of a first name
-    uint8_t is_common  # a proper noun that is also an everyday one, such as "Museum"
-
-cdef struct SpeechNote:
-    Span tokens
-    Span speaker  # empty if there is none
-    Span head
-    int32_t kind
-    int32_t confidence
-
 
 cdef inline int word_at(States states, int32_t token) noexcept nogil:
     return classify_word(states.doc.tokens[token].norm).word
 
 
 cdef int form_of(States states, int32_t anchor, Span extent) noexcept nogil:
-    cdef int tag = states.tags[anchor], word = word_at(states, anchor)
+    cdef int tag = states.text.tags[anchor], word = word_at(states, anchor)
     cdef bint is_pronoun = tag == TAG_PRP or tag == TAG_PRP_POSSESSIVE
     cdef int32_t token
     if tag == TAG_CC:
@@ -72,9 +56,9 @@ cdef int form_of(States states, int32_t anchor, Span extent) noexcept nogil:
     if is_verb(tag):
         return FORM_VERB
     for token in range(extent.start, anchor):
-        if states.tags[token] == TAG_POS or states.tags[token] == TAG_PRP_POSSESSIVE:
+        if states.text.tags[token] == TAG_POS or states.text.tags[token] == TAG_PRP_POSSESSIVE:
             return FORM_POSSESSED
-    if states.tags[extent.start] == TAG_DT:
+    if states.text.tags[extent.start] == TAG_DT:
         word = word_at(states, extent.start)
         if word == WORD_THIS or word == WORD_THESE:
             return FORM_DEMONSTRATIVE
@@ -95,14 +79,14 @@ cdef inline bint is_joint(States states, int32_t token) noexcept nogil:
 cdef Span name_ending_at(States states, int32_t last, int32_t earliest) noexcept nogil:
     """The run of proper nouns, or else the token alone."""
     cdef int32_t token, start = last, limit = max(earliest, last + 1 - MAX_NAME_TOKENS)
-    while start > limit and is_proper_noun(states.tags[last]):
+    while start > limit and is_proper_noun(states.text.tags[last]):
         if start - 1 > limit and is_joint(states, start - 1):
             start -= 2
-        elif is_proper_noun(states.tags[start - 1]):
+        elif is_proper_noun(states.text.tags[start - 1]):
             start -= 1
         else:
             break
-    if start > earliest and states.tags[start - 1] in (TAG_IN, TAG_TO):  # "the envoy to Peru Ann Lee"
+    if start > earliest and states.text.tags[start - 1] in (TAG_IN, TAG_TO):  # "the envoy to Peru Ann Lee"
         for token in range(start + 1, last):
             if sex_of_name(states.lexeme(token)) and not is_joint(states, token - 1):
                 return Span(token, last + 1)
@@ -122,8 +106,8 @@ cdef Span first_conjunct(States states, int32_t start, int32_t conjunction) noex
     cdef int32_t token
     cdef int following
     for token in range(start, conjunction):
-        following = states.tags[token + 1]
-        if states.tags[token] == TAG_PRP or is_noun(states.tags[token]) and following != TAG_POS:
+        following = states.text.tags[token + 1]
+        if states.text.tags[token] == TAG_PRP or is_noun(states.text.tags[token]) and following != TAG_POS:
             if not is_noun(following):
                 return name_ending_at(states, token, start)
     return Span(max(start, conjunction - 1), max(start + 1, conjunction))
@@ -134,7 +118,7 @@ cdef uint32_t words_key(States states, int32_t start, int32_t end) noexcept nogi
     cdef int32_t index
     cdef int tag
     for index in range(start, min(end, start + MAX_KEY_TOKENS)):
-        tag = states.tags[index]
+        tag = states.text.tags[index]
         if not (is_punctuation(tag) or tag == TAG_POS or (tag == TAG_DT and index + 1 < end)):
             state = combine(state, states.doc.tokens[index].norm)
     return as_key(state)
@@ -187,14 +171,14 @@ cdef void read_first_name(Traits* mention, const Lexeme* name, uint32_t key, bin
 cdef void read_nominal(States states, Traits* mention) noexcept nogil:
     cdef int32_t anchor = mention.head.anchor
     cdef const Lexeme* lexeme = states.lexeme(anchor)
-    if is_among(states.doc, anchor, "percent % cent ") and states.tag(anchor - 1) != TAG_DT:  # GUM has no quantities
-        mention.noun_class = CLASS_QUANTITY
+    if is_among(states.doc, anchor, "percent % cent ") and states.text.tag(anchor - 1) != TAG_DT:
+        mention.noun_class = CLASS_QUANTITY  # GUM has no quantities
     elif mention.noun_class == CLASS_ABSTRACT and (mention.form == FORM_NUMBER or lexeme.noun_class == CLASS_QUANTITY):
-        if not is_proper_noun(states.tag(anchor - 1)):  # "Figure 2"
+        if not is_proper_noun(states.text.tag(anchor - 1)):  # "Figure 2"
             mention.noun_class = CLASS_QUANTITY
     elif mention.noun_class == CLASS_PERSON and lexeme.noun_gender in (GENDER_MALE, GENDER_FEMALE):
         mention.gender, mention.sure_of_gender = lexeme.noun_gender, mention.number == NUMBER_SINGULAR
-    if anchor > mention.start and (states.tags[anchor - 1] == TAG_JJ or is_noun(states.tags[anchor - 1])):
+    if anchor > mention.start and (states.text.tags[anchor - 1] == TAG_JJ or is_noun(states.text.tags[anchor - 1])):
         mention.contrast = qualifier_of(states.doc.tokens[anchor - 1].lexeme, states.lexeme(anchor - 1))
 
 
@@ -214,7 +198,7 @@ cdef Span read_phrase(States states, Traits* mention) noexcept nogil:
     """It has its anchor, extent and class. This returns the head to show."""
     cdef int32_t anchor = mention.head.anchor
     cdef Span head = name_ending_at(states, anchor, mention.start)
-    cdef int form = form_of(states, anchor, Span(mention.start, mention.end)), tag = states.tags[anchor]
+    cdef int form = form_of(states, anchor, Span(mention.start, mention.end)), tag = states.text.tags[anchor]
     mention.head.start, mention.head.end, mention.form = head.start, head.end, form
     mention.kind = KIND_PRONOUN if form < FORM_NAME else KIND_NAME if form == FORM_NAME else KIND_NOMINAL
     if form in (FORM_WE, FORM_THEY, FORM_THESE, FORM_COORDINATION) or tag in (TAG_NNS, TAG_NNPS):
@@ -240,105 +224,59 @@ cdef Span read_phrase(States states, Traits* mention) noexcept nogil:
     return head
 
 
-cdef int agree_on_people(States states, vector[Traits]& traits) except -1 nogil:
-    """A name that is a person's in most places is a person's in all, so that the rules for people hold it together."""
-    cdef LastSeen names
-    cdef vector[int32_t] firsts, votes  # each name's first candidate, and there its lead as a person
-    cdef int32_t index, last, count = traits.size()
-    cdef Span head
-    reserve(&names, count)
-    firsts.resize(count, NONE)
-    votes.resize(count, 0)
-    for index in range(count):
-        head = name_ending_at(states, traits[index].head.anchor, traits[index].start)
-        if is_proper_noun(states.tags[head.start]):
-            last = see(&names, words_key(states, head.start, head.end), index)
-            firsts[index] = index if last == NONE else firsts[last]
-            votes[firsts[index]] += 1 if traits[index].noun_class == CLASS_PERSON else -1
-    for index in range(count):
-        if firsts[index] != NONE and votes[firsts[index]] > 0:
-            traits[index].noun_class = CLASS_PERSON
-    return 0
-
-
-cdef bint is_common_word(States states, int32_t index) noexcept nogil:
-    cdef int tag = states.tags[index]
-    return not is_proper_noun(tag) and (not (is_noun(tag) or tag == TAG_JJ) or states.lexeme(index).flags & COMMON_WORD)
+cdef int role_of(States states, Span head) noexcept nogil:
+    """The later words of a person's name hang from its first."""
+    cdef int32_t token = head.end - 1
+    cdef int relation = states.relation(token)
+    while relation == DEP_FLAT and token > head.start:
+        token -= 1
+        relation = states.relation(token)
+    return role_by_label(relation)
 
 
 @cython.final
 cdef class TokenCandidates(Candidates):
     def __cinit__(self, TokenHeads heads not None):
-        self.heads, self.doc = heads, heads.states.doc
+        self.heads, self.doc, self.text = heads, heads.states.doc, heads.states.text
 
     cdef int describe(self) except -1 nogil:
-        cdef int32_t index, count
-        cdef Traits* mention
+        cdef int32_t index
         self.heads.widen(self.extents)
-        count = self.extents.size()
-        self.traits.resize(count)
-        self.shown_heads.resize(count)
-        self.count = count
-        for index in range(count):
-            mention = &self.traits[index]
-            memset(mention, 0, sizeof(Traits))
-            mention.head, mention.role, mention.reporter = self.heads.heads[index], ROLE_OTHER, NONE
-            mention.noun_class = self.heads.states.classes[mention.head.anchor]
-            mention.start, mention.end = self.extents[index].tokens.start, self.extents[index].tokens.end
-            mention.sentence = self.doc.tokens[mention.head.anchor].sentence
-        agree_on_people(self.heads.states, self.traits)
-        for index in range(count):
-            self.shown_heads[index] = read_phrase(self.heads.states, &self.traits[index])
-        self.is_story = find_reporters(self.heads.states, self.reporters)
+        self.count = self.extents.size()
+        self.traits.resize(self.count)
+        self.shown_heads.resize(self.count)
+        for index in range(self.count):
+            self.describe_as(index, self.text.classes[self.heads.heads[index].anchor])
         return 0
 
-    def notes(self):
-        """The bytes of each token's note and each speech's, as fastcoref._layout.Notes reads them."""
-        cdef States states = self.heads.states
-        cdef vector[TokenNote] tokens = vector[TokenNote](self.doc.n_tokens)
-        cdef vector[SpeechNote] speeches
-        cdef Speech speech
-        cdef const Lexeme* lexeme
-        cdef int32_t index
-        for index in range(self.doc.n_tokens):
-            tokens[index] = TokenNote(
-                states.tags[index], states.classes[index], states.quotations[index] != 0,
-                0, 0
-            )
-            if states.doc.tokens[index].flags & CAPITALISED:
-                lexeme = states.lexeme(index)
-                tokens[index].sex = sex_of_name(lexeme) if lexeme.name_frequency >= COMMON_FIRST_NAME else 0
-                tokens[index].is_common = lexeme.flags & COMMON_WORD != 0
-        for speech in self.speeches:
-            speeches.push_back(SpeechNote(speech.tokens, Span(0, 0), Span(0, 0), 0, speech.confidence))
-            if speech.speaker != NONE:
-                speeches.back().speaker = self.extents[speech.speaker].tokens
-                speeches.back().head = self.shown_heads[speech.speaker]
-                speeches.back().kind = self.traits[speech.speaker].kind
-        return (
-            (<char*>tokens.data())[:tokens.size() * sizeof(TokenNote)],
-            (<char*>speeches.data())[:speeches.size() * sizeof(SpeechNote)],
-        )
+    cdef void describe_as(self, int32_t index, int noun_class) noexcept nogil:
+        cdef Traits* mention = &self.traits[index]
+        memset(mention, 0, sizeof(Traits))
+        mention.head, mention.noun_class, mention.same_as = self.heads.heads[index], noun_class, NONE
+        mention.start, mention.end = self.extents[index].tokens.start, self.extents[index].tokens.end
+        mention.sentence = self.doc.tokens[mention.head.anchor].sentence
+        mention.speaker = self.doc.tokens[mention.head.anchor].speaker
+        self.shown_heads[index] = read_phrase(self.heads.states, mention)
+        mention.role = role_of(self.heads.states, self.shown_heads[index])
 
     def described(self):
         """The links were scored with these extents, so the clusters change none."""
         cdef Described described = Described(self)
-        cdef States states = self.heads.states
-        cdef Reporter reporter
+        cdef Appearance* appearance
         cdef int32_t index, anchor, speaker
         cdef size_t speech = 0
         for index in range(self.count):
-            anchor, reporter = self.traits[index].head.anchor, Reporter(NONE, Span(0, 0), False)
+            anchor, appearance = self.traits[index].head.anchor, &described.appearances[index]
+            appearance[0] = Appearance(
+                self.extents[index].tokens, self.shown_heads[index], self.extents[index].margin,
+                opens_commonly(self.text, self.extents[index].tokens), NONE, Span(0, 0),
+            )
             while speech < self.speeches.size() and self.speeches[speech].tokens.end <= anchor:
                 speech += 1
             if speech < self.speeches.size() and self.speeches[speech].tokens.start <= anchor:
                 speaker = self.speeches[speech].speaker
                 if speaker != NONE:
-                    reporter.head, reporter.words = self.traits[speaker].root, self.shown_heads[speaker]
+                    appearance.quoted_by, appearance.speaker = self.traits[speaker].root, self.shown_heads[speaker]
                     if self.traits[speaker].kind == KIND_NOMINAL:
-                        reporter.words.start = self.traits[speaker].start
-            described.appearances[index] = Appearance(
-                self.extents[index].tokens, self.shown_heads[index], self.extents[index].margin,
-                is_common_word(states, self.traits[index].start), reporter.head, reporter.words,
-            )
+                        appearance.speaker.start = self.traits[speaker].start
         return described

@@ -4,9 +4,9 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from ..base.doc cimport CAPITALISED, SENTENCE_START, SPACE_BEFORE, Token, fold
 from ..base.hashing cimport empty_hash, hash_character
+from ..base.prefetch cimport prefetch
 from ..base.symbols cimport N_TAGS, TAG_NNPS, TAG_NNS, is_proper_noun, is_punctuation, is_verb
 from ..base.vector cimport vector
-from ..base.prefetch cimport prefetch
 from ..text.analysis cimport Analysis, Node
 from .title_keys cimport (
     BUCKET_SLOTS, IS_PREFIX, IS_TITLE, MAX_PROBES, SLOT_FLAGS, Characters, TitleKey, add_character, add_characters,
@@ -212,6 +212,12 @@ cdef class Gazetteer:
     def from_arrays(arrays):
         """The gazetteer that a model holds."""
         return Gazetteer(arrays)
+
+    cdef bint holds(self, Doc doc, int32_t start, int32_t end) noexcept nogil:
+        """Whether these tokens are a title."""
+        cdef TitleKey key = empty_key()
+        add_characters(&key, Characters(doc.text_kind, doc.text_data), doc.tokens[start].start, doc.tokens[end - 1].end)
+        return flags_of(self, &key) & IS_TITLE
 
     def contains_many(self, strings):
         """Whether each string is a title, read as a line of a title list is."""

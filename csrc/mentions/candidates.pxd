@@ -1,13 +1,19 @@
 # What every scorer says of its candidates. The later stages read only this, and so need no tree.
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t, uint8_t
 
 from ..base.doc cimport Doc, Span
+from ..base.symbols cimport (
+    DEP_AMOD, DEP_APPOS, DEP_COMPOUND, DEP_FLAT, DEP_IOBJ, DEP_NMOD, DEP_NMOD_DESC, DEP_NMOD_POSS, DEP_NSUBJ,
+    DEP_NSUBJ_PASS, DEP_NUMMOD, DEP_OBJ, DEP_OBL, DEP_OBL_AGENT, DEP_OBL_UNMARKED, DEP_ROOT, DEP_XCOMP,
+)
 from ..base.vector cimport vector
 from ..text.lexicon cimport Lexeme
+from ..text.tagged cimport Tagged
 
 
 cdef enum:
     MAX_WORDS = 5
+    CERTAINTY = 10000  # the confidence that stands for 1
     NARRATOR = (1 << 24) - 1  # speakers found in the text are numbered above any that a caller names
     FIRST_QUOTED_SPEAKER = NARRATOR + 1
 
@@ -26,6 +32,9 @@ cpdef enum Number:
 cpdef enum Role:
     ROLE_SUBJECT, ROLE_OBJECT, ROLE_OBLIQUE, ROLE_POSSESSOR, ROLE_COMPLEMENT, ROLE_MODIFIER, ROLE_PREDICATE
     ROLE_APPOSITION, ROLE_FRAGMENT, ROLE_OTHER
+
+cdef enum Tie:
+    NO_TIE, TO_SPEAKER, TO_ADDRESSEE, TO_EXPANSION, TO_FULL_NAME, TO_INTRODUCER, TO_TWIN
 
 # A few lemmas, in text order. Any beyond MAX_WORDS are left out.
 cdef struct WordSet:
@@ -65,7 +74,7 @@ cdef cppclass Traits:
     int32_t end
     int32_t sentence
     int32_t speaker  # a number for whoever utters it, or NO_SPEAKER
-    int32_t reporter  # the candidate that a rule makes it, as a quotation's speaker is its "I"; or NONE
+    int32_t same_as  # the candidate that a rule makes it, or NONE
     int32_t apart_from  # 1 + an earlier candidate that grammar keeps it from. The sparse scorer leaves this 0,
     int32_t party  # and these: 1 + the speaker that it must be,
     int32_t shunned  # 1 + the speaker that it cannot be,
@@ -81,6 +90,7 @@ cdef cppclass Traits:
     uint32_t full_name  # the first name that its last word shortens
     WordSet name_words  # without titles
     Qualifier contrast
+    uint8_t tie  # why it is `same_as`
     uint8_t courtesy  # words.Courtesy of the title
     uint8_t kind
     uint8_t form
@@ -102,6 +112,12 @@ cdef struct Appearance:
     int32_t quoted_by  # inside a quotation, the root of the subject that reports it; or NONE
     Span speaker  # the words that name that subject
 
+cdef struct Speech:
+    Span tokens  # with its marks
+    int32_t quotation  # the number of its first one: a speech of several paragraphs has one for each
+    int32_t speaker  # a candidate, or NONE
+    int32_t confidence  # out of CERTAINTY
+
 # Candidate v has the links bounds[v]:bounds[v + 1].
 cdef struct Links:
     const int32_t* bounds
@@ -111,7 +127,9 @@ cdef struct Links:
 
 cdef class Candidates:
     cdef readonly Doc doc
+    cdef Tagged text  # None if they came from an array
     cdef vector[Traits] traits  # in the order of their heads
+    cdef vector[Speech] speeches  # once the rules have run
     cdef int32_t count
 
 
@@ -145,6 +163,10 @@ cdef inline int n_shared(const WordSet* one, const WordSet* other) noexcept nogi
     return shared
 
 
+cdef inline void tie(Traits* mention, int32_t other, Tie reason) noexcept nogil:
+    mention.same_as, mention.tie = other, reason
+
+
 cdef inline bint is_participant(int form) noexcept nogil:
     """Whether it is a pronoun of the first or second person."""
     return form <= FORM_YOU
@@ -171,3 +193,23 @@ cdef inline bint are_antonyms(const Qualifier* one, const Qualifier* other) noex
 
 cdef inline Qualifier qualifier_of(int32_t row, const Lexeme* lexeme) noexcept nogil:
     return Qualifier(row, lexeme.antonym, lexeme.senses[0], lexeme.adjective_sense)
+
+
+cdef inline Role role_by_label(int label) noexcept nogil:
+    if label in (DEP_NSUBJ, DEP_NSUBJ_PASS):
+        return ROLE_SUBJECT
+    if label in (DEP_OBJ, DEP_IOBJ):
+        return ROLE_OBJECT
+    if label in (DEP_OBL, DEP_OBL_AGENT, DEP_OBL_UNMARKED):
+        return ROLE_OBLIQUE
+    if label == DEP_NMOD_POSS:
+        return ROLE_POSSESSOR
+    if label == DEP_NMOD:
+        return ROLE_COMPLEMENT
+    if label in (DEP_COMPOUND, DEP_AMOD, DEP_NUMMOD, DEP_FLAT, DEP_NMOD_DESC):
+        return ROLE_MODIFIER
+    if label == DEP_APPOS:
+        return ROLE_APPOSITION
+    if label == DEP_XCOMP:
+        return ROLE_PREDICATE
+    return ROLE_FRAGMENT if label == DEP_ROOT else ROLE_OTHER

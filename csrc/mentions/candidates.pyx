@@ -18,11 +18,11 @@ def _columns(names, dtype):
 TRAITS_DTYPE = np.dtype(
     [
         *_columns("head_start head_end anchor margin given_start given_end", "i4"), ("sources", "u1"),
-        *_columns("root start end sentence speaker reporter apart_from party shunned side", "i4"),
+        *_columns("root start end sentence speaker same_as apart_from party shunned side", "i4"),
         *_columns("utterance initials lemma name_key core_key extent_key title first_name full_name", "u4"),
         ("n_name_words", "i4"), ("name_words", "u4", MAX_WORDS), ("qualifier", "i4"),
         *_columns("antonym noun_sense adjective_sense", "u4"),
-        *_columns("courtesy kind form role number gender noun_class sure_of_gender is_bare_name", "u1"),
+        *_columns("tie courtesy kind form role number gender noun_class sure_of_gender is_bare_name", "u1"),
         *_columns("is_named stands_alone", "u1"),
     ],
     align=True,
@@ -58,7 +58,7 @@ cdef class Candidates:
         candidates.doc, candidates.count = doc, len(rows)
         candidates.traits.resize(len(rows))
         limits = {
-            "root": (0, doc.n_tokens), "reporter": (NONE, len(rows)), "n_name_words": (0, MAX_WORDS + 1),
+            "root": (0, doc.n_tokens), "same_as": (NONE, len(rows)), "n_name_words": (0, MAX_WORDS + 1),
             "noun_class": (0, CLASS_ABSTRACT + 1), "apart_from": (0, len(rows) + 1),
         }
         copy_rows(rows, TRAITS_DTYPE, limits, candidates.traits.data())
@@ -67,10 +67,6 @@ cdef class Candidates:
     def array(self):
         """A read-only copy, as TRAITS_DTYPE."""
         return np.frombuffer((<char*>self.traits.data())[:self.count * sizeof(Traits)], TRAITS_DTYPE)
-
-    def notes(self):
-        """What else the scorer saw, for `Layout.notes`."""
-        return None
 
 
 cdef class Described:

@@ -4,14 +4,15 @@ from libc.string cimport memset
 
 from ..base.doc cimport NONE, NO_SPEAKER, Span, Token
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
-from ..base.symbols cimport DEP_CONJ, TAG_JJ, TAG_NN, is_noun, is_proper_noun, is_verb
+from ..base.symbols cimport DEP_CONJ, is_verb
 from ..text.analysis cimport Node
-from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, COMMON_WORD, SPEECH_VERB, Lexeme
+from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, SPEECH_VERB
+from ..text.tagged cimport Tagged, opens_commonly
 from ..text.words cimport WORD_I, WORD_YOU
 from .agreement cimport classify
 from .candidates cimport (
     FIRST_QUOTED_SPEAKER, FORM_COORDINATION, FORM_I, FORM_NAME, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN, NARRATOR,
-    NUMBER_SINGULAR, Appearance, Described, Head, checked,
+    NUMBER_SINGULAR, TO_SPEAKER, Appearance, Described, Head, checked, tie,
 )
 from .heads cimport Heads
 from .phrases cimport acronym_of, form_of, phrase_root, read_extent, read_modifiers, read_name, role_of, words_key
@@ -87,7 +88,7 @@ cdef void describe(Analysis analysis, const Head* head, int32_t narrator, Mentio
     mention.acronym = acronym_of(analysis, mention)
     mention.speaker = speaker_of(analysis, mention, narrator)
     mention.near_speech_verb = near_speech_verb(analysis, mention.root)
-    mention.previous_same_core = mention.next_same_core = mention.reporter = NONE
+    mention.previous_same_core = mention.next_same_core = mention.same_as = NONE
     mention.tagged_class = analysis.nodes[mention.word].name_class
     classify(analysis, mention)
 
@@ -132,7 +133,7 @@ cdef void find_reporters(Mentions found, const int32_t* owners) noexcept nogil:
         if mention.form == FORM_I and mention.quotation != NONE:
             subject = found.analysis.quotations[mention.quotation].speaker
             if subject != NONE and owners[subject] != NONE and can_speak(&found.mentions[owners[subject]]):
-                mention.reporter = owners[subject]
+                tie(mention, owners[subject], TO_SPEAKER)
 
 
 cdef inline bint can_speak(const Mention* mention) noexcept nogil:
@@ -155,17 +156,22 @@ cdef int style_of(Analysis analysis) noexcept nogil:
     return 3 * share_level(n_first, analysis.n_tokens) + share_level(n_second, analysis.n_tokens)
 
 
-cdef bint opens_commonly(Analysis analysis, Span extent) noexcept nogil:
-    """A word for a person or an animal needs an article, so "Python" alone is a name."""
-    cdef int tag = analysis.tokens[extent.start].tag
-    cdef const Lexeme* lexeme = analysis.nodes[extent.start].lexeme
-    cdef bint is_alone = tag == TAG_NN and extent.end == extent.start + 1
-    if is_proper_noun(tag) or (is_alone and lexeme.noun_class in (CLASS_PERSON, CLASS_ANIMAL)):
-        return False
-    return not (is_noun(tag) or tag == TAG_JJ) or lexeme.flags & COMMON_WORD
+cdef int tag_tokens(Mentions found) except -1 nogil:
+    cdef int32_t index, token
+    cdef const Node* node
+    found.text.prepare()
+    for token in range(found.doc.n_tokens):
+        node, found.text.tags[token] = &found.analysis.nodes[token], found.doc.tokens[token].tag
+        found.text.classes[token] = node.name_class or node.lexeme.noun_class
+    for index in range(found.count):
+        if found.mentions[index].noun_class and found.mentions[index].form != FORM_COORDINATION:
+            found.text.classes[found.mentions[index].head.end - 1] = found.mentions[index].noun_class
+    return 0
 
 
-cdef Appearance appearance_of(Analysis analysis, const Mention* mention, Span extent, int32_t margin) noexcept nogil:
+cdef Appearance appearance_of(
+    Analysis analysis, Tagged text, const Mention* mention, Span extent, int32_t margin
+) noexcept nogil:
     cdef Span head = Span(mention.head.start, mention.head.end), speaker = Span(0, 0)
     cdef const Node* node = &analysis.nodes[mention.root]
     cdef int32_t subject = NONE if mention.quotation == NONE else analysis.quotations[mention.quotation].speaker
@@ -177,7 +183,7 @@ cdef Appearance appearance_of(Analysis analysis, const Mention* mention, Span ex
         speaker = Span(node.name_start, node.name_end)
         if NONE < node.determiner < speaker.start:
             speaker.start = analysis.nodes[node.determiner].first
-    return Appearance(extent, head, margin, opens_commonly(analysis, extent), subject, speaker)
+    return Appearance(extent, head, margin, opens_commonly(text, extent), subject, speaker)
 
 
 @cython.final
@@ -185,6 +191,7 @@ cdef class Mentions(Candidates):
     def __cinit__(self, Heads heads not None):
         cdef int32_t index, narrator
         self.analysis, self.doc = heads.analysis, heads.analysis.doc
+        self.text = Tagged(self.doc, self.analysis.lexicon)
         with nogil:
             narrator = <int32_t>NARRATOR if is_story(self.analysis) else <int32_t>NO_SPEAKER
             heads.put_in_order()
@@ -196,6 +203,7 @@ cdef class Mentions(Candidates):
             chain_cores(self)
             find_reporters(self, heads.owners.data())
             self.style = style_of(self.analysis)
+            tag_tokens(self)
             self.traits.resize(self.count)
             for index in range(self.count):
                 self.traits[index] = (<Traits*>&self.mentions[index])[0]
@@ -213,6 +221,6 @@ cdef class Mentions(Candidates):
         with nogil:
             for index in range(self.count):
                 described.appearances[index] = appearance_of(
-                    self.analysis, &self.mentions[index], Span(first[index], end[index]), margin[index]
+                    self.analysis, self.text, &self.mentions[index], Span(first[index], end[index]), margin[index]
                 )
         return described

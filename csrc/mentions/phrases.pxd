@@ -6,8 +6,8 @@ from ..base.hashing cimport combine
 from ..base.symbols cimport (
     DEP_ACL, DEP_ACL_RELCL, DEP_AMOD, DEP_APPOS, DEP_CASE, DEP_CC, DEP_CC_PRECONJ, DEP_COMPOUND, DEP_CONJ, DEP_COP,
     DEP_DET, DEP_DET_PREDET, DEP_FLAT, DEP_IOBJ, DEP_NMOD, DEP_NMOD_DESC, DEP_NMOD_POSS, DEP_NMOD_UNMARKED, DEP_NSUBJ,
-    DEP_NSUBJ_PASS, DEP_NUMMOD, DEP_OBJ, DEP_OBL, DEP_OBL_AGENT, DEP_OBL_UNMARKED, DEP_ROOT, DEP_XCOMP, TAG_CD,
-    TAG_DT, TAG_JJ, TAG_JJS, TAG_NNS, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, bracket_step, is_noun, is_proper_noun,
+    DEP_NSUBJ_PASS, DEP_NUMMOD, DEP_OBJ, DEP_OBL, DEP_OBL_AGENT, DEP_OBL_UNMARKED, DEP_ROOT, DEP_XCOMP, TAG_CD, TAG_DT,
+    TAG_JJ, TAG_JJS, TAG_NNS, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, bracket_step, is_noun, is_proper_noun,
     is_punctuation, is_verb,
 )
 from ..text.analysis cimport Analysis
@@ -16,10 +16,10 @@ from ..text.words cimport (
     WORD_TITLE, classify_word,
 )
 from .candidates cimport (
-    FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_COORDINATION, FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_I,
-    FORM_INDEFINITE, FORM_NAME, FORM_NUMBER, FORM_OTHER, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_QUANTIFIED,
-    FORM_VERB, KIND_NAME, ROLE_APPOSITION, ROLE_COMPLEMENT, ROLE_FRAGMENT, ROLE_MODIFIER, ROLE_OBJECT, ROLE_OBLIQUE,
-    ROLE_OTHER, ROLE_POSSESSOR, ROLE_PREDICATE, ROLE_SUBJECT, qualifier_of, remember,
+    FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_COORDINATION, FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_I, FORM_INDEFINITE,
+    FORM_NAME, FORM_NUMBER, FORM_OTHER, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_QUANTIFIED, FORM_VERB, KIND_NAME,
+    ROLE_APPOSITION, ROLE_COMPLEMENT, ROLE_FRAGMENT, ROLE_MODIFIER, ROLE_OBJECT, ROLE_OBLIQUE, ROLE_OTHER,
+    ROLE_POSSESSOR, ROLE_PREDICATE, ROLE_SUBJECT, qualifier_of, remember, role_by_label,
 )
 from .mentions cimport Mention
 
@@ -71,26 +71,9 @@ cdef inline int form_of(Analysis analysis, const Mention* mention) noexcept nogi
 
 
 cdef inline int role_of(Analysis analysis, int32_t root) noexcept nogil:
-    cdef int label = analysis.tokens[root].label
     if analysis.has_child(root, DEP_COP) and analysis.nodes[root].marker == NONE:
         return ROLE_PREDICATE
-    if label in (DEP_NSUBJ, DEP_NSUBJ_PASS):
-        return ROLE_SUBJECT
-    if label in (DEP_OBJ, DEP_IOBJ):
-        return ROLE_OBJECT
-    if label in (DEP_OBL, DEP_OBL_AGENT, DEP_OBL_UNMARKED):
-        return ROLE_OBLIQUE
-    if label == DEP_NMOD_POSS:
-        return ROLE_POSSESSOR
-    if label == DEP_NMOD:
-        return ROLE_COMPLEMENT
-    if label in (DEP_COMPOUND, DEP_AMOD, DEP_NUMMOD, DEP_FLAT, DEP_NMOD_DESC):
-        return ROLE_MODIFIER
-    if label == DEP_APPOS:
-        return ROLE_APPOSITION
-    if label == DEP_XCOMP:
-        return ROLE_PREDICATE
-    return ROLE_FRAGMENT if label == DEP_ROOT else ROLE_OTHER
+    return role_by_label(analysis.tokens[root].label)
 
 
 cdef inline bint belongs_to_phrase(Analysis analysis, const Mention* mention, int32_t child) noexcept nogil:

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t, uint8_t
 
 
 cdef enum Word:
@@ -12,9 +12,24 @@ cdef enum Word:
 cdef enum Courtesy:
     NO_COURTESY, COURTESY_MR, COURTESY_MRS, COURTESY_MISS, COURTESY_LADY, COURTESY_MASTER
 
+# What a word may be to a name. words.pyx has the lists.
+cdef enum Part:
+    COURTESY = 1
+    OFFICE = 2
+    COMPANY_ENDING = 4
+    EPITHET = 8
+    ALSO_SURNAME = 16
+    GENERATION = 32
+    OWNER = 64
+    PARTICLE = 128
+    IN_TITLES = 256
+    RANK = 512
+    WEEKDAY = 1024
+
 cdef struct ClosedWord:
     uint8_t word  # Word
     uint8_t courtesy
+    uint16_t parts  # Part
     bint reflexive
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from fastcoref._answers.local_entities import alias_key, locals_in
 from fastcoref._core.clusters.output import ENTITY_TYPES
+from fastcoref._core.marks.aliases import acronyms_of, core_of, is_acronym
 from fastcoref._core.text.lexicon import NounClass
 from fastcoref._layout import Layout
-from fastcoref._names.words import acronyms_of, core_of, is_acronym
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError, UsageError
 

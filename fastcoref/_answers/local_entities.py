@@ -6,27 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fastcoref._core.base.symbols import Tag
+from fastcoref._core.marks.aliases import acronyms_of, core_of, is_acronym, plain, shortens
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._core.text.lexicon import NounClass
-from fastcoref._engine.rereading import notes_for
+from fastcoref._core.text.words import COMPANY_ENDINGS, COURTESIES, OFFICES
 from fastcoref._layout import Layout
-from fastcoref._names.finding import BODIES, NO_ENTITIES, Name, names_in
-from fastcoref._names.naming import Naming, places_of
-from fastcoref._names.words import (
-    COMPANY_ENDINGS,
-    COURTESIES,
-    OFFICES,
-    acronyms_of,
-    core_of,
-    is_acronym,
-    plain,
-    shortens,
-)
+from fastcoref._mentions.naming import Name, names_in
 from fastcoref._util.arrays import Array
 
 _PERSON, _PLACE = NounClass.CLASS_PERSON, NounClass.CLASS_PLACE
 _MODIFIERS = (Tag.TAG_DT, Tag.TAG_JJ, Tag.TAG_VBN, Tag.TAG_POS, Tag.TAG_CD, Tag.TAG_PRP_POSSESSIVE)
 _OPENING_MARKS = ('"', "“", "‘")
+BODIES = (_PLACE, NounClass.CLASS_ORGANISATION)
+NO_ENTITIES = (NounClass.CLASS_DATE, NounClass.CLASS_QUANTITY)
 _TITLES = COURTESIES | OFFICES
 MOST_RIVALS = 8  # a word of more names than this tells none of them
 
@@ -50,20 +42,20 @@ def alias_key(name: str) -> str:
 
 
 def _found(layout: Layout, rows: Array) -> list[Local]:
-    places, found, taken, start = places_of(rows), [], set[int](), 0
+    named_here, forms, found, taken, end = names_in(layout, rows), rows["form"].tolist(), [], set[int](), 0
     for cluster, size in Counter(rows["cluster"].tolist()).items():
-        own, start = places[start : start + size], start + size
-        name, _, borne = Naming.of(layout, own)
+        start, end = end, end + size
+        name, _, borne = named_here.of_cluster(layout, rows, start, end)
         names = [(own_name, cluster) for own_name in borne if own_name and own_name.start not in taken]
         if name and (names or not any(borne)):
             taken.update(token for own_name, _ in names for token in range(own_name.start, own_name.end))
             votes = [own_name.noun_class for own_name, _ in names]
-            votes += [_PERSON for place in own if place.form in (Form.FORM_I, Form.FORM_HE, Form.FORM_SHE)]
+            votes += [
+                _PERSON for form in forms[start:end] if form in (Form.FORM_I, Form.FORM_HE, Form.FORM_SHE)
+            ]
             found.append(Local(name, max(set(votes), key=votes.count), size, list(dict.fromkeys(names))))
     found += [
-        Local(own.text, own.noun_class, 1, [(own, None)])
-        for own in names_in(layout).all
-        if own.start not in taken
+        Local(own.text, own.noun_class, 1, [(own, None)]) for own in named_here.all if own.start not in taken
     ]
     named = (own for own in found if len(own.name) > 1 and not COMPANY_ENDINGS.issuperset(own.core))
     return [own for own in named if own.noun_class not in NO_ENTITIES]
@@ -83,9 +75,9 @@ def _is_too_vague(own: Local, layout: Layout) -> bool:
     if before in _OPENING_MARKS:  # many works share a title of one word
         return True
     if name.is_common:  # "the Council", but not "Apple"
-        is_modified = name.start > 0 and notes_for(layout).tokens["tag"][name.start - 1] in _MODIFIERS
+        is_modified = name.start > 0 and layout.notes.tokens["tag"][name.start - 1] in _MODIFIERS
         return not is_acronym(own.name) and (is_modified or own.noun_class not in BODIES)
-    return own.noun_class != _PLACE and bool(notes_for(layout).tokens["sex"][name.end - 1])
+    return own.noun_class != _PLACE and bool(layout.notes.tokens["sex"][name.end - 1])
 
 
 def _fuller(own: Local, holders: Mapping[str, list[Local]]) -> Local | None:

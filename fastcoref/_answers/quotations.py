@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 
 from fastcoref._core.clusters.output import FULL_CONFIDENCE
+from fastcoref._core.marks.aliases import shortens
 from fastcoref._core.mentions.candidates import Form
-from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import NO_SPEAKER, Layout, Speaker
 from fastcoref._mentions import Cluster, Mention, loose_mention
-from fastcoref._names.finding import names_in
-from fastcoref._names.naming import name_of, places_of
-from fastcoref._names.words import shortens
+from fastcoref._mentions.naming import names_in
 from fastcoref._quotations import Quotation
 from fastcoref._util.arrays import Array
 
@@ -28,7 +26,7 @@ def _quotation(layout: Layout, tokens: tuple[int, int], *about: Any) -> Quotatio
 
 
 def _speeches(layout: Layout, rows: Array, clusters: list[Cluster]) -> list[Quotation]:
-    speeches, found = notes_for(layout).speeches.tolist(), []
+    speeches, found = layout.notes.speeches.tolist(), []
     if not speeches:
         return []
     longest_first = np.argsort(rows["token_start"] - rows["token_end"], kind="stable")
@@ -41,7 +39,7 @@ def _speeches(layout: Layout, rows: Array, clusters: list[Cluster]) -> list[Quot
             speaker = cluster.name
         elif first < last:
             mention = loose_mention(layout, (first, last), (head_start, head_end), kind)
-            name = name_of(places_of(mention._rows)[0], layout, names_in(layout))
+            name = names_in(layout, rows).at.get(head_end - 1)
             speaker = name and name.text
         found.append(
             _quotation(layout, (start, end), speaker, mention, cluster, confidence / FULL_CONFIDENCE)
@@ -55,7 +53,7 @@ def _turns(layout: Layout, rows: Array, clusters: list[Cluster]) -> list[Quotati
     voices = layout.token_speakers.copy()
     for span in layout.labels:
         voices[slice(*span)] = NO_SPEAKER
-    says_i = (rows["form"] == Form.FORM_I) & (notes_for(layout).tokens["is_quoted"][rows["token_start"]] == 0)
+    says_i = (rows["form"] == Form.FORM_I) & (layout.notes.tokens["is_quoted"][rows["token_start"]] == 0)
     owners: dict[Speaker | None, Mention] = {}
     for row in np.flatnonzero(says_i).tolist():
         owners.setdefault(layout.speaker_of(rows["token_start"][row]), Mention(layout, rows, row))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fastcoref._names.words import COURTESIES, OFFICES
+from fastcoref._core.text.words import COURTESIES, OFFICES
 
 TITLES = COURTESIES | OFFICES
 MALE, FEMALE = 1, 2  # as in a token's notes

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.encoder.links import LinkScorer
 from fastcoref._core.encoder.spans import SpanScorer, TokenHeads
@@ -10,13 +12,16 @@ from fastcoref._core.encoder.states import Encoder, States
 from fastcoref._core.encoder.traits import TokenCandidates
 from fastcoref._core.mentions.candidates import SCORE_ONE, Described, Source
 from fastcoref._core.mentions.ranking import Ranking
+from fastcoref._core.rules.rules import RULES, Rules, Ruling
 from fastcoref._core.text.lexicon import Gender
 from fastcoref._document import Span
 from fastcoref._engine.decoding import Joining
 from fastcoref._engine.scoring import Heads, Scored, ScoredOnce
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.encoder_settings import EncoderSettings
-from fastcoref._util.arrays import Array, Arrays, section
+from fastcoref._util.arrays import Array, Arrays, require, section
+
+ALL_RULES, NO_RULES = (dict.fromkeys(RULES, is_on) for is_on in (True, False))
 
 
 def encoder_joining(settings: EncoderSettings) -> Joining:
@@ -28,6 +33,7 @@ class EncoderScorer(NamedTuple):
     encoder: Encoder
     spans: SpanScorer
     links: LinkScorer
+    rules: Rules
 
     @classmethod
     def of(
@@ -36,6 +42,7 @@ class EncoderScorer(NamedTuple):
         settings: EncoderSettings,
         front_end: FrontEnd,
         instruction_set: str | None = None,
+        switches: object = ALL_RULES,
     ) -> "EncoderScorer":
         encoder, linker = (
             Encoder(section(arrays, "encoder"), front_end.lexicon, instruction_set),
@@ -47,19 +54,24 @@ class EncoderScorer(NamedTuple):
             encoder,
             spans,
             LinkScorer(linker, encoder, round(settings.least_link_score * SCORE_ONE)),
+            Rules(require(linker, "speakers", np.int16, (None, 1)), switches),
         )
 
     def read(self, doc: Doc) -> "EncoderReading":
         return EncoderReading(self, doc)
 
     def read_group(self, docs: Sequence[Doc]) -> list[ScoredOnce]:
+        group = [TokenHeads(States(self.encoder, doc), self.spans) for doc in docs]
         readings = list(map(self.read, docs))
-        group = [reading.heads() for reading in readings]
+        for reading, heads, ruling in zip(readings, group, self.rules.nominate(group), strict=True):
+            reading.begin(heads, ruling)
         return list(map(ScoredOnce, readings, group, map(Scored._make, self.links.score(group))))
 
 
 class EncoderReading:
     """The network runs only once its heads are used, since hinted genders are among its inputs."""
+
+    ruling: Ruling
 
     def __init__(self, scorer: EncoderScorer, doc: Doc) -> None:
         self._scorer, self._doc = scorer, doc
@@ -72,15 +84,17 @@ class EncoderReading:
 
     def heads(self) -> TokenHeads:
         scorer = self._scorer
-        states = (
-            States(scorer.encoder, self._doc, self._genders) if self._heads is None else self._heads.states
-        )
-        self._heads = TokenHeads(states, scorer.spans)
-        if titles := scorer.front_end.own_titles(self._doc):
-            self._heads.add_spans(titles, Source.FROM_TITLES)
+        states = self._heads.states if self._heads else States(scorer.encoder, self._doc, self._genders)
+        heads = TokenHeads(states, scorer.spans)
+        self.begin(heads, *scorer.rules.nominate([heads]))
+        return heads
+
+    def begin(self, heads: TokenHeads, ruling: Ruling) -> None:
+        self._heads, self.ruling = heads, ruling
+        if titles := self._scorer.front_end.own_titles(self._doc):
+            heads.add_spans(titles, Source.FROM_TITLES)
         if self._genders:  # the caller knows these to be names, though the network may not
-            self._heads.add_spans([name for name, _ in self._genders], Source.FROM_NAMES)
-        return self._heads
+            heads.add_spans([name for name, _ in self._genders], Source.FROM_NAMES)
 
     def heads_of(self, mentions: Iterable[Span]) -> list[Span]:
         return [(anchor, anchor + 1) for anchor in (self._heads or self.heads()).anchors_of(mentions)]
@@ -88,6 +102,9 @@ class EncoderReading:
     def score(self, heads: Heads) -> Scored:
         assert isinstance(heads, TokenHeads)
         return Scored(*self._scorer.links.score([heads])[0])
+
+    def ruled(self, scored: Scored) -> Scored:
+        return scored._replace(link_scores=self.ruling.apply(scored))
 
     def describe(self, scored: Scored, clusters: Array) -> Described:
         assert isinstance(scored.candidates, TokenCandidates)

@@ -1,29 +1,30 @@
 """A stored model, made ready for one method. Nothing else in the engine goes by a method's name."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastcoref._core.clusters.confidence import Calibrator
+from fastcoref._core.clusters.sources import N_FEATURES
+from fastcoref._core.marks.gazetteer import Gazetteer
+from fastcoref._core.rules.rules import RULES, Rules
 from fastcoref._engine.decoding import DECODERS, Joining
 from fastcoref._engine.linking import Decoder
 from fastcoref._engine.scoring import Scorer
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.encoder_settings import SIZES, EncoderSettings
+from fastcoref._store.model_file import read_model
 from fastcoref._store.settings import (
     LARGEST_SETTING,
-    N_PANEL_FEATURES,
-    N_REPLACEMENT_FEATURES,
     Decoding,
+    Rewriting,
     SparseSettings,
     read_settings,
 )
 from fastcoref._util.arrays import Array, Arrays, damaged, require, section
 from fastcoref.errors import ModelError, UsageError
-
-if TYPE_CHECKING:
-    from fastcoref._core.marks.gazetteer import Gazetteer
 
 
 class Model(NamedTuple):
@@ -37,14 +38,16 @@ class Model(NamedTuple):
     gold_decoder: Decoder  # for when all the given mentions are true ones
     calibrator: Calibrator | None
     replacement_weights: Array
-    reads_trees: bool  # whether the scorer does; if not, its rows lack what only a tree tells
+    min_confidence: float  # of a replacement, by default
+    reads_trees: bool  # whether the scorer does
+    name: str | None = None  # of a shipped one
 
 
 class _Stored:
     """Each part is imported, checked and built only if the method asks for it."""
 
     def __init__(
-        self, arrays: Arrays, metadata: Mapping[str, Any], solver: str, gazetteer: "Gazetteer | None"
+        self, arrays: Arrays, metadata: Mapping[str, Any], solver: str, gazetteer: Gazetteer | None
     ) -> None:
         if metadata.get("scorer") == "teacher":
             raise ModelError("This is a teacher, which only labels text. Give it to `fastcoref label`.")
@@ -58,7 +61,8 @@ class _Stored:
         from fastcoref._engine.encoder import EncoderScorer, encoder_joining
 
         settings = read_settings(EncoderSettings, self.metadata.get("encoder"))
-        return EncoderScorer.of(self.arrays, settings, self.front_end), encoder_joining(settings)
+        scorer = EncoderScorer.of(self.arrays, settings, self.front_end, switches=self.metadata.get("rules"))
+        return scorer, encoder_joining(settings)
 
     def sparse(self, method: str, *, by_rule: bool = False) -> tuple[Scorer, Joining]:
         from fastcoref._engine.head_sources import HeadSources, noun_phrases
@@ -72,9 +76,9 @@ class _Stored:
         sparse = read_settings(SparseSettings, self.metadata.get("design"))
         self.front_end.analyser()  # so that a damaged one is refused now
         propose = noun_phrases if by_rule else HeadSources(self.arrays, sparse).propose
-        return SparseScorer(self.front_end, propose, Tables.read(self.arrays, sparse)), sparse_joining(
-            self.arrays, sparse
-        )
+        rules = Rules(require(self.arrays, "speakers", np.int16, (None, 1)), dict.fromkeys(RULES, False))
+        scorer = SparseScorer(self.front_end, propose, Tables.read(self.arrays, sparse), rules)
+        return scorer, sparse_joining(self.arrays, sparse)
 
     def decoder(self, name: str, joining: Joining) -> Decoder:
         return DECODERS[name](read_settings(Decoding, self.metadata.get(name)), joining, self.solver)
@@ -83,8 +87,7 @@ class _Stored:
         return Calibrator(self.arrays, f"{method}.confidence")
 
     def model(self, scorer: Scorer, decoder: Decoder, gold: Decoder, calibrator: Calibrator | None) -> Model:
-        n_weights = N_REPLACEMENT_FEATURES + (0 if self.is_sparse else N_PANEL_FEATURES)
-        weights = require(self.arrays, "replacements", np.float64, (n_weights,))
+        weights = require(self.arrays, "replacements", np.float64, (N_FEATURES,))
         if not (np.abs(weights) < LARGEST_SETTING).all():
             raise damaged("a weight of the replacements is out of range")
         return Model(
@@ -96,6 +99,7 @@ class _Stored:
             gold,
             calibrator,
             weights,
+            read_settings(Rewriting, self.metadata.get("rewriting")).min_confidence,
             self.is_sparse,
         )
 
@@ -136,6 +140,12 @@ def build_model(
     metadata: Mapping[str, Any],
     method: str = "joint",
     solver: str = "auto",
-    gazetteer: "Gazetteer | None" = None,
+    gazetteer: Gazetteer | None = None,
 ) -> Model:
     return METHODS[method](_Stored(arrays, metadata, solver, gazetteer), method)
+
+
+@cache
+def shipped_model(name: str) -> Model:
+    """For what comes without a model of its own, such as a record."""
+    return build_model(*read_model(name))._replace(name=name)

@@ -7,7 +7,6 @@ from fastcoref._core.base.doc import Doc
 from fastcoref._core.mentions.candidates import Candidates, Described, Source
 from fastcoref._core.text.lexicon import Gender
 from fastcoref._document import Span
-from fastcoref._layout import Notes
 from fastcoref._util.arrays import Array
 
 
@@ -19,11 +18,6 @@ class Scored(NamedTuple):
     antecedents: Array
     head_scores: Array  # g
     link_scores: Array  # f, against having no antecedent
-
-
-def notes_of(candidates: Candidates) -> Notes | None:
-    notes = candidates.notes()
-    return None if notes is None else Notes(*notes)
 
 
 class Heads(Protocol):
@@ -52,6 +46,9 @@ class Reading(Protocol):
     def score(self, heads: Heads) -> Scored:
         """Takes only its own kind of heads."""
 
+    def ruled(self, scored: Scored) -> Scored:
+        """After the rules, which may change the scores and settle who a candidate is. They run only once."""
+
     def describe(self, scored: Scored, clusters: Array) -> Described:
         """A candidate whose cluster is -1 keeps its provisional extent."""
 
@@ -67,10 +64,11 @@ class Scorer(Protocol):
 
 
 class ScoredOnce:
-    """A reading whose candidates are settled and scored."""
+    """A reading whose candidates are settled and scored, so that many decoders can try it."""
 
     def __init__(self, reading: Reading, heads: Heads, scored: Scored) -> None:
-        self._heads, self.scored = heads, scored
+        self._reading, self._heads, self.scored = reading, heads, scored
+        self._ruled: Scored | None = None
         self.set_gender, self.heads_of, self.describe = reading.set_gender, reading.heads_of, reading.describe
 
     def heads(self) -> Heads:
@@ -78,3 +76,7 @@ class ScoredOnce:
 
     def score(self, heads: Heads) -> Scored:
         return self.scored
+
+    def ruled(self, scored: Scored) -> Scored:
+        self._ruled = self._ruled or self._reading.ruled(scored)
+        return self._ruled

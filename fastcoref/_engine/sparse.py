@@ -10,6 +10,7 @@ from fastcoref._core.mentions.antecedents import Antecedents
 from fastcoref._core.mentions.candidates import Described
 from fastcoref._core.mentions.heads import Heads, find_heads
 from fastcoref._core.mentions.mentions import Mentions
+from fastcoref._core.rules.rules import Rules, Ruling
 from fastcoref._core.sparse.boundaries import Boundaries
 from fastcoref._core.sparse.ranker import EntityRanking, Trace
 from fastcoref._core.sparse.scores import FeatureScorer
@@ -55,8 +56,10 @@ def mentions_of(scored: Scored) -> Mentions:
 
 
 class SparseReading:
-    def __init__(self, analysis: Analysis, propose: Proposer, tables: Tables) -> None:
-        self._analysis, self._propose, self._tables = analysis, propose, tables
+    def __init__(
+        self, analysis: Analysis, propose: Proposer, tables: Tables, rules: Rules | None = None
+    ) -> None:
+        self._analysis, self._propose, self._tables, self._rules = analysis, propose, tables, rules
 
     def set_gender(self, name: Span, gender: Gender) -> None:
         self._analysis.set_gender(*name, gender)
@@ -71,6 +74,12 @@ class SparseReading:
         assert isinstance(heads, Heads)
         return self._tables.score(Antecedents(Mentions(heads)))
 
+    def ruled(self, scored: Scored) -> Scored:
+        """Its own priors are among its features, so the rules only find who speaks."""
+        if self._rules is not None:
+            Ruling(self._rules).apply(scored)
+        return scored
+
     def describe(self, scored: Scored, clusters: Array) -> Described:
         found = mentions_of(scored)
         return found.described(*self._tables.boundaries.extents(found, clusters))
@@ -80,9 +89,10 @@ class SparseScorer(NamedTuple):
     front_end: FrontEnd
     propose: Proposer
     tables: Tables
+    rules: Rules | None = None
 
     def read(self, doc: Doc) -> SparseReading:
-        return SparseReading(self.front_end.analyse(doc), self.propose, self.tables)
+        return SparseReading(self.front_end.analyse(doc), self.propose, self.tables, self.rules)
 
     def read_group(self, docs: Sequence[Doc]) -> list[SparseReading]:
         self.front_end.parser.parse(*(doc for doc in docs if not doc.is_parsed))

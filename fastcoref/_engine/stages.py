@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._core.clusters.confidence import Calibrator
+from fastcoref._core.clusters.notes import take_notes
 from fastcoref._core.clusters.output import mention_rows
 from fastcoref._core.mentions.candidates import Described
 from fastcoref._engine.linking import Decoder, Demands, Linked
 from fastcoref._engine.revision import revised
 from fastcoref._engine.scoring import Heads, Reading, Scored
 from fastcoref._engine.ties import Ties, with_tied
+from fastcoref._layout import Notes
+from fastcoref._reading.front_end import FrontEnd
 from fastcoref._reading.hints import NO_HINTS, Hints
 from fastcoref._util.arrays import Array
 
@@ -23,6 +26,9 @@ class Outcome(NamedTuple):
     described: Described
     rows: Array  # of MENTION_DTYPE
 
+    def notes(self, front_end: FrontEnd) -> Notes:
+        return Notes(*take_notes(self.scored, self.described, self.rows, front_end.titles))
+
 
 def run_stages(
     reading: Reading,
@@ -32,7 +38,7 @@ def run_stages(
     link_threshold: float = 0.0,
 ) -> Outcome:
     """Without a calibrator, links get no confidences, and neither the threshold nor the hints revise them."""
-    scored = reading.score(_heads(reading, hints))
+    scored = reading.ruled(reading.score(_heads(reading, hints)))
     ties = None if hints.links is None else Ties(hints.links, scored.candidates, reading)
     linked = decoder.link(scored, Demands(hints.mentions is not None, ties))
     described = reading.describe(

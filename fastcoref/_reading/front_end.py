@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from fastcoref._core.base.doc import Doc
+from fastcoref._core.marks.gazetteer import Gazetteer
 from fastcoref._core.text.lexicon import Lexicon
 from fastcoref._core.text.sentences import SentenceSplitter
 from fastcoref._core.text.tokenizer import Tokenizer
@@ -10,7 +11,6 @@ from fastcoref._document import Span
 from fastcoref._util.arrays import Arrays, section
 
 if TYPE_CHECKING:
-    from fastcoref._core.marks.gazetteer import Gazetteer
     from fastcoref._core.text.analysis import Analysis
     from fastcoref._core.text.parser import Parser
     from fastcoref._reading.analyser import Analyser
@@ -18,12 +18,13 @@ if TYPE_CHECKING:
 
 class FrontEnd:
     def __init__(
-        self, arrays: Arrays, gazetteer: "Gazetteer | None" = None, *, for_encoder: bool = False
+        self, arrays: Arrays, gazetteer: Gazetteer | None = None, *, for_encoder: bool = False
     ) -> None:
         self.arrays, self._gazetteer = arrays, gazetteer
         self.lexicon = Lexicon(section(arrays, "lexicon"))
         self.tokenizer = Tokenizer(section(arrays, "tokenizer"))
         self.splitter = SentenceSplitter(section(arrays, "splitter"), self.lexicon, for_encoder)
+        self.titles = Gazetteer(part) if (part := section(arrays, "titles")) else None
         self._analyser: Analyser | None = None
 
     def analyser(self) -> "Analyser":

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastcoref._core.base.doc import Doc, norm_hash
-from fastcoref._core.encoder.spellings import quotation_numbers
+from fastcoref._core.text.quotations import quotation_numbers
 from fastcoref._layout import NO_SPEAKER, Layout
 from fastcoref._reading.link_hints import Referent
 

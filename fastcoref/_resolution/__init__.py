@@ -10,9 +10,11 @@ import numpy as np
 from fastcoref._answers.explaining import Explainer
 from fastcoref._core.clusters.output import ENTITY_TYPES, MENTION_DTYPE, span_lists
 from fastcoref._document import Document, Span
+from fastcoref._engine.model import Model
 from fastcoref._explanation import Edges, Evidence
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention, clusters_in, mention_records, spans_in
+from fastcoref._store.model_file import DEFAULT_MODEL
 from fastcoref._util.arguments import is_integer
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
@@ -35,8 +37,6 @@ _COMPUTED = ("tokens", "sentences", "clusters", "quotations", "split_antecedents
 class Resolution:
     """The clusters of a document. It holds a few arrays, and builds lists and objects when they are read."""
 
-    _lacks_trees = False  # an encoder's rows do
-
     def __init__(
         self,
         document: Document,
@@ -45,18 +45,18 @@ class Resolution:
         *,
         optimal: bool,
         edges: Edges | None = None,
-        replacement_weights: Array | None = None,
+        model: Model | None = None,
         error: FastcorefError | None = None,
-        lacks_trees: bool = False,
     ) -> None:
         self.document = document
         self.optimal = optimal
         self.error = error
         self._layout = layout
         self._edges = edges
-        self._replacement_weights = replacement_weights
+        self._replacement_weights = model and model.replacement_weights
+        self._model_name = model.name if model and model.name != DEFAULT_MODEL else None
+        self._min_confidence = model.min_confidence if model else 1.0
         self._rows = np.asarray(rows)  # of MENTION_DTYPE, by cluster and then in text order
-        self._lacks_trees = lacks_trees
 
     @classmethod
     def _failed(cls, document: Document, error: FastcorefError) -> "Resolution":
@@ -163,7 +163,7 @@ class Resolution:
         from fastcoref._answers.rewriting.plan import Resolved
 
         parts = self._layout, self._rows, self.clusters, self.split_antecedents
-        return Resolved(*parts, self._replacement_weights, self._lacks_trees)
+        return Resolved(*parts, self._replacement_weights, self._min_confidence)
 
     @lazy_attribute
     def _prepared(self) -> dict[object, Any]:
@@ -203,17 +203,20 @@ class Resolution:
 
     def to_document(self) -> Document:
         """A copy of the input document with these clusters, heads and entity types, in its own unit."""
-        from fastcoref._resolution.record import resolved
-
         unit = "token_" if self._layout.counts_tokens else ""
         spans, heads = spans_in(self._rows, unit), spans_in(self._rows, f"head_{unit}")
         types = (ENTITY_TYPES[number] for number in self._rows["entity_type"].tolist())
         return dataclasses.replace(
-            resolved(self.document, self._layout, self._rows, self.error),
+            self._as_resolved(),
             heads=dict(zip(spans, heads, strict=True)),
             split_antecedents=self._split_spans(in_tokens=self._layout.counts_tokens) or (),
             entity_types={span: name for span, name in zip(spans, types, strict=True) if name},
         )
+
+    def _as_resolved(self) -> Document:
+        from fastcoref._resolution.record import resolved
+
+        return resolved(self.document, self._layout, self._rows, self.error, self._model_name)
 
     def _split_spans(self, *, in_tokens: bool) -> list[tuple[Span, list[Span]]]:
         def span(own: Mention) -> Span:
@@ -230,7 +233,7 @@ class Resolution:
         from fastcoref._resolution.record import to_dict
 
         makers = self._details() if details else {}
-        return to_dict(self.document, self._layout, self._rows, self.error, makers)
+        return to_dict(self._as_resolved(), self._layout, self.error, makers)
 
     def _details(self) -> dict[str, Callable[[], object]]:
         return {"mentions": self.to_records, "quotations": lambda: [own._record() for own in self.quotations]}
@@ -246,20 +249,11 @@ class Resolution:
     def _of_clusters(cls, document: Document) -> "Resolution":
         from fastcoref._resolution.record import described
 
-        return cls._described(document, *described(document, document.clusters, inclusive=False))
+        return cls._described(*described(document, document.clusters, None, inclusive=False))
 
     @classmethod
-    def _described(cls, document: Document, layout: Layout, rows: Array) -> "Resolution":
-        from fastcoref._engine.rereading import shipped_model
-
-        return cls(
-            document,
-            layout,
-            rows,
-            optimal=False,
-            replacement_weights=shipped_model("ontogum").replacement_weights,
-            lacks_trees=True,  # so that it is rewritten as the default model's own result is
-        )
+    def _described(cls, document: Document, layout: Layout, rows: Array, model: Model) -> "Resolution":
+        return cls(document, layout, rows, optimal=False, model=model)
 
     def to_html(self, *, gold: Iterable[Iterable[Sequence[int]]] | Literal[False] | None = None) -> str:
         """A self-contained page. It marks differences from `gold`, by default the document's own clusters."""
@@ -273,17 +267,17 @@ class Resolution:
         return frame_of(self._shown())
 
     def _shown(self) -> "Shown":
-        from fastcoref._engine.trees import Excerpt
         from fastcoref._view.shown import Shown
 
-        rows = self._rows
-        if self._lacks_trees:
-            rows, wanted = rows.copy(), np.ones(len(rows), np.bool_)
-            rows["role"] = Excerpt.around(self._layout, rows).described(rows, wanted)["role"]
-        return Shown(self.document, self._layout, rows, self._edges, self.error, self.quotations)
+        return Shown(self.document, self._layout, self._rows, self._edges, self.error, self.quotations)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in _COMPUTED}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from fastcoref._resolution.migration import up_to_date
+
+        vars(self).update(state if "_min_confidence" in state else up_to_date(state))
 
     def __repr__(self) -> str:
         if self.error is not None:

@@ -9,21 +9,27 @@ import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS, span_lists
 from fastcoref._document import Document, Source, Span
-from fastcoref._engine.annotated import rows_of_clusters
-from fastcoref._engine.rereading import shipped_model
+from fastcoref._engine.annotated import renew_names, rows_of_clusters
+from fastcoref._engine.model import Model, shipped_model
+from fastcoref._engine.stages import run_stages
 from fastcoref._layout import Layout
-from fastcoref._mentions import spans_in
+from fastcoref._mentions import mention_records, spans_in
 from fastcoref._reading.documents import read_document
 from fastcoref._reading.hints import apply_hints
 from fastcoref._reading.spans import checked_span
+from fastcoref._store.model_file import DEFAULT_MODEL, SHIPPED_MODELS, sparse_twin
 from fastcoref._util.arguments import checked_probability, is_series
 from fastcoref._util.arrays import Array
 from fastcoref.errors import FastcorefError, InputError
 from fastcoref.formats import _fields, _records
 from fastcoref.formats._base import DEFAULTS
 
+Described = tuple[Document, Layout, Array, Model]
 
-def resolved(document: Document, layout: Layout, rows: Array, error: FastcorefError | None) -> Document:
+
+def resolved(
+    document: Document, layout: Layout, rows: Array, error: FastcorefError | None, model: str | None
+) -> Document:
     """A copy with the result's clusters, and without what an earlier run derived."""
     copy = replace(
         document,
@@ -37,6 +43,8 @@ def resolved(document: Document, layout: Layout, rows: Array, error: FastcorefEr
     elif not _fields.are_sentences(copy.sentences):
         copy.sentences = [layout.words(*bounds) for bounds in pairwise(layout.sentence_bounds.tolist())]
     _records.renew(copy, "", {}, {})
+    if error is None:
+        _records.note_reading(copy, model)
     speakers = copy.hints.get("speakers")
     if error is not None:
         if "speakers" not in copy.fields:  # they may be what failed
@@ -49,11 +57,10 @@ def resolved(document: Document, layout: Layout, rows: Array, error: FastcorefEr
 def to_dict(
     document: Document,
     layout: Layout,
-    rows: Array,
     error: FastcorefError | None,
     details: Mapping[str, Callable[[], object]],
 ) -> dict[str, Any]:
-    document = resolved(document, layout, rows, error)
+    """For a document that `resolved` gave."""
     _records.note_error(document, error)
     if details:
         _records.renew(document, "", details, dict.fromkeys(details, True))
@@ -79,7 +86,7 @@ def _speakers(layout: Layout) -> list[list[Any]]:
     ]
 
 
-def from_record(record: Mapping[str, Any], text_field: str | None = None) -> tuple[Document, Layout, Array]:
+def from_record(record: Mapping[str, Any], text_field: str | None = None) -> Described:
     if not isinstance(record, Mapping) or "clusters" not in record:
         raise InputError('A record must be a dictionary with "clusters", and either "text" or "sentences".')
     record = _plain(dict(record))
@@ -88,22 +95,39 @@ def from_record(record: Mapping[str, Any], text_field: str | None = None) -> tup
     document = _document(record, text_field or "text", key)
     document.fields.pop(_fields.key_for("quotations", record), None)
     details = document.fields.pop(_fields.key_for("mentions", record), None)
-    for reader in ("ontogum", "ontogum-sparse"):  # they find slightly different sentences
-        layout, rows = described(document, record[key], reader, inclusive=document.sentences is not None)
-        if not details:
+    return described(document, record[key], details, inclusive=document.sentences is not None)
+
+
+def described(document: Document, given: Any, details: Any, *, inclusive: bool) -> Described:
+    """Only `details` give the mentions their links. The model that wrote the record supplies the rest."""
+    named = _fields.reading_in(document.fields).get("model")
+    # Earlier releases did not name theirs, and the two kinds find slightly different sentences.
+    for name in [named] if named in SHIPPED_MODELS else [DEFAULT_MODEL, sparse_twin(DEFAULT_MODEL)]:
+        layout, rows = _described_by(model := shipped_model(name), document, given, details, inclusive)
+        if not details or layout.counts_tokens:
             break
-        _take_details(rows, details, layout)
         if [entry.get("sentence") for entry in details] == rows["sentence"].tolist():
             break
-    return document, layout, rows
+    return document, layout, rows, model
 
 
-def described(
-    document: Document, clusters: Any, reader: str = "ontogum", *, inclusive: bool
+def _described_by(
+    model: Model, document: Document, given: Any, details: Any, inclusive: bool
 ) -> tuple[Layout, Array]:
-    doc, layout = read_document(shipped_model(reader).front_end, document)
-    apply_hints(document.hints, doc, layout)
-    return layout, rows_of_clusters(_clusters(clusters, layout, inclusive), doc, layout)
+    doc, layout = read_document(model.front_end, document)
+    hints, reading = apply_hints(document.hints, doc, layout), model.scorer.read(doc)
+    clusters = _clusters(given, layout, inclusive)
+    outcome = run_stages(reading, model.decoder, model.calibrator, hints)
+    layout.notes, rows = outcome.notes(model.front_end), layout.placed(outcome.rows).copy()
+    if span_lists(rows, layout.counts_tokens) != clusters:
+        rows = rows_of_clusters(clusters, reading, layout)
+        renew_names(model, doc, layout, rows)
+    if not details:
+        rows["antecedent"] = rows["confidence"] = -1
+    elif mention_records(layout, rows) != details:
+        _take_details(rows, details, layout)
+        renew_names(model, doc, layout, rows)
+    return layout, rows
 
 
 def _plain(value: Any) -> Any:
@@ -133,7 +157,8 @@ def _document(record: dict[str, Any], text_key: str, clusters_key: str) -> Docum
         sentences=sentences,
         id=_records.record_id(record),
         part=record["part"] if type(record.get("part")) is int else None,
-        hints=_records.hints_in(record, sentences if _fields.are_sentences(sentences) else None),
+        hints=_records.hints_in(record, sentences if _fields.are_sentences(sentences) else None)
+        | _records.reading_hints(record, is_text=sentences is None),
         fields=fields,
         source=None
         if text_key == "text"
@@ -199,6 +224,7 @@ class _Names:
 def _take_entry(row: Any, entry: Mapping[str, Any], layout: Layout, names: _Names) -> None:
     row["head_start"], row["head_end"] = int(entry["head_start"]), int(entry["head_end"])
     row["kind"], row["entity_type"] = KINDS.index(entry["kind"]), ENTITY_TYPES.index(entry["entity_type"])
+    row["confidence"] = -1
     if (confidence := entry.get("confidence")) is not None:
         row["confidence"] = round(checked_probability(confidence, "confidence") * FULL_CONFIDENCE)
     speaker = entry.get("speaker")

@@ -157,7 +157,10 @@ def _resolver_of(arrays: Any, metadata: Any, name: str | None, options: _Options
         from fastcoref._store.gazetteer import open_gazetteer  # most runs start sooner without it
 
         gazetteer = open_gazetteer(options.gazetteer)
-    return Resolver(build_model(arrays, metadata, options.method, options.solver, gazetteer), name, options)
+    model = build_model(arrays, metadata, options.method, options.solver, gazetteer)
+    if name in SHIPPED_MODELS:
+        model = model._replace(name=sparse_twin(name) if model.reads_trees else name)
+    return Resolver(model, name, options)
 
 
 def _as_document(item: object) -> Document:

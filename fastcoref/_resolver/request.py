@@ -6,7 +6,7 @@ from typing import NamedTuple, ParamSpec, TypeVar
 from fastcoref._core.base.doc import Doc
 from fastcoref._document import Document
 from fastcoref._engine.model import Model
-from fastcoref._engine.scoring import Reading, notes_of
+from fastcoref._engine.scoring import Reading
 from fastcoref._engine.stages import run_stages
 from fastcoref._layout import Layout
 from fastcoref._reading.documents import read_document, take_given_syntax
@@ -74,22 +74,19 @@ class Request(NamedTuple):
             model.gold_decoder if self.gold_mentions else model.decoder,
         )
         try:
-            scored, linked, _, rows = run_stages(
-                reading, decoder, model.calibrator, hints, self.link_threshold
-            )
+            outcome = run_stages(reading, decoder, model.calibrator, hints, self.link_threshold)
         except (InputError, UsageError) as error:
             _name_in(error, document)
             raise
         layout.syntax = doc.syntax_array() if doc.is_parsed else None
-        layout.notes, rows = notes_of(scored.candidates), layout.placed(rows)
+        layout.notes, rows = outcome.notes(model.front_end), layout.placed(outcome.rows)
         return Resolution(
             document,
             layout,
             rows if hints.mentions is None else hints.mentions.restore(rows),
-            optimal=linked.optimal,
-            edges=linked.edges,
-            replacement_weights=model.replacement_weights,
-            lacks_trees=not model.reads_trees,
+            optimal=outcome.linked.optimal,
+            edges=outcome.linked.edges,
+            model=model,
         )
 
 

@@ -1,20 +1,57 @@
 """Brings a model of an earlier format up to date as it is read. No other code knows that those exist."""
 
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+from safetensors.numpy import load_file
+
+from fastcoref._core.rules.rules import RULES
 from fastcoref._util.arrays import Array, damaged
 from fastcoref.errors import ModelError
 
 Content = tuple[dict[str, Array], dict[str, Any]]  # a model's arrays and its metadata
+
+SPARSE_FEATURES = 27  # of a replacement, up to format 2
+SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.75, 0.8
 
 
 def _name_the_scorer(arrays: dict[str, Array], metadata: dict[str, Any]) -> Content:
     return arrays, metadata | {"scorer": "sparse"}
 
 
+@cache
+def default_weights() -> dict[str, Array]:
+    """For a model that did not learn its own. They were fitted to the encoders of format 2."""
+    return load_file(Path(__file__).with_name("defaults.safetensors"))
+
+
+def own_rewriting(weights: Array) -> tuple[Array, float]:
+    """Weights that rest on no other model, for those of format 1 or 2, and the threshold that suits them."""
+    fitted = default_weights()["replacements"]
+    if weights.shape == (SPARSE_FEATURES,):
+        return np.pad(weights, (0, len(fitted) - SPARSE_FEATURES)), SPARSE_MIN_CONFIDENCE
+    return fitted, ENCODER_MIN_CONFIDENCE
+
+
+def _make_it_self_contained(arrays: dict[str, Array], metadata: dict[str, Any]) -> Content:
+    if "replacements" not in arrays:  # a teacher, or a part of a model
+        return arrays, metadata
+    weights, least = own_rewriting(arrays["replacements"])
+    arrays, metadata = arrays | {"replacements": weights}, metadata | {"rewriting": {"min_confidence": least}}
+    if metadata.get("scorer") == "sparse":
+        return arrays | {"speakers": default_weights()["speakers"]}, metadata
+    blank = {name: own for name, own in default_weights().items() if name.startswith("encoder.relations")}
+    return blank | arrays, metadata | {"rules": dict.fromkeys(RULES, True)}
+
+
 # From each format to the next. Whoever adds a setting or changes an array adds a step that supplies it.
-MIGRATIONS: dict[int, Callable[[dict[str, Array], dict[str, Any]], Content]] = {1: _name_the_scorer}
+MIGRATIONS: dict[int, Callable[[dict[str, Array], dict[str, Any]], Content]] = {
+    1: _name_the_scorer,
+    2: _make_it_self_contained,
+}
 FORMAT_VERSION = max(MIGRATIONS) + 1
 
 

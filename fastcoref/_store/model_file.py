@@ -10,7 +10,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import safetensors.numpy
@@ -21,6 +21,7 @@ from fastcoref._util.atomic import atomic_write
 from fastcoref.errors import ModelError, UsageError
 
 SHIPPED_MODELS = ("ontogum", "gum", "ontogum-small", "gum-small", "ontogum-sparse", "gum-sparse")
+DEFAULT_MODEL = SHIPPED_MODELS[0]
 SHIPPED_FOLDER = Path(__file__).parents[1] / "models"
 
 _KEY = "fastcoref"  # the only one, since safetensors writes several in random order
@@ -31,6 +32,7 @@ _HEADER_BYTES = 1 << 16
 _COPY_AGAIN = "Copy the file again, or train the model anew."
 
 PathLike = str | os.PathLike[str]
+_Model = TypeVar("_Model", bound=PathLike)
 _Record = dict[str, Any]
 
 
@@ -41,7 +43,7 @@ def model_path(model: PathLike) -> Path:
     return SHIPPED_FOLDER / f"{model}.safetensors" if model in SHIPPED_MODELS else Path(model)
 
 
-def sparse_twin(model: PathLike) -> PathLike:
+def sparse_twin(model: _Model) -> _Model | str:
     """The shipped sparse model of a shipped model's scheme. Any other model is its own."""
     return f"{os.fspath(model).partition('-')[0]}-sparse" if model in SHIPPED_MODELS else model
 

@@ -10,10 +10,8 @@ from fastcoref._store.encoder_settings import EncoderSettings
 from fastcoref._util.arrays import damaged
 
 LARGEST_SETTING = 1000
-# The weights in a model's "replacements". Only an encoder has the second kind.
-N_REPLACEMENT_FEATURES, N_PANEL_FEATURES = 27, 11
 
-_Stored = TypeVar("_Stored", "SparseSettings", "Decoding", "CopaSettings", EncoderSettings)
+_Stored = TypeVar("_Stored", "SparseSettings", "Decoding", "CopaSettings", "Rewriting", EncoderSettings)
 
 
 @dataclass(frozen=True)
@@ -54,6 +52,11 @@ class CopaSettings:
     one_antecedent: bool = False  # for each third-person pronoun
     weak_edges: bool = True
     learned_boundaries: bool = False
+
+
+@dataclass(frozen=True)
+class Rewriting:
+    min_confidence: float  # the default one
 
 
 def read_settings(kind: type[_Stored], stored: object) -> _Stored:

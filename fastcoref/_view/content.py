@@ -7,7 +7,6 @@ import numpy as np
 
 from fastcoref._core.clusters.output import FULL_CONFIDENCE, KINDS, REASONS
 from fastcoref._document import Span
-from fastcoref._engine.rereading import notes_for
 from fastcoref._explanation import Edges
 from fastcoref._mentions import clusters_in, spans_in, speaker_of
 from fastcoref._util.arrays import Array
@@ -129,7 +128,7 @@ def _turns(result: Shown, display: _Display) -> dict[int, str]:
 def _speeches(result: Shown, display: _Display) -> dict[int, str]:
     """Where each quotation begins, and who speaks it. A turn has its label already."""
     speeches = {}
-    spoken = set(notes_for(result.layout).speeches[["start", "end"]].tolist())
+    spoken = set(result.layout.notes.speeches[["start", "end"]].tolist())
     for own in result.quotations:
         if (tokens := result.layout.tokens_at((own.start, own.end))) in spoken:
             stand_in = own.cluster.main if own.cluster else own.mention

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def records_for(job: Job, result: "Resolution") -> Iterable[Document]:
+    _records.note_reading(result.document, result._model_name)
     if job.passages is None:
         return [_whole(job, result)]
     # A document with nothing to read gets one empty record, so that it does not go missing.

@@ -129,6 +129,9 @@ def _answer(job: Job, result: "Resolution", task: Task) -> Answer:
     if format is _registry.TEXT:
         return Answer([_as_text(job, result)])
     if format is None or format.holds_records:
+        source, is_table = result.document.source, format not in (None, _registry.JSONL, _registry.JSON)
+        if is_table and source and source.format == _registry.TEXT.name:  # a later file may need the column
+            result.document.hints.setdefault("markup", "subtitles" if result._layout.markup else "none")
         records = records_for(job, result)
         if job.on_error == "return" and format not in (_registry.JSONL, _registry.JSON):
             records = [with_error(record, None) for record in records]

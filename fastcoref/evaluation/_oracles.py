@@ -40,6 +40,9 @@ class GoldHeads(NamedTuple):
     def score(self, heads: Heads) -> Scored:
         return self.reading.score(heads)
 
+    def ruled(self, scored: Scored) -> Scored:
+        return self.reading.ruled(scored)
+
     def describe(self, scored: Scored, clusters: Array) -> Described:
         described = self.reading.describe(scored, clusters)
         if not self.knows_extents:

@@ -13,6 +13,8 @@ HINT_KEYS = ("speakers", "genders", "must_link", "cannot_link")  # "mentions" ar
 # They hold only for the text and clusters that they were made from.
 DERIVED = ("quotations", "mentions", "resolved_text")
 
+READING_HINTS = ("markup", "ignore", "narrator")  # our field "read_as" has these, and the model
+
 _GENDERS = ("female", "male", "neuter")
 _WORD = re.compile(r"\w+")
 
@@ -55,6 +57,16 @@ def _is_name(value: Any) -> bool:
     return value is None or type(value) in (str, int)
 
 
+def _is_reading(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and value.keys() <= {*READING_HINTS, "model"}
+
+
+def reading_in(record: Mapping[str, Any]) -> dict[str, Any]:
+    """How an earlier run read the record's text. Parquet gives each row the keys of all rows."""
+    said = record.get(key_for("read_as", record)) or {}
+    return {name: value for name, value in said.items() if value is not None}
+
+
 def is_hint(name: str, value: Any, sentences: Any) -> bool:
     """`sentences` is None for a text, whose speakers must be turns."""
     if name == "genders":
@@ -84,6 +96,8 @@ def key_for(
         value, has_spare = record[key], SPARE_PREFIX + key in record
         if name == "clusters":
             is_ours = are_clusters(value) or (value is None and blank_is_ours and not has_spare)
+        elif name == "read_as":
+            is_ours = _is_reading(value) or (value is None and not has_spare)
         elif name in HINT_KEYS:
             is_ours = is_hint(name, value, text) or (value in (None, []) and not has_spare)
         elif name in DERIVED and not has_spare:

@@ -15,10 +15,12 @@ from fastcoref.formats._columns import speaker_hints
 from fastcoref.formats._fields import (
     DERIVED,
     HINT_KEYS,
+    READING_HINTS,
     are_clusters,
     are_sentences,
     is_hint,
     key_for,
+    reading_in,
 )
 from fastcoref.formats._foreign_records import restated
 from fastcoref.formats._json import excerpt
@@ -67,6 +69,8 @@ def to_document(
             document.hints = _hints_as_read(record, document.sentences)
     except InputError as error:
         raise fault(source, 0, f'"speakers" do not fit the sentences. {error}') from None
+    if "read_as" in record:
+        document.hints |= reading_hints(record, is_text=document.sentences is None)
     clusters_key = key_for("clusters", record, blank_is_ours=blank_is_ours)
     taken = (
         (unit, clusters_key, "id") if record.get("id") == document.id is not None else (unit, clusters_key)
@@ -130,6 +134,23 @@ def hints_in(record: Mapping[str, Any], sentences: Any) -> dict[str, Any]:
     if "genders" in hints:  # Parquet gives each row the names of all rows
         hints["genders"] = {name: word for name, word in hints["genders"].items() if word is not None}
     return hints
+
+
+def reading_hints(record: Mapping[str, Any], *, is_text: bool) -> dict[str, Any]:
+    names = READING_HINTS if is_text else ("narrator",)
+    return {name: value for name, value in reading_in(record).items() if name in names}
+
+
+def note_reading(document: Document, model: str | None) -> None:
+    """Say in a resolved record how its text was read, where that is not the default."""
+    hints, key = document.hints, key_for("read_as", document.fields)
+    said = {name: hints[name] for name in READING_HINTS if hints.get(name) is not None}
+    if "ignore" in said:
+        said["ignore"] = [[int(start), int(end)] for start, end in said["ignore"]]
+    if said := said | ({"model": model} if model else {}):
+        document.fields[key] = said
+    elif document.fields.get(key) is not None:
+        del document.fields[key]
 
 
 def _hints_as_read(record: Mapping[str, Any], sentences: Any) -> dict[str, Any]:

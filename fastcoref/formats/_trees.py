@@ -29,10 +29,10 @@ _TAG_SPELLINGS = {
 
 def parsed(document: Document, model: "Model | None" = None) -> "Layout":
     """The document's tokens with our own parse, by the default model unless another is given."""
-    from fastcoref._engine.annotated import describing_model  # files that have trees need no model
+    from fastcoref._engine.model import shipped_model  # files that have trees need no model
     from fastcoref._reading.documents import read_document
 
-    model = model or describing_model()
+    model = model or shipped_model("ontogum")
     doc, layout = read_document(model.front_end, document)
     model.front_end.parser.parse(doc)
     layout.syntax = doc.syntax_array()

@@ -9,7 +9,6 @@ from support.story import STORY
 
 from fastcoref import ModelError
 from fastcoref._core.base.symbols import Tag
-from fastcoref._core.mentions.candidates import Form
 from fastcoref._core.neural.layers import INSTRUCTION_SETS
 from fastcoref._engine.encoder import EncoderScorer
 from fastcoref._engine.model import build_model
@@ -112,18 +111,7 @@ def test_shortlists_and_links(found):
     expected = plain.link_scores(
         found.linker, vectors, later, found.antecedents, coarse[later, found.antecedents], facts
     )
-    genders = found.traits["gender"] * found.traits["sure_of_gender"]
-    clashes = (genders[later] * genders[found.antecedents] > 0) & (
-        genders[later] != genders[found.antecedents]
-    )
-    assert clashes.any()
-    personal = np.isin(found.traits["form"][later], (Form.FORM_HE, Form.FORM_SHE))
-    ruled_out = found.f == -100 * plain.SCORE  # also by the rules of grammar, which have their own tests
-    assert ruled_out[clashes].all() and ruled_out.mean() < 0.2
-    agrees = personal & (genders[later] == genders[found.antecedents]) & ~ruled_out
-    agreeing, clashing = (np.bincount(later, np.exp(expected) * own)[later] for own in (agrees, clashes))
-    expected[agrees] += np.log1p(clashing[agrees] / agreeing[agrees])
-    errors = np.abs(found.f / plain.SCORE - np.where(ruled_out, -100, expected))
+    errors = np.abs(found.f / plain.SCORE - expected)
     assert errors.mean() < 0.06 and errors.max() < 0.3
 
 

@@ -1,41 +1,28 @@
-"""What users get from an encoder, which has no trees until something needs them."""
+"""What users get from an encoder, which needs no trees."""
 
 import pickle
 import subprocess
 import sys
 from itertools import permutations
 
-import numpy as np
 import pytest
 from support.story import STORY
 
 import fastcoref
-from fastcoref._core.encoder.spellings import quotation_numbers
-from fastcoref._engine.annotated import describing_model
-from fastcoref._engine.trees import Excerpt
+from fastcoref._core.text.quotations import quotation_numbers
 from fastcoref._store.gazetteer import build_gazetteer
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 
 
-def test_resolving_imports_neither_pytorch_nor_the_parser():
+def test_the_answers_import_neither_pytorch_nor_the_parser():
     program = (
-        f"import sys, fastcoref; assert fastcoref.load().resolve({TEXT!r}).to_records(); print(*sys.modules)"
+        f"import sys, fastcoref; result = fastcoref.load().resolve({TEXT!r}); assert result.to_records(); "
+        "result.rewrite(persons=True), result.passages(), result.to_html(); print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "fastcoref._core.encoder.links" in modules
     assert not {"torch", "numba", "fastcoref._core.text.parser"} & set(modules)
-
-
-def test_rewriting_parses_only_the_sentences_that_it_needs(monkeypatch):
-    resolver, front_end, parsed = fastcoref.load(), describing_model().front_end, set()
-    analyse = front_end.analyse
-    monkeypatch.setattr(front_end, "analyse", lambda doc: parsed.add(doc.n_sentences) or analyse(doc))
-    result = resolver.resolve(f"Rain fell. {TEXT} Birds sang. Days passed.")
-    assert result.spans() and not parsed
-    assert result.rewrite() == result.text.replace("her", "Mrs. Okafor's") and parsed == {1}
-    parsed.clear()
-    assert resolver.resolve("I know that I am late.").replacements() == [] and not parsed
 
 
 def test_a_pronoun_finds_the_unknown_name_of_its_hinted_gender(resolver):
@@ -50,22 +37,14 @@ def test_a_pronoun_finds_the_unknown_name_of_its_hinted_gender(resolver):
     assert sum(right) >= 0.9 * len(right)
 
 
-def test_a_link_that_the_sparse_model_disputes_is_less_sure(resolver, monkeypatch):
-    result = resolver.resolve(TEXT)
-    [agreed] = result.replacements(min_confidence=0)
-    monkeypatch.setattr(Excerpt, "second_opinion", lambda *_: np.arange(len(result.tokens)))
-    [disputed] = resolver.resolve(TEXT).replacements(min_confidence=0)
-    assert disputed.confidence < agreed.confidence - 0.02
-
-
-def test_the_sparse_model_is_told_of_a_hinted_gender(resolver):
-    result = resolver.resolve("Peter repaired her bicycle.", genders={"Peter": "female"})
-    opinion = Excerpt.around(result._layout, result._rows).second_opinion(result._rows)
-    assert opinion[0] == opinion[2] >= 0
+def test_a_link_with_a_rival_is_less_sure(resolver):
+    texts = "Anna Berg smiled. She left.", "Anna Berg met Maria Lind. She left."
+    [alone], [disputed] = (resolver.resolve(text).replacements(min_confidence=0) for text in texts)
+    assert disputed.confidence < alone.confidence - 0.1
 
 
 @pytest.mark.parametrize("name", ["ontogum", "gum-small"])
-def test_a_pickled_result_finds_its_own_trees(name):
+def test_a_pickled_result_answers_alike(name):
     result = fastcoref.load(name).resolve(STORY)
     content = pickle.dumps(result)
     assert len(content) < 50_000

@@ -38,12 +38,15 @@ class SameWord:
         for name in ("head_start", "anchor", "root", "start"):
             traits[name] = heads
         traits["head_end"] = traits["end"] = heads + 1
-        traits["reporter"], traits["kind"], traits["form"] = -1, Kind.KIND_NAME, Form.FORM_NAME
+        traits["same_as"], traits["kind"], traits["form"] = -1, Kind.KIND_NAME, Form.FORM_NAME
         later, earlier = np.tril_indices(len(heads), -1)
         words = np.array(WORDS)[heads]
         links = np.where(words[later] == words[earlier], SCORE_ONE, -SCORE_ONE)
         arrays = later.searchsorted(range(len(heads) + 1)), earlier, np.ones(len(heads)), links
         return Scored(Candidates.from_array(self.doc, traits), *(own.astype(np.int32) for own in arrays))
+
+    def ruled(self, scored):
+        return scored
 
     def describe(self, scored, clusters, **changes):
         traits, rows = scored.candidates.array(), np.zeros(len(clusters), APPEARANCE_DTYPE)
@@ -80,6 +83,6 @@ def test_arrays_that_point_outside_never_reach_a_kernel():
                 reading.describe(scored, numbers, **change), Linked.unranked(numbers, numbers - 1, True)
             )
     traits = scored.candidates.array().copy()
-    traits["reporter"] = len(traits)
-    with pytest.raises(ValueError, match="reporter"):
+    traits["same_as"] = len(traits)
+    with pytest.raises(ValueError, match="same_as"):
         Candidates.from_array(reading.doc, traits)

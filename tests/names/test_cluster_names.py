@@ -6,7 +6,7 @@ import pytest
 from support.marked import with_clusters
 
 import fastcoref
-from fastcoref._names.words import shortens
+from fastcoref._core.marks.aliases import shortens
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,22 @@ import pytest
 from support.manual import ROOT
 
 # As in docs/architecture.md. Those in one string are side by side, and do not import each other.
-KERNELS = ["base", "linear neural", "text", "marks", "mentions", "sparse encoder", "ilp clusters copa"]
+KERNELS = [
+    "base",
+    "linear neural",
+    "text",
+    "marks",
+    "mentions",
+    "sparse encoder",
+    "rules",
+    "ilp clusters copa",
+]
 PACKAGES = [
     *("errors _version", "_document", "_util", "_core", "_layout", "_explanation"),
     *(
         "_store",
         "_reading",
         "_engine",
-        "_names",
         "_mentions",
         "_quotations _splits _rewriting _renaming",
         "_passages",

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import fastcoref
 
+FIRST_THRESHOLD = 0.5  # the default of 0.1.0, which the changelog tells its users to pass
 METHODS = ("joint", "pipeline", "copa", "copa-paper", "mentions")
 MENTION = "text start end token_start token_end head kind sentence speaker confidence".split()  # noqa: SIM905
 
@@ -65,7 +66,7 @@ def of_result(result, *, explain=False):
         "clusters": [of_cluster(cluster) for cluster in result.clusters],
         "to_records": result.to_records(),
         "to_document": of_document(result.to_document()),
-        "rewrite": result.rewrite(),
+        "rewrite": result.rewrite(min_confidence=FIRST_THRESHOLD),
         "rewrite_all": result.rewrite(min_confidence=0, nominals=True),
         "replacements": [of_replacement(made) for made in result.replacements(min_confidence=0)],
         "optimal": result.optimal,

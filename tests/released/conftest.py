@@ -23,13 +23,6 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(autouse=True)
-def released_threshold(monkeypatch):
-    """The default has risen since the answers were stored. The changelog gives this value."""
-    for name in ("SPARSE_MIN_CONFIDENCE", "ENCODER_MIN_CONFIDENCE"):
-        monkeypatch.setattr(f"fastcoref._answers.rewriting.plan.{name}", 0.5)
-
-
 @pytest.fixture
 def inputs(tmp_path):
     """Copies the stored inputs and the gazetteer into the working folder."""

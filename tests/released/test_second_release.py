@@ -31,8 +31,14 @@ def resolve():
 
 @pytest.mark.parametrize("name", RESULTS)
 def test_a_result_is_whole(name):
+    expected = RESULTS[name]
+    if "sparse" in name:  # it stored no quotations, and the default model of that day weighed their speakers
+        quotations = [
+            {key: own[key] for key in own.keys() - {"confidence"}} for own in expected["quotations"]
+        ]
+        expected = expected | {"quotations": quotations}
     for result in twice(f"results/{name}.pickle", SECOND):
-        assert_holds(answers.of_second_result(result), RESULTS[name])
+        assert_holds(answers.of_second_result(result), expected)
 
 
 @pytest.mark.parametrize("name", OBJECTS)

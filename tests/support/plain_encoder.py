@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fastcoref._core.encoder.spellings import Field, quotation_numbers, spell
+from fastcoref._core.encoder.spellings import Field, spell
+from fastcoref._core.text.quotations import quotation_numbers
 
 VALUE, OUT, SCORE, ACTIVATION = 512, 2048, 1024, 127
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from fastcoref._answers.titles import TITLES, sex_of_titles
 from fastcoref._core.base.symbols import Tag
+from fastcoref._core.marks.aliases import core_of, plain
 from fastcoref._core.text.lexicon import NounClass
+from fastcoref._core.text.words import COURTESIES, EPITHETS, GENERATIONS
 from fastcoref._document import Span
-from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
-from fastcoref._names.words import COURTESIES, EPITHETS, GENERATIONS, core_of, plain
 
 from .targets import Phrase, Target, Targets
 
@@ -37,7 +37,7 @@ _MARGIN = 2  # blank tokens, which -1 and -2 also index
 
 class Judge:
     def __init__(self, layout: Layout, targets: Targets) -> None:
-        notes, (text, starts, ends) = notes_for(layout).tokens, layout.as_read
+        notes, (text, starts, ends) = layout.notes.tokens, layout.as_read
         self._tags, self._classes, self._sexes, self._common = (
             notes[name].tobytes() + bytes(_MARGIN) for name in ("tag", "noun_class", "sex", "is_common")
         )

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from fastcoref._answers.titles import TITLES, sex_of_titles
+from fastcoref._core.marks.aliases import core_of, shortens
+from fastcoref._core.text.words import ALSO_SURNAMES, COMPANY_ENDINGS, GENERATIONS, PARTICLES
 from fastcoref._mentions import Cluster
-from fastcoref._names.words import ALSO_SURNAMES, COMPANY_ENDINGS, GENERATIONS, PARTICLES, core_of, shortens
 from fastcoref.errors import UsageError
 
 from .spellings import SHORT_WORD, spellings_of, unaccented

@@ -1,26 +1,30 @@
 """The short form of a mention, fit to stand in another's place."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from fastcoref._core.base.symbols import Label, Tag
+from fastcoref._answers.words import FINITE_TAGS, NOUN_TAGS, Row, Words, listed
+from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._mentions import Cluster
-from fastcoref._names.words import shortens
-
-from .words import PRONOUN, PROPER_TAGS, Row, Words
 
 LONGEST_PHRASE = 7  # tokens
 LONGEST_COORDINATION = 12
 LONGEST_REPLACEMENT = 200  # characters
 
-_NOUN_TAGS = (Tag.TAG_NN, Tag.TAG_NNS, *PROPER_TAGS)
-_FINITE_TAGS = (Tag.TAG_VBD, Tag.TAG_VBP, Tag.TAG_VBZ, Tag.TAG_MD)
 _BRACKET_TAGS = (Tag.TAG_OPEN_BRACKET, Tag.TAG_CLOSE_BRACKET, Tag.TAG_OPEN_QUOTE, Tag.TAG_CLOSE_QUOTE)
 _QUOTES = ('"', "“", "”")
 # "Every sailor folded his hammock" has no one sailor to name.
-_BINDERS = frozenset(
-    ["any", "each", "either", "every", "neither", "no", "what", "whatever", "which", "whose"]
+_BINDERS = listed("any each either every few fewer neither no none not what whatever which whose")
+_DEGREES = listed("very so too how precious relatively")  # before "few"
+_IN_PHRASE = (
+    Tag.TAG_DT,
+    Tag.TAG_PRP_POSSESSIVE,
+    Tag.TAG_JJ,
+    Tag.TAG_JJS,
+    Tag.TAG_CD,
+    Tag.TAG_POS,
+    Tag.TAG_HYPHEN,
+    *NOUN_TAGS,
 )
 _DEFINITE = {"a": "the", "an": "the", "another": "the other"} | dict.fromkeys(
     ["all", "both", "many", "one", "several", "some"], "the"
@@ -34,45 +38,25 @@ class Phrase(NamedTuple):
     is_name: bool
 
 
-def phrases_of(cluster: Cluster, rows: Sequence[Row], words: Words) -> dict[int, Phrase]:
-    """By row, for the mentions that can stand for a pronoun. Any form of the name gives it whole."""
-    borne = {own._row: name for own, name in zip(cluster.mentions, cluster._naming.borne, strict=True)}
-    named = {number: name for number, name in borne.items() if name is not None}
-    phrases = {n: own for n in borne.keys() - named.keys() if (own := _short_phrase(rows[n], words))}
-    own_pronouns = {rows[number].token_start for number in borne if rows[number].kind == PRONOUN}
-    phrases = {n: own for n, own in phrases.items() if own_pronouns.isdisjoint(range(own.start, own.end))}
-    if named and cluster.name:
-        texts = {name.text for name in named.values()}
-        usual = (
-            cluster.name if cluster.name in texts else next(own for own in cluster.aliases if own in texts)
-        )
-        number, name = next(item for item in named.items() if item[1].text == usual)
-        has_article = any(  # as a modifier, "United States" has none
-            own.text == usual
-            and own.start > rows[other].token_start
-            and words.lower(own.start - 1) in (("the", "a", "an") if other == number else ("the",))
-            for other, own in named.items()
-        )
-        phrase = Phrase("the" if has_article else "", name.start, name.end, True)
-        forms = {text for text in texts if shortens(text, name.text) or shortens(name.text, text)}
-        phrases |= {number: phrase for number, own in named.items() if own.text in forms}
-    return dict(sorted(phrases.items()))
+def name_phrase(cluster: Cluster, words: Words) -> Phrase:
+    """Its usual name where that first stands. One of its mentions must bear a name."""
+    named = [(own, name) for own, name in zip(cluster.mentions, cluster._naming.borne, strict=True) if name]
+    texts = {name.text for _, name in named}
+    usual = next(own for own in (cluster.name, *cluster.aliases) if own in texts)
+    uses = [(own, name) for own, name in named if name.text == usual]
+    has_article = any(  # as a modifier, "United States" has none
+        words.lower(name.start - 1) in (("the",) if number else ("the", "a", "an"))
+        and name.start > own.token_start
+        for number, (own, name) in enumerate(uses)
+    )
+    return Phrase("the" if has_article else "", uses[0][1].start, uses[0][1].end, True)
 
 
-def _short_phrase(row: Row, words: Words) -> Phrase | None:
-    phrase = _phrase(row, words)
-    if phrase is None:
-        return None
-    length = sum(words.ends[token] - words.starts[token] for token in range(phrase.start, phrase.end))
-    return phrase if length <= LONGEST_REPLACEMENT else None
-
-
-def _phrase(row: Row, words: Words) -> Phrase | None:
-    if row.kind == PRONOUN or row.form in (Form.FORM_VERB, Form.FORM_OTHER):
-        return None
+def description_phrase(row: Row, words: Words) -> Phrase | None:
     if row.form == Form.FORM_COORDINATION:
         return _coordination(row, words)
-    return None if words.lower(row.token_start) in _BINDERS else _description(row, words)
+    first = row.token_start + (words.lower(row.token_start) in _DEGREES)
+    return None if words.lower(first) in _BINDERS else _description(row, words)
 
 
 def _coordination(row: Row, words: Words) -> Phrase | None:
@@ -87,7 +71,7 @@ def _description(row: Row, words: Words) -> Phrase | None:
     start = row.token_start
     end = _with_complement(words, row, row.head_token_end)
     if end is None or end - start > LONGEST_PHRASE:
-        if words.tags[row.root] not in _NOUN_TAGS:  # "one" and "most" say nothing without their "of ..."
+        if words.tags[row.root] not in NOUN_TAGS:  # "one" and "most" say nothing without their "of ..."
             return None
         end = row.head_token_end
         end += end < row.token_end and words.tags[end] == Tag.TAG_CD  # "player three"
@@ -96,24 +80,22 @@ def _description(row: Row, words: Words) -> Phrase | None:
     if _is_unwieldy(words, row.head_token_end, end):
         end = row.head_token_end
     start = row.head_token_start
-    while start > row.token_start and words.labels[start - 1] == Label.DEP_COMPOUND and end - start < 3:
+    while start > row.token_start and words.tags[start - 1] in NOUN_TAGS and end - start < 3:
         start -= 1
     return Phrase("the", start, end, False)
 
 
 def _with_complement(words: Words, row: Row, end: int) -> int | None:
     """The end of the "of ..." that follows at `end`, cut after its own head."""
-    noun = words.heads[end]
-    if (
-        words.lower(end) != "of"
-        or not end < noun < row.token_end
-        or words.tags[noun] not in (*_NOUN_TAGS, Tag.TAG_PRP)
-    ):
+    if words.lower(end) != "of" or end + 1 >= row.token_end:
         return None
-    noun += 1
-    while noun < row.token_end and words.labels[noun] == Label.DEP_FLAT:
-        noun += 1
-    return noun if noun - end <= LONGEST_PHRASE else None
+    if words.tags[end + 1] == Tag.TAG_PRP:
+        return end + 2
+    last = end
+    while last + 1 < row.token_end and last - end <= LONGEST_PHRASE and words.tags[last + 1] in _IN_PHRASE:
+        last += 1
+    is_whole = words.tags[last] in NOUN_TAGS and words.lower(last + 1) not in ("and", "or")
+    return last + 1 if is_whole and last - end < LONGEST_PHRASE else None
 
 
 def _with_article(words: Words, start: int, end: int) -> Phrase:
@@ -125,7 +107,7 @@ def _with_article(words: Words, start: int, end: int) -> Phrase:
                 second in ("the", "these", "those") or words.tags[start + 1] == Tag.TAG_PRP_POSSESSIVE
             )
             return Phrase("" if is_definite else _DEFINITE[first], start + 1, end, False)
-        if words.labels[start] == Label.DEP_NUMMOD:
+        if words.tags[start] == Tag.TAG_CD and words.tags[end - 1] == Tag.TAG_NNS:
             return Phrase("the", start, end, False)
     return Phrase("", start, end, False)
 
@@ -133,6 +115,6 @@ def _with_article(words: Words, start: int, end: int) -> Phrase:
 def _is_unwieldy(words: Words, start: int, end: int) -> bool:
     """With a clause, a bracket or a quotation mark, which a cut would leave open."""
     return any(
-        words.tags[token] in _FINITE_TAGS + _BRACKET_TAGS or words.written(token) in _QUOTES
+        words.tags[token] in FINITE_TAGS + _BRACKET_TAGS or words.written(token) in _QUOTES
         for token in range(start, end)
     )

@@ -8,22 +8,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fastcoref._answers.words import NAME, PRONOUN
+from fastcoref._core.marks.aliases import shortens
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention
-from fastcoref._names.words import shortens
 from fastcoref._rewriting import Replacement
 from fastcoref._splits import SplitAntecedent
 from fastcoref._util.arguments import checked_probability
 from fastcoref._util.arrays import Array
 from fastcoref.errors import UsageError
 
-from .evidence import survey_of, words_around
 from .proposals import Proposal, Proposer
-from .words import NAME, PRONOUN, read_rows
+from .sources import survey, weighed
 
-# Nine replacements in ten are then right, on documents that the confidences were not fitted to.
-SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.75, 0.85
 PERSONS_MIN_CONFIDENCE = 0.5
 
 _BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\f\u2029]")
@@ -55,7 +53,7 @@ class Resolved(NamedTuple):
     clusters: list[Cluster]
     splits: list[SplitAntecedent]
     weights: Array | None
-    lacks_trees: bool
+    min_confidence: float  # the model's default
 
 
 def paragraph_starts(layout: Layout) -> list[int]:
@@ -68,28 +66,23 @@ def paragraph_starts(layout: Layout) -> list[int]:
     return sorted(firsts - {len(starts)})
 
 
-def _proposals(result: Resolved, choices: Choices) -> Iterator[Proposal]:
-    layout, rows, clusters, splits, weights, lacks_trees = result
-    if weights is None or not (len(rows) or splits):
+def _proposals(result: Resolved, proposer: Proposer, choices: Choices) -> Iterator[Proposal]:
+    layout, rows, clusters, splits, weights, usual_least = result
+    if weights is None:
         return
-    least, proposer = choices.min_confidence, Proposer(layout, rows, clusters)
+    least = choices.min_confidence
     if choices.persons:
-        tokens = rows["token_start"][(rows["form"] == Form.FORM_I) | (rows["form"] == Form.FORM_YOU)]
-        found = proposer.persons(words_around(layout, tokens))
-        yield from (
-            own for own in found if own.confidence >= (PERSONS_MIN_CONFIDENCE if least is None else least)
-        )
-    if least is None:
-        least = ENCODER_MIN_CONFIDENCE if lacks_trees else SPARSE_MIN_CONFIDENCE
-    others = [*proposer.short_names()] if choices.spare else []
-    if splits:
-        later = rows["token_start"][rows["form"] == Form.FORM_THEY]
-        tokens = np.array([*(own.mention.token_start for own in splits), *later], np.int32)
-        others += proposer.plurals(splits, words_around(layout, tokens))
-    yield from (own for own in others if own.confidence >= least)
-    nominals, plurals = choices.nominals or choices.spare, {own.row for own in others if own.members}
-    if survey := survey_of(layout, rows, clusters, lacks_trees=lacks_trees, nominals=nominals):
-        yield from (own for own in proposer.third_persons(survey, weights, least) if own.row not in plurals)
+        least_of_persons = PERSONS_MIN_CONFIDENCE if least is None else least
+        yield from (own for own in proposer.persons() if own.confidence >= least_of_persons)
+    least = usual_least if least is None else least
+    yield from (plurals := [own for own in proposer.plurals(splits) if own.confidence >= least])
+    found = survey(
+        layout, rows, clusters, nominals=choices.nominals or choices.spare, short_names=choices.spare
+    )
+    taken = {own.row for own in plurals}
+    yield from proposer.references(
+        [own for own in weighed(*found, weights) if own.mention not in taken], least
+    )
 
 
 class Plan:
@@ -97,9 +90,10 @@ class Plan:
 
     def __init__(self, result: Resolved, choices: Choices) -> None:
         self._result, self._choices = result, choices
-        self._proposals = sorted(_proposals(result, choices), key=_place)
+        proposer = Proposer(*result[:3])
+        self._proposals = sorted(_proposals(result, proposer, choices), key=_place)
         self._firsts = [own.mention.token_start for own in self._proposals]
-        self._rows = read_rows(result.rows)
+        self._rows = proposer.rows
         self._order: list[int] = np.lexsort((-result.rows["token_end"], result.rows["token_start"])).tolist()
         self._row_firsts = [self._rows[number].token_start for number in self._order]
 
@@ -154,14 +148,21 @@ class Plan:
         rows, numbers, result = self._rows, self._rows_within(start, end), self._result
         known = {rows[own].cluster for own in numbers if rows[own].kind != PRONOUN}
         known.update(own.mention._field("cluster") for own in made)
-        wanted = (own for own in numbers if self._choices.persons or rows[own].form > Form.FORM_YOU)
+        unknown = (own for own in numbers if rows[own].cluster not in known)
         return [
-            Mention(result.layout, result.rows, own)
-            for own in wanted
-            if rows[own].cluster not in known
-            for mentions in [result.clusters[rows[own].cluster].mentions]
-            if mentions[0].token_start < start or mentions[-1].token_start >= end
+            Mention(result.layout, result.rows, own) for own in unknown if self._points_out(own, start, end)
         ]
+
+    def _points_out(self, number: int, start: int, end: int) -> bool:
+        row, layout = self._rows[number], self._result.layout
+        cluster = self._result.clusters[row.cluster]
+        if row.form == Form.FORM_I and cluster.name is not None:  # unless its turn opens here
+            turn = bisect_left(layout.labels, (row.token_start, 0))
+            return not turn or layout.labels[turn - 1][0] < start
+        if row.form <= Form.FORM_YOU and not self._choices.persons:
+            return False
+        first, last = (self._rows[own._row] for own in (cluster.mentions[0], cluster.mentions[-1]))
+        return first.token_start < start or last.token_start >= end
 
 
 def _place(proposal: Proposal) -> tuple[int, int]:

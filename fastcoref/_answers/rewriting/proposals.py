@@ -5,29 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastcoref._answers.words import NAME, NOMINAL, PRONOUN, Words, read_rows
 from fastcoref._core.clusters.output import FULL_CONFIDENCE
+from fastcoref._core.marks.aliases import core_of, shortens
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._core.text.lexicon import Gender
-from fastcoref._engine.rereading import notes_for
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention, loose_mention
-from fastcoref._names.finding import Name, names_in
-from fastcoref._names.naming import name_of, places_of
-from fastcoref._names.words import core_of, shortens
+from fastcoref._mentions.naming import Name, names_in
 from fastcoref._splits import SplitAntecedent
 from fastcoref._util.arrays import Array
+from fastcoref._util.caching import lazy_attribute
 
 from . import persons
-from .evidence import Survey
 from .guard import Guard
-from .phrases import LONGEST_REPLACEMENT
-from .slots import in_case_of, is_possessive, is_pronoun_slot
-from .sources import choose
-from .wording import Wording
-from .words import NAME, PRONOUN, Words, read_rows
+from .phrases import LONGEST_REPLACEMENT, Phrase, description_phrase, name_phrase
+from .slots import fits, in_case_of, is_nominal_slot, is_object_or_owner, is_possessive, is_pronoun_slot
+from .sources import Option
+from .wording import Choice, Wording
 
-# The share of such names in GUM train that are their cluster's, by `benchmarks/names.py --split train`.
-OF_A_SHORT_NAME = 0.92
+NAME_PREFERENCE = 0.1  # a name is chosen over a description unless it is so much less sure
 
 
 class Proposal(NamedTuple):
@@ -40,17 +37,14 @@ class Proposal(NamedTuple):
     members: tuple[Mention, ...] = ()  # of a split antecedent
 
 
-def _needs_more(short: str, full: str, *, is_person: bool) -> bool:
-    """One word of a person's name, an acronym, or a first word. "Oslo" is not "Radio Oslo"."""
-    own = [word for word in core_of(short) if len(word) > 1]
-    if len(own) != 1 or not shortens(short, full) or shortens(full, short):
-        return False
-    return is_person or own[0] == core_of(full)[0] or own[0] not in core_of(full)
-
-
 class Proposer:
     def __init__(self, layout: Layout, rows: Array, clusters: list[Cluster]) -> None:
         self._layout, self._rows, self._clusters, self._guard = layout, rows, clusters, Guard(layout)
+        self.rows, self._words, self._names = read_rows(rows), Words(layout), names_in(layout, rows)
+        self._phrases: dict[int, Phrase] = {}  # of each cluster's name
+        self._ends: dict[int, set[int]] = {}  # of each cluster's mentions
+        for row in self.rows:
+            self._ends.setdefault(row.cluster, set()).add(row.token_end)
 
     def _mention(self, row: int) -> Mention:
         return Mention(self._layout, self._rows, row)
@@ -65,78 +59,96 @@ class Proposer:
             row = mention._row if mention._rows is self._rows else None
             yield Proposal(mention, source, self._guard.escaped(text, start), confidence, row)
 
-    def third_persons(self, survey: Survey, weights: Array, least: float) -> Iterator[Proposal]:
-        """Pronouns, and descriptions where the survey has them."""
-        rows, guard = survey.rows, self._guard
-        sure = [
-            (option, confidence)
-            for option, confidence in choose(survey.options, weights).values()
-            if confidence >= least and not guard.is_frozen(option.phrase.start, option.phrase.end)
-        ]
-        wording = Wording(rows, survey.words, [option for option, _ in sure])
-        for option, confidence in sure:
-            row, mention = rows[option.mention], self._mention(option.mention)
-            earlier = rows[row.antecedent if row.antecedent >= 0 else option.source]
-            if row.form in (Form.FORM_HE, Form.FORM_SHE) or not guard.has_code_between(
+    def references(self, options: list[Option], least: float) -> Iterator[Proposal]:
+        """For pronouns, descriptions and short names."""
+        rows, choices = self.rows, dict[int, Choice]()
+        for option in options:
+            rival = choices.get(option.mention)
+            if option.confidence <= (
+                rival.confidence + NAME_PREFERENCE if rival else least - NAME_PREFERENCE - 1e-9
+            ):
+                continue
+            if rows[option.mention].kind != NAME:
+                if phrase := self._phrase(option):
+                    choices[option.mention] = Choice(*option[:2], phrase, option.confidence)
+            elif option.confidence >= least:
+                yield from self._lengthened(option)
+        sure = [own for own in choices.values() if own.confidence >= least]
+        wording = Wording(rows, self._words, sure)
+        for choice in sure:
+            row, mention = rows[choice.mention], self._mention(choice.mention)
+            earlier = rows[row.antecedent if row.antecedent >= 0 else choice.source]
+            if row.form in (Form.FORM_HE, Form.FORM_SHE) or not self._guard.has_code_between(
                 earlier.root, row.root
             ):
-                text = in_case_of(mention.text, wording.of(option))
-                yield from self._proposal(mention, self._mention(option.source), text, confidence)
+                text = in_case_of(mention.text, wording.of(choice))
+                yield from self._proposal(mention, self._mention(choice.source), text, choice.confidence)
 
-    def short_names(self) -> Iterator[Proposal]:
-        """ "Berg" for "Ann Berg", where no other name of the text could be meant."""
+    def _phrase(self, option: Option) -> Phrase | None:
+        """The source's words, if they can stand in the mention's place."""
+        row, source, words = self.rows[option.mention], self.rows[option.source], self._words
+        own_ends = self._ends[row.cluster]
+        if not (is_nominal_slot if row.kind == NOMINAL else is_pronoun_slot)(row, words):
+            return None
+        if is_object_or_owner(row, words, own_ends):
+            return None
+        if option.is_name:
+            phrase = self._name_phrase(row.cluster)
+        elif not (described := description_phrase(source, words)) or self._guard.has_code_between(
+            source.token_start - 1, (phrase := described).end - 1
+        ):
+            return None
+        elif any(
+            token + 1 in own_ends for token in range(phrase.start, phrase.end - 1) if token != source.root
+        ):
+            return None  # "his brother" would hold what it stands for
+        is_free = not self._guard.is_frozen(phrase.start, phrase.end)
+        return phrase if is_free and fits(row, source, phrase, words) else None
+
+    def _name_phrase(self, cluster: int) -> Phrase:
+        if cluster not in self._phrases:
+            self._phrases[cluster] = name_phrase(self._clusters[cluster], self._words)
+        return self._phrases[cluster]
+
+    @lazy_attribute
+    def _holders(self) -> dict[str, set[str]]:
+        """The text's names, by each of their words."""
         holders: dict[str, set[str]] = {}
-        for own in names_in(self._layout).all:
-            for word in core_of(own.text):
-                holders.setdefault(word, set()).add(own.text)
-        for cluster in self._clusters:
-            full, borne = cluster.name or "", list(zip(cluster.mentions, cluster._naming.borne, strict=True))
-            source = next((mention for mention, name in borne if name and name.text == full), None)
-            short = {
-                name
-                for name in cluster.aliases
-                if _needs_more(name, full, is_person=cluster.entity_type == "person")
-                if all(
-                    own in cluster.aliases or not shortens(name, own)
-                    for own in holders.get(core_of(name)[-1], ())
-                )
-            }
-            for mention, name in borne:
-                if source and name and name.text in short and not self._runs_on(name, full):
-                    tokens = name.start, name.end
-                    is_whole = tokens == (mention.token_start, mention.token_end)
-                    own_mention = mention if is_whole else loose_mention(self._layout, tokens, tokens, NAME)
-                    text = self._article(source, cluster, name.start) + full
-                    if name.start == self._layout.sentence_bounds[mention.sentence] and text != full:
-                        text = text[0].upper() + text[1:]
-                    for proposal in self._proposal(own_mention, source, text, OF_A_SHORT_NAME):
-                        yield proposal._replace(row=mention._row)
+        for text in {own.text for own in self._names.all}:
+            for word in core_of(text):
+                holders.setdefault(word, set()).add(text)
+        return holders
+
+    def _lengthened(self, option: Option) -> Iterator[Proposal]:
+        """ "Ann Berg" for "Berg", where no other name of the text could be meant."""
+        row, name, words = self.rows[option.mention], self._names.borne[option.mention], self._words
+        full, aliases, _ = self._clusters[row.cluster]._naming
+        assert name is not None and full is not None
+        holders = self._holders.get(core_of(name.text)[-1], ())
+        if self._runs_on(name, full) or any(
+            own not in aliases and shortens(name.text, own) for own in holders
+        ):
+            return
+        tokens, text = (name.start, name.end), full
+        if self._name_phrase(row.cluster).article and words.lower(name.start - 1) != "the":  # "WHO said"
+            text = f"{'The' if words.opens_sentence(name.start) else 'the'} {full}"
+        is_whole = tokens == (row.token_start, row.token_end)
+        mention = (
+            self._mention(option.mention) if is_whole else loose_mention(self._layout, tokens, tokens, NAME)
+        )
+        for proposal in self._proposal(mention, self._mention(option.source), text, option.confidence):
+            yield proposal._replace(row=option.mention)
 
     def _runs_on(self, name: Name, full: str) -> bool:
         """Whether the words beside it may be more of a name."""
-        before, after = (
-            "".join(self._layout.words(max(token, 0), token + 1)) for token in (name.start - 1, name.end)
-        )
-        is_modifier = after.istitle() and self._layout.sentence_of(name.end) == self._layout.sentence_of(
-            name.start
-        )
-        return (
-            name.is_cut or is_modifier or after in ("-", "of") or not {before, after}.isdisjoint(full.split())
-        )
+        before, after = self._words.written(name.start - 1), self._words.written(name.end)
+        is_modifier = after.istitle() and not self._words.opens_sentence(name.end)
+        is_part = after in ("-", "of") or not {before, after}.isdisjoint(full.split())
+        return bool(name.is_cut) or is_modifier or is_part
 
-    def _article(self, source: Mention, cluster: Cluster, start: int) -> str:
-        """ "WHO said" becomes "The World Health Organization said"."""
-        name = cluster._naming.borne[source._row - cluster.mentions[0]._row]
-        assert name is not None
-        before_source, before = (
-            "".join(self._layout.words(max(token - 1, 0), token)).lower() for token in (name.start, start)
-        )
-        return (
-            "the " if before_source == "the" and name.start > source.token_start and before != "the" else ""
-        )
-
-    def plurals(self, splits: list[SplitAntecedent], words: Words) -> Iterator[Proposal]:
+    def plurals(self, splits: list[SplitAntecedent]) -> Iterator[Proposal]:
         """With the later pronouns of the same cluster."""
+        words = self._words
         for mention, members, confidence in splits:
             names = list(map(self._name_of, members))
             if mention.kind != "pronoun" or None in names:
@@ -161,11 +173,11 @@ class Proposer:
     def _name_of(self, member: Mention) -> str | None:
         if member._rows is self._rows:
             return self._clusters[member._field("cluster")].name
-        name = name_of(places_of(member._rows)[0], self._layout, names_in(self._layout))
+        name = self._names.at.get(member.token_end - 1)
         return name and name.text
 
-    def persons(self, words: Words) -> Iterator[Proposal]:
-        rows, notes = read_rows(self._rows), notes_for(self._layout).tokens
+    def persons(self) -> Iterator[Proposal]:
+        rows, words, notes = self.rows, self._words, self._layout.notes.tokens
         is_quoted = notes["is_quoted"]
         sexes = {self._layout.speaker_of(own): int(notes["sex"][own]) for own, _ in self._layout.labels}
         surest = np.zeros(len(rows) + 1)  # of each row's links. No antecedent indexes the last.
@@ -178,7 +190,6 @@ class Proposer:
             sure = (rows[own._row] for own in cluster.mentions if rows[own._row].sure_of_gender)
             gender = next((own.gender for own in sure), sexes.get(cluster.name, Gender.GENDER_UNKNOWN))
             bearers = {name.start for name in cluster._naming.borne if name}
-            calls = {self._layout.sentence_of(own) for own in bearers}  # in "Bob, you pay", a rule settles it
             source = next((own for own in cluster.mentions if own.kind == "name"), cluster.mentions[0])
             for mention in slots:
                 token = mention.token_start
@@ -193,8 +204,7 @@ class Proposer:
                 if not all(self._guard.may_replace(verb, verb + 1) for verb, _ in verbs):
                     continue
                 text = persons.form_of(cluster.name, token, gender, words)
-                is_called = rows[mention._row].form == Form.FORM_YOU and mention.sentence in calls
-                confidence = 1.0 if is_given or is_called else float(surest[mention._row])
+                confidence = 1.0 if is_given else float(surest[mention._row])
                 for proposal in self._proposal(mention, source, text, confidence):
                     yield proposal._replace(verbs=tuple(self._verb(*own) for own in verbs))
 

@@ -1,10 +1,13 @@
 """Which mentions can be replaced, and what form a replacement must take in their place."""
 
-from fastcoref._core.base.symbols import Label, Tag
+import re
+from collections.abc import Container
+
+from fastcoref._answers.words import NOMINAL, NOUN_TAGS, PROPER_TAGS, VERB_TAGS, Row, Words, listed
+from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form, Number, Role
 
 from .phrases import Phrase
-from .words import NOMINAL, Row, Words
 
 VERB_REACH, DUMMY_REACH = 4, 7  # tokens
 
@@ -33,7 +36,23 @@ _AROUND_DUMMY = frozenset(
     for verb in verbs.split()
     for word in words.split()
 )
-_GENDERED = frozenset(["he", "him", "his", "she", "her", "hers"])
+_GENDERED = listed("he him his she her hers")
+_STYLES = listed(  # "Her Majesty"
+    "majesty majesties highness highnesses royal imperial serene excellency excellencies holiness grace "
+    "eminence honour honor lordship lordships ladyship worship reverence"
+)
+# These take an object and then a bare noun, adjective or verb: "gave her money", "let her rest".
+_WITH_TWO_OBJECTS = re.compile(
+    "(?:allow|appoint|ask|assign|award|bak|bid|book|bring|build|buy|call|caus|charg|christen|consider"
+    "|cook|cost|crown|declar|deem|den[yi]|driv|dub|earn|elect|email|fax|feed|feel|fetch|fin|forbid|forgiv"
+    "|get|giv|grant|guarante|hand|hav|hear|help|keep|label|leav|lend|let|loan|mail|mak|nam|nominat|notic"
+    "|observ|offer|order|ow|pass|pay|pour|prescrib|proclaim|promis|pronounc|prov|read|refus|render|sav|see"
+    "|sell|send|serv|set|show|sing|spar|tak|teach|tell|text|think|throw|toss|vot|walk|want|watch|win|wish"
+    "|writ)[dltn]?(?:e|e?[sdn]|ing)?"
+    "|bade|bought|brought|built|drove|fed|felt|forbade|forgave|found|gave|got|gotten|had|has|kept|left|lent"
+    "|made|paid|sang|saw|sent|sold|taught|thought|threw|told|took|won|wrote"
+)
+_AFTER_EITHER = listed("back home last next first most best yesterday today tonight tomorrow")
 
 
 def is_pronoun_slot(row: Row, words: Words) -> bool:
@@ -52,9 +71,7 @@ def is_nominal_slot(row: Row, words: Words) -> bool:
     if row.kind != NOMINAL or row.form not in _ANAPHORIC_FORMS:
         return False
     ends_at_head = row.token_end - (words.tags[row.token_end - 1] == Tag.TAG_POS) == row.head_token_end
-    is_apposed = (
-        words.labels[row.token_end] == Label.DEP_APPOS or words.labels[row.token_end + 1] == Label.DEP_APPOS
-    )
+    is_apposed = words.tags[row.token_end + (words.lower(row.token_end) in (",", "(", ":"))] in PROPER_TAGS
     return ends_at_head and not is_apposed and row.role not in (Role.ROLE_APPOSITION, Role.ROLE_PREDICATE)
 
 
@@ -67,9 +84,9 @@ def _has_awkward_clitic(token: int, words: Words) -> bool:
 def _is_dummy(token: int, words: Words) -> bool:
     """ "It is wise to wait" and "it rains". In "it is easy to use" it refers, but may as well stay."""
     before, after = words.lower(token - 1), words.lower(token + 1)
-    if words.labels[token] == Label.DEP_EXPL or before in _BEFORE_DUMMY or (before, after) in _AROUND_DUMMY:
+    if before in _BEFORE_DUMMY or (before, after) in _AROUND_DUMMY:
         return True
-    following = range(token + 1, min(token + 1 + DUMMY_REACH, len(words.tags) - 1))
+    following = range(token + 1, min(token + 1 + DUMMY_REACH, words.n_tokens + 1))
     telling = [own for own in following if not _is_auxiliary(own, words)][:2]
     if len(telling) < 2:
         return False
@@ -87,6 +104,8 @@ def _is_fixed_expression(token: int, words: Words) -> bool:
     before, word, after = (words.lower(token + step) for step in (-1, 0, 1))
     if after == "own" or (word in ("them", "it") and after in ("all", "both")):
         return True
+    if word in ("his", "her", "their") and after in _STYLES and words.written(token + 1).istitle():
+        return True
     if word in _GENDERED and "/" in (before, after):
         return True
     if word in _GENDERED:  # "he or she"
@@ -97,13 +116,42 @@ def _is_fixed_expression(token: int, words: Words) -> bool:
     return after == "?" and verb > 0 and words.lower(verb - 1) == ","  # ", isn't it?"
 
 
+def is_object_or_owner(row: Row, words: Words, own_ends: Container[int]) -> bool:
+    """Whether a "her" could be either. `own_ends` has the ends of her other mentions."""
+    token = verb = row.token_start
+    if words.lower(token) != "her" or not _may_own(token, words):
+        return False
+    while token - verb < VERB_REACH and words.tags[verb - 1] in (*VERB_TAGS, Tag.TAG_RB):
+        verb -= 1
+    is_owner = words.tags[token] == Tag.TAG_PRP_POSSESSIVE
+    if verb < token and verb in own_ends:  # as the subject's own object she would be "herself"
+        return not is_owner and words.tags[token + 1] in NOUN_TAGS
+    if row.role == (Role.ROLE_OBJECT if is_owner else Role.ROLE_POSSESSOR):
+        return True
+    if not is_owner and words.tags[token + 1] in NOUN_TAGS:
+        return True
+    is_open = words.tags[token + 1] in (
+        *NOUN_TAGS,
+        Tag.TAG_VB,
+        Tag.TAG_VBG,
+        Tag.TAG_JJ,
+        Tag.TAG_JJR,
+        Tag.TAG_CD,
+    )
+    if is_open and _WITH_TWO_OBJECTS.fullmatch(words.lower(token - 1)):
+        return True
+    return verb < token and words.lower(token + 1) in _AFTER_EITHER
+
+
+def _may_own(token: int, words: Words) -> bool:
+    return token + 1 < words.n_tokens and words.tags[token + 1] not in _NEVER_OWNED
+
+
 def is_possessive(row: Row, words: Words) -> bool:
     last = row.token_end - 1
     if words.lower(last) != "her":
         return words.lower(last) in _POSSESSIVE or words.tags[last] == Tag.TAG_POS
-    if not words.written(last + 1) or words.tags[last + 1] in _NEVER_OWNED:
-        return False
-    return words.tags[last] == Tag.TAG_PRP_POSSESSIVE
+    return _may_own(last, words) and words.tags[last] == Tag.TAG_PRP_POSSESSIVE
 
 
 def fits(row: Row, source: Row, phrase: Phrase, words: Words) -> bool:
@@ -120,7 +168,9 @@ def fits(row: Row, source: Row, phrase: Phrase, words: Words) -> bool:
         return False
     if Number.NUMBER_UNKNOWN in (row.number, source.number) or row.number == source.number:
         return True
-    return row.role != Role.ROLE_SUBJECT or not _verb_shows_number(row.token_end, words)
+    return row.role not in (Role.ROLE_SUBJECT, Role.ROLE_OTHER) or not _verb_shows_number(
+        row.token_end, words
+    )
 
 
 def _names_a_participant(phrase: Phrase, words: Words) -> bool:
@@ -135,7 +185,7 @@ def _speaker(row: Row, words: Words) -> object:
 
 
 def _verb_shows_number(after: int, words: Words) -> bool:
-    for token in range(max(after - 2, 0), min(after + VERB_REACH, len(words.tags))):
+    for token in range(max(after - 2, 0), min(after + VERB_REACH, words.n_tokens)):
         if words.tags[token] in (Tag.TAG_VBP, Tag.TAG_VBZ) or words.lower(token) in ("was", "were"):
             return True
     return False

@@ -1,24 +1,32 @@
 """Spells out a replacement as it would stand in the middle of a sentence."""
 
 import re
+from typing import NamedTuple
 
+from fastcoref._answers.words import PRONOUN, Row, Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._util.caching import lazy_attribute
 
+from .phrases import Phrase
 from .slots import is_possessive
-from .sources import Option
-from .words import PRONOUN, Row, Words
 
 MAX_NESTING = 2  # of replacements within a replacement's own text
 _AFTER_LOWER_CASE = re.compile(r"(?<=[a-z] )[A-Z][a-z]+\b(?! [A-Z])")
 
 
+class Choice(NamedTuple):
+    mention: int  # numbers of rows
+    source: int
+    phrase: Phrase
+    confidence: float
+
+
 class Wording:
-    def __init__(self, rows: list[Row], words: Words, options: list[Option]) -> None:
+    def __init__(self, rows: list[Row], words: Words, choices: list[Choice]) -> None:
         self.rows, self.words = rows, words
         self.pronouns = {
-            rows[own.mention].token_start: own for own in options if rows[own.mention].kind == PRONOUN
+            rows[own.mention].token_start: own for own in choices if rows[own.mention].kind == PRONOUN
         }
 
     @lazy_attribute
@@ -26,18 +34,18 @@ class Wording:
         """Those that the text also writes with a capital after a word in lower case."""
         return set(_AFTER_LOWER_CASE.findall(self.words.text))
 
-    def of(self, option: Option, depth: int = 0) -> str:
-        words, phrase, row = self.words, option.phrase, self.rows[option.mention]
+    def of(self, choice: Choice, depth: int = 0) -> str:
+        words, phrase, row = self.words, choice.phrase, self.rows[choice.mention]
         text = phrase.article
         for token in range(phrase.start, phrase.end):
             text += " " if text and (token == phrase.start or not words.touches_previous(token)) else ""
             if token in self.pronouns and depth < MAX_NESTING:
                 text += self.of(self.pronouns[token], depth + 1)
-            elif not phrase.is_name and self._loses_capital(token, self.rows[option.source]):
+            elif not phrase.is_name and self._loses_capital(token, self.rows[choice.source]):
                 text += words.written(token).lower()
             else:
                 text += words.written(token)
-        if not is_possessive(row, words):
+        if not is_possessive(row, words) or words.tags[phrase.end - 1] == Tag.TAG_POS:  # "McDonald's"
             return text
         # The phrase alone decides, so that a name has one possessive throughout.
         is_plural = words.tags[phrase.end - 1] in (Tag.TAG_NNS, Tag.TAG_NNPS) and text.endswith(("s", "S"))
@@ -54,6 +62,6 @@ class Wording:
             return True
         if words.written(token + 1)[:1].isupper() and token + 1 < source.head_token_end:  # "Northern Cable"
             return False
-        opens = token == words.layout.sentence_bounds[source.sentence] or words.is_punctuation(token - 1)
+        opens = words.opens_sentence(token) or words.is_punctuation(token - 1)
         is_name = source.token_end == token + 1 and words.written(token) in self._name_words
         return opens and words.written(token).istitle() and not is_name

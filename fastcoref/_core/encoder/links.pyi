@@ -3,7 +3,6 @@ from collections.abc import Iterable
 from fastcoref._core.encoder.spans import TokenHeads
 from fastcoref._core.encoder.states import Encoder
 from fastcoref._core.encoder.traits import TokenCandidates
-from fastcoref._core.linear.features import FeatureRows
 from fastcoref._util.arrays import Array, Arrays
 
 class LinkScorer:
@@ -11,4 +10,3 @@ class LinkScorer:
     def score(
         self, group: Iterable[TokenHeads]
     ) -> list[tuple[TokenCandidates, Array, Array, Array, Array]]: ...
-    def speaker_rows(self, heads: TokenHeads, rows: FeatureRows) -> tuple[TokenCandidates, Array]: ...

@@ -1,1 +1,7 @@
-"""The closed word classes, for the other kernels only."""
+COURTESIES: frozenset[str]
+OFFICES: frozenset[str]
+COMPANY_ENDINGS: frozenset[str]
+EPITHETS: frozenset[str]
+GENERATIONS: frozenset[str]
+PARTICLES: frozenset[str]
+ALSO_SURNAMES: frozenset[str]

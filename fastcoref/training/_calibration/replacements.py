@@ -1,15 +1,16 @@
 """Fits the confidence of a replacement, on output for documents that the scorers did not learn from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.special import expit
 
-from fastcoref._answers.rewriting.evidence import survey_of
-from fastcoref._engine.scoring import notes_of
-from fastcoref._layout import Layout
+from fastcoref._answers.rewriting.sources import survey
+from fastcoref._core.clusters.notes import take_notes
+from fastcoref._core.clusters.sources import N_FEATURES
+from fastcoref._engine.stages import Outcome
+from fastcoref._layout import Layout, Notes
 from fastcoref._mentions import clusters_in
-from fastcoref._store.settings import N_PANEL_FEATURES, N_REPLACEMENT_FEATURES
 from fastcoref._util.arrays import Array
 from fastcoref.training._calibration.confidence import Output
 
@@ -17,29 +18,26 @@ RIDGE = 2.0
 NEWTON_STEPS = 12
 
 
-def labelled_options(output: Output, *, lacks_trees: bool) -> list[tuple[float, ...]]:
-    """Each option's features, and then whether its two heads are those of one annotated entity."""
-    array, doc, candidates = (
-        output.outcome.rows,
-        output.example.analysis.doc,
-        output.outcome.scored.candidates,
-    )
-    layout = Layout(doc.text, *doc.token_offsets(), doc.sentence_array(), False, syntax=doc.syntax_array())
-    layout.notes = notes_of(candidates)
-    survey = survey_of(layout, array, clusters_in(layout, array), lacks_trees=lacks_trees, nominals=True)
-    matches = output.example.match_anchors(candidates.array()["anchor"].tolist())
-    entities = [(gold := matches[candidate]) and gold.entity for candidate in array["candidate"].tolist()]
-    return [
-        (*own.features, *own.opinions, entities[own.mention] == entities[own.source] is not None)
-        for own in (survey.options if survey else ())
-    ]
+def labelled_options(outcome: Outcome, entities: Sequence[int]) -> Array:
+    """Each option's features, then whether it is right. `entities` has each candidate's true one, or -1."""
+    rows, doc = outcome.rows, outcome.scored.candidates.doc
+    layout = Layout(doc.text, *doc.token_offsets(), doc.sentence_array(), counts_tokens=False)
+    layout.notes = Notes(*take_notes(outcome.scored, outcome.described, rows, None))
+    options, features = survey(layout, rows, clusters_in(layout, rows), nominals=True, short_names=True)
+    own, source = np.array(entities, np.int64)[rows["candidate"][options[:, :2].T]]
+    return np.column_stack([features, (own == source) & (own >= 0)])
 
 
-def train_replacements(outputs: Iterable[Output], *, lacks_trees: bool = False) -> Array:
-    """Logistic regression, by Newton's method. The outputs' links must have confidences."""
-    weights = np.zeros(N_REPLACEMENT_FEATURES + N_PANEL_FEATURES * lacks_trees)
-    options = [option for output in outputs for option in labelled_options(output, lacks_trees=lacks_trees)]
-    features, right = np.hsplit(np.array(options, np.float64).reshape(-1, len(weights) + 1), [len(weights)])
+def judged(output: Output) -> Array:
+    """By its document's annotation."""
+    matches = output.example.match_anchors(output.outcome.scored.candidates.array()["anchor"].tolist())
+    return labelled_options(output.outcome, [-1 if gold is None else gold.entity for gold in matches])
+
+
+def train_replacements(options: Iterable[Array]) -> Array:
+    """Logistic regression, by Newton's method. The links behind the options must have confidences."""
+    weights = np.zeros(N_FEATURES)
+    features, right = np.hsplit(np.vstack([np.empty((0, N_FEATURES + 1)), *options]), [N_FEATURES])
     for _ in range(NEWTON_STEPS):
         chances = expit(features @ weights)
         curvature = (features.T * chances * (1 - chances)) @ features + RIDGE * np.eye(len(weights))

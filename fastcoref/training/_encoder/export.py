@@ -60,7 +60,9 @@ def encoder_arrays(student: Student) -> dict[str, Array]:
         arrays |= prefixed(
             f"lstm{number}", quantised_layer(matrix, np.sum(biases, axis=0) * halved, FIXED_POINT["value"])
         )
-    return arrays | _layer("tags", student.tags) | _layer("types", student.types)
+    for name in ("tags", "types", "relations"):
+        arrays |= _layer(name, getattr(student, name))
+    return arrays
 
 
 def query_factors(linker: Linker) -> Array:

@@ -6,18 +6,18 @@ from typing import Any
 
 from fastcoref._core.clusters.confidence import Calibrator
 from fastcoref._document import Document
-from fastcoref._engine.encoder import EncoderScorer, encoder_joining
+from fastcoref._engine.encoder import ALL_RULES, EncoderScorer, encoder_joining
 from fastcoref._engine.model import ENCODER_METHODS
 from fastcoref._engine.scoring import ScoredOnce
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.encoder_settings import EncoderSettings
-from fastcoref._store.migrations import Content
+from fastcoref._store.migrations import ENCODER_MIN_CONFIDENCE, Content
 from fastcoref._store.settings import Decoding
 from fastcoref._util.arrays import Arrays, prefixed
 from fastcoref._version import __version__
 from fastcoref.evaluation._examples import Example, prepare
 from fastcoref.training._calibration.confidence import train_calibrator
-from fastcoref.training._calibration.replacements import train_replacements
+from fastcoref.training._calibration.replacements import judged, train_replacements
 from fastcoref.training._calibration.tuning import Tuner
 
 START = Decoding(head_scale=0.1, link_offset=1.0, cluster_offset=0.5)
@@ -59,11 +59,10 @@ def finished(
     for method, decoder in decoders.items():
         arrays[f"{method}.confidence"] = train_calibrator(on_unseen.outputs(decoder), seed=0)
     calibrator = Calibrator(arrays, "joint.confidence")
-    arrays["replacements"] = train_replacements(
-        on_unseen.outputs(decoders["joint"], calibrator), lacks_trees=True
-    )
+    arrays["replacements"] = train_replacements(map(judged, on_unseen.outputs(decoders["joint"], calibrator)))
 
     scores = {method: round(on_dev.merit(method, decodings[method]), 4) for method in ENCODER_METHODS}
-    metadata: dict[str, Any] = {"scorer": size, "encoder": asdict(settings)}
+    metadata: dict[str, Any] = {"scorer": size, "encoder": asdict(settings), "rules": ALL_RULES}
+    metadata["rewriting"] = {"min_confidence": ENCODER_MIN_CONFIDENCE}
     metadata |= {name: asdict(decoding) for name, decoding in decodings.items()}
     return arrays, metadata | {"training": {"version": __version__, "dev_conll": scores}}

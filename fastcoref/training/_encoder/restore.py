@@ -70,9 +70,8 @@ def restored(size: str, models: Mapping[str, Arrays], spelled: Spelled) -> Stude
             _set(weights, (part / halved).T)
         for weights in biases:
             _set(weights, bias / halved / len(biases))
-    _set_layer(student.tags, arrays, "tags")
-    _set_layer(student.types, arrays, "types")
-    nn.init.zeros_(student.relations.weight)  # no model keeps it, and random weights would disturb the states
+    for name in ("tags", "types", "relations"):
+        _set_layer(getattr(student, name), arrays, name)
     for scheme, model in models.items():
         _set_linker(student.linkers[scheme], section(model, "linker"))
     return student

@@ -8,20 +8,16 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, vstack
 
 from fastcoref._core.base.doc import Doc
-from fastcoref._core.encoder.links import LinkScorer
 from fastcoref._core.linear.features import FeatureRows
-from fastcoref._core.mentions.candidates import SCORE_ONE
+from fastcoref._core.rules.rules import Rules
 from fastcoref._document import Span
-from fastcoref._engine.encoder import EncoderScorer
-from fastcoref._engine.scoring import notes_of
-from fastcoref._store.encoder_settings import EncoderSettings
-from fastcoref._util.arrays import Array, Arrays
+from fastcoref._engine.encoder import ALL_RULES, EncoderScorer
+from fastcoref._util.arrays import Array
 from fastcoref.training._linear.kernels import quantised
 
 N_SLOTS = 1 << 13
 N_ROUNDS = 3  # an option's features depend on the speakers chosen before it, so each round lists them anew
 RIDGE = 1.5
-LEAST_LINK_SCORE = round(EncoderSettings().least_link_score * SCORE_ONE)
 
 
 class Conversation(NamedTuple):
@@ -42,17 +38,16 @@ def blank_speakers() -> Array:
 
 
 def _choices(scorer: EncoderScorer, conversation: Conversation) -> Iterator[_Choice]:
-    rows = FeatureRows()
-    candidates, options = scorer.links.speaker_rows(scorer.read(conversation.doc).heads(), rows)
+    rows, reading = FeatureRows(), scorer.read(conversation.doc)
+    scored = reading.score(reading.heads())
+    candidates, options = scored.candidates, reading.ruling.speaker_rows(scored, rows)
     bounds, slots = rows.arrays()
     features = csr_array((np.ones(len(slots)), slots, bounds), (len(options), N_SLOTS))
     entities = np.array([conversation.heads.get(anchor, "") for anchor in candidates.array()["anchor"]])
-    notes = notes_of(candidates)
-    assert notes is not None
-    for number, (start, end) in enumerate(notes.speeches[["start", "end"]].tolist()):
+    for start, end in np.unique(options[:, :2], axis=0).tolist():
         within = (own for span, own in conversation.speakers.items() if span[0] < end and start < span[1])
-        own = np.flatnonzero(options[:, 0] == number)
-        if (right := entities[options[own, 1]] == next(within, None)).any():
+        own = np.flatnonzero(options[:, 0] == start)
+        if (right := entities[options[own, 2]] == next(within, None)).any():
             yield _Choice(features[own], right)
 
 
@@ -71,11 +66,9 @@ def _fitted(choices: Sequence[_Choice]) -> Array:
     return quantised(minimize(loss, np.zeros(N_SLOTS), jac=True, method="L-BFGS-B").x[:, None])
 
 
-def train_speakers(scorer: EncoderScorer, linker: Arrays, conversations: Sequence[Conversation]) -> Array:
-    """`linker` has the arrays that the scorer's own was made of."""
+def train_speakers(scorer: EncoderScorer, conversations: Sequence[Conversation]) -> Array:
     weights = blank_speakers()
     for _ in range(N_ROUNDS):
-        links = LinkScorer({**linker, "speakers": weights}, scorer.encoder, LEAST_LINK_SCORE)
-        ranking = scorer._replace(links=links)
+        ranking = scorer._replace(rules=Rules(weights, ALL_RULES))
         weights = _fitted([own for text in conversations for own in _choices(ranking, text)])
     return weights

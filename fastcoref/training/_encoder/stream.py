@@ -10,8 +10,9 @@ from torch import Tensor
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.base.symbols import Tag
-from fastcoref._core.encoder.spellings import Field, quotation_numbers
+from fastcoref._core.encoder.spellings import Field
 from fastcoref._core.text.lexicon import Gender, Lexicon
+from fastcoref._core.text.quotations import quotation_numbers
 from fastcoref._util.arrays import Array
 from fastcoref.training._encoder.corpus import LABEL_FIELDS, PARAGRAPH, SENTENCE, Corpus, no_labels
 from fastcoref.training._encoder.swaps import casts

@@ -10,11 +10,12 @@ from fastcoref._core.clusters.confidence import Calibrator
 from fastcoref._engine.copa import BY_RULE
 from fastcoref._engine.decoding import DECODERS
 from fastcoref._engine.head_sources import HeadSources
+from fastcoref._store.migrations import default_weights
 from fastcoref._store.settings import CopaSettings, Decoding, SparseSettings
 from fastcoref._util.arrays import Array
 from fastcoref.evaluation._examples import Example
 from fastcoref.training._calibration.confidence import Output, train_calibrator
-from fastcoref.training._calibration.replacements import train_replacements
+from fastcoref.training._calibration.replacements import judged, train_replacements
 from fastcoref.training._sparse.boundaries import train_boundaries
 from fastcoref.training._sparse.copa import fit_copa, vertices_for
 from fastcoref.training._sparse.entities import train_ranker
@@ -123,5 +124,6 @@ def fit(
     for method in ("joint", "pipeline"):
         fitted.arrays[f"{method}.confidence"] = train_calibrator(decoded(method), seed)
     calibrator = Calibrator(fitted.arrays, "joint.confidence")
-    fitted.arrays["replacements"] = train_replacements(decoded("joint", calibrator))
+    fitted.arrays["replacements"] = train_replacements(map(judged, decoded("joint", calibrator)))
+    fitted.arrays["speakers"] = default_weights()["speakers"]
     return fitted

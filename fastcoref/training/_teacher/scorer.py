@@ -113,6 +113,9 @@ class TeacherReading:
     def heads_of(self, mentions: Iterable[Span]) -> list[Span]:
         return self._encoded.heads_of(mentions)
 
+    def ruled(self, scored: Scored) -> Scored:
+        return self._encoded.ruled(scored)
+
     def describe(self, scored: Scored, clusters: Array) -> Described:
         return self._encoded.describe(scored, clusters)
 

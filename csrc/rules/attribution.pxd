@@ -7,11 +7,10 @@ from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
 from ..base.symbols cimport TAG_IN, TAG_MD, TAG_POS, TAG_PRP_POSSESSIVE, TAG_RB, TAG_TO, is_verb
 from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights, add, bucket
-from ..mentions.candidates cimport FORM_I, FORM_YOU, NUMBER_PLURAL, Traits
+from ..mentions.candidates cimport CERTAINTY, FORM_I, FORM_YOU, NUMBER_PLURAL, Speech, Traits
 from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, SPEECH_VERB
+from ..text.tagged cimport Tagged
 from .reporters cimport Reporter
-from .speeches cimport CERTAIN, Speech
-from .states cimport States
 
 
 cdef enum:
@@ -54,44 +53,44 @@ cdef cppclass Scene:
     int n_options
 
 
-cdef inline bint in_one_paragraph(States states, int32_t first, int32_t last) noexcept nogil:
+cdef inline bint in_one_paragraph(Tagged text, int32_t first, int32_t last) noexcept nogil:
     cdef int32_t token
     for token in range(first + 1, min(last, first + LONG_GAP) + 1):
-        if states.doc.tokens[token].flags & PARAGRAPH_BEFORE:
+        if text.doc.tokens[token].flags & PARAGRAPH_BEFORE:
             return False
     return last - first <= LONG_GAP
 
 
-cdef inline Gap gap_before(States states, const Speech* speech, bint has_paragraphs) noexcept nogil:
+cdef inline Gap gap_before(Tagged text, const Speech* speech, bint has_paragraphs) noexcept nogil:
     """Paragraphs tell more than sentences: a speaker has one to each turn."""
     cdef int32_t last = (speech - 1).tokens.end - 1, first = speech.tokens.start, length = first - last - 1
-    cdef int32_t n_sentences = states.doc.tokens[first].sentence - states.doc.tokens[last].sentence
+    cdef int32_t n_sentences = text.doc.tokens[first].sentence - text.doc.tokens[last].sentence
     if length > LONG_GAP:
         return NO_CONVERSATION
-    if has_paragraphs and length and in_one_paragraph(states, last, first):
+    if has_paragraphs and length and in_one_paragraph(text, last, first):
         return SAME_SENTENCE
-    if not length or states.doc.tokens[first].flags & PARAGRAPH_BEFORE and in_one_paragraph(states, last, first - 1):
+    if not length or text.doc.tokens[first].flags & PARAGRAPH_BEFORE and in_one_paragraph(text, last, first - 1):
         return TOUCHING
     if n_sentences == 0:
         return SAME_SENTENCE
-    if n_sentences == 1 and not states.opens_sentence(last + 1):
+    if n_sentences == 1 and not text.opens_sentence(last + 1):
         return ONE_TAG
     return SHORT_NARRATION if n_sentences <= 2 else NARRATION
 
 
-cdef inline Place place_of(States states, const Traits* mention) noexcept nogil:
-    cdef int32_t after = mention.end + (states.tag(mention.end) == TAG_RB), before = mention.start - 1
-    if states.tags[mention.end - 1] in (TAG_POS, TAG_PRP_POSSESSIVE):
+cdef inline Place place_of(Tagged text, const Traits* mention) noexcept nogil:
+    cdef int32_t after = mention.end + (text.tag(mention.end) == TAG_RB), before = mention.start - 1
+    if text.tags[mention.end - 1] in (TAG_POS, TAG_PRP_POSSESSIVE):
         return POSSESSOR
-    if is_verb(states.tag(before)) and states.quotations[max(before - 1, 0)]:
+    if is_verb(text.tag(before)) and text.quotations[max(before - 1, 0)]:
         return AFTER_SAYING
-    if is_verb(states.tag(after)) or states.tag(after) == TAG_MD:
-        return SUBJECT_OF_SAYING if states.lexeme(after).flags & SPEECH_VERB else SUBJECT
-    return OBLIQUE if states.tag(before) in (TAG_IN, TAG_TO) else OTHER_PLACE
+    if is_verb(text.tag(after)) or text.tag(after) == TAG_MD:
+        return SUBJECT_OF_SAYING if text.lexeme(after).flags & SPEECH_VERB else SUBJECT
+    return OBLIQUE if text.tag(before) in (TAG_IN, TAG_TO) else OTHER_PLACE
 
 
-cdef inline bint can_speak(States states, const Traits* mention) noexcept nogil:
-    if states.quotations[mention.head.anchor] or mention.form == FORM_YOU:
+cdef inline bint can_speak(Tagged text, const Traits* mention) noexcept nogil:
+    if text.quotations[mention.head.anchor] or mention.form == FORM_YOU:
         return False
     return mention.noun_class in (CLASS_PERSON, CLASS_ANIMAL)
 
@@ -101,21 +100,21 @@ cdef inline void offer(Scene* scene, int32_t candidate, Origin origin, int rank)
     scene.n_options += 1
 
 
-cdef inline void list_options(States states, Scene* scene, const Speech* speech) noexcept nogil:
+cdef inline void list_options(Tagged text, Scene* scene, const Speech* speech) noexcept nogil:
     cdef int32_t index, reporter = NONE, head = scene.reporters[speech.quotation].head
     cdef int n_found = 0
     scene.n_options = 0
     for index in range(scene.first - 1, max(scene.first - SEARCHED, 0) - 1, -1):
-        if scene.traits[index].head.anchor == head:
+        if scene.traits[index].head.end - 1 == head:
             reporter = index
-        elif n_found < MOST_BEFORE and can_speak(states, &scene.traits[index]):
+        elif n_found < MOST_BEFORE and can_speak(text, &scene.traits[index]):
             offer(scene, index, STANDS_BEFORE, n_found)
             n_found += 1
     n_found = 0
     for index in range(scene.end, min(scene.end + SEARCHED, scene.count)):
-        if scene.traits[index].head.anchor == head:
+        if scene.traits[index].head.end - 1 == head:
             reporter = index
-        elif n_found < MOST_AFTER and can_speak(states, &scene.traits[index]):
+        elif n_found < MOST_AFTER and can_speak(text, &scene.traits[index]):
             offer(scene, index, STANDS_AFTER, n_found)
             n_found += 1
     if reporter != NONE:
@@ -143,16 +142,16 @@ cdef inline int named_within(const Scene* scene, int32_t first, int32_t end, int
 
 
 cdef inline void describe_option(
-    States states, const Scene* scene, const Speech* speech, const Option* option, Features* features
+    Tagged text, const Scene* scene, const Speech* speech, const Option* option, Features* features
 ) noexcept nogil:
     cdef const Traits* mention = &scene.traits[option.candidate]
     cdef const Reporter* reporter = &scene.reporters[speech.quotation]
     cdef int32_t entity = scene.entities[option.candidate], anchor = mention.head.anchor
     cdef bint follows = anchor >= speech.tokens.end
     cdef int32_t edge = speech.tokens.end - 1 if follows else speech.tokens.start
-    cdef int turn = 0, origin = option.origin, place = place_of(states, mention)
+    cdef int turn = 0, origin = option.origin, place = place_of(text, mention)
     cdef int tagged = (reporter.head != NONE) + reporter.is_beside, distance = bucket(max(anchor - edge, edge - anchor))
-    cdef int sentences = mention.sentence - states.doc.tokens[edge].sentence
+    cdef int sentences = mention.sentence - text.doc.tokens[edge].sentence
     cdef bint is_beyond = (  # another speech
         speech + 1 < scene.speeches + scene.n_speeches and anchor > (speech + 1).tokens.start if follows
         else speech > scene.speeches and anchor < (speech - 1).tokens.end
@@ -191,7 +190,7 @@ cdef inline void choose(Scene* scene, Speech* speech) noexcept nogil:
         if mass > best_mass or mass == best_mass and option.score > best_score:
             best_mass, best_score, speech.speaker = mass, option.score, option.candidate
     if speech.speaker != NONE:
-        speech.confidence = lround(CERTAIN * exp(min(best_mass - total, 0) / <double>ONE))
+        speech.confidence = lround(CERTAINTY * exp(min(best_mass - total, 0) / <double>ONE))
 
 
 cdef inline void note_turn(Scene* scene, int32_t speaker) noexcept nogil:
@@ -203,16 +202,16 @@ cdef inline void note_turn(Scene* scene, int32_t speaker) noexcept nogil:
 
 
 cdef inline int attribute(
-    States states, Scene* scene, Weights weights, FeatureRows rows, vector[int32_t]* listed
+    Tagged text, Scene* scene, Weights weights, FeatureRows rows, vector[int32_t]* listed
 ) except -1 nogil:
-    """For training, each option adds its features to `rows`, and its speech and candidate to `listed`."""
+    """For training, each option adds its features to `rows`, and its speech's span and its candidate to `listed`."""
     cdef Features features
     cdef Speech* speech
     cdef int32_t number, token
     cdef int place
     cdef bint has_paragraphs = False
-    for token in range(1, states.doc.n_tokens):
-        has_paragraphs |= states.doc.tokens[token].flags & PARAGRAPH_BEFORE != 0
+    for token in range(1, text.doc.n_tokens):
+        has_paragraphs |= text.doc.tokens[token].flags & PARAGRAPH_BEFORE != 0
     scene.first = scene.end = 0
     for number in range(scene.n_speeches):
         speech = &scene.speeches[number]
@@ -222,17 +221,18 @@ cdef inline int attribute(
         scene.end = scene.first
         while scene.end < scene.count and scene.traits[scene.end].head.anchor < speech.tokens.end:
             scene.end += 1
-        scene.gap = gap_before(states, speech, has_paragraphs) if number else NO_CONVERSATION
+        scene.gap = gap_before(text, speech, has_paragraphs) if number else NO_CONVERSATION
         for place in range(N_TURNS if scene.gap == NO_CONVERSATION else 0):
             scene.turns[place] = NONE
-        list_options(states, scene, speech)
+        list_options(text, scene, speech)
         for place in range(scene.n_options):
             weights.begin(&features)
-            describe_option(states, scene, speech, &scene.options[place], &features)
+            describe_option(text, scene, speech, &scene.options[place], &features)
             scene.options[place].score = weights.total(&features)
             if listed != NULL:
                 rows.append(&features)
-                listed.push_back(number)
+                listed.push_back(speech.tokens.start)
+                listed.push_back(speech.tokens.end)
                 listed.push_back(scene.options[place].candidate)
         choose(scene, speech)
         note_turn(scene, speech.speaker)

@@ -4,9 +4,10 @@ from libc.stdint cimport int32_t, uint32_t
 from ..base.doc cimport NONE, Doc, fold
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
 from ..base.vector cimport vector
-from ..mentions.candidates cimport FORM_HE, FORM_SHE, KIND_NAME, Traits
+from ..encoder.traits cimport TokenCandidates
+from ..mentions.candidates cimport FORM_HE, FORM_SHE, KIND_NAME, TO_FULL_NAME, TO_TWIN, Traits, tie
 from ..text.lexicon cimport CLASS_PERSON, CLASS_PLACE, GENDER_FEMALE, GENDER_MALE
-from .states cimport States
+from ..text.tagged cimport Tagged
 
 
 cdef enum:
@@ -35,7 +36,7 @@ cdef inline bint is_person_name(const Traits* mention) noexcept nogil:
     return mention.kind == KIND_NAME and mention.noun_class == CLASS_PERSON and mention.name_words.count > 0
 
 
-cdef inline int list_names(Names* found, States states, const vector[Traits]& traits) except -1 nogil:
+cdef inline int list_names(Names* found, Tagged text, const vector[Traits]& traits) except -1 nogil:
     cdef LastSeen keys
     cdef int32_t index, last
     reserve(&keys, traits.size())
@@ -48,7 +49,7 @@ cdef inline int list_names(Names* found, States states, const vector[Traits]& tr
             if last == NONE:
                 found.names.push_back(Name(index, 0, 0, 0, 0, 0, 0))
             found.names[found.of[index]].n_uses += 1
-            found.names[found.of[index]].n_quoted += states.quotations[traits[index].head.anchor] != 0
+            found.names[found.of[index]].n_quoted += text.quotations[traits[index].head.anchor] != 0
     return 0
 
 
@@ -90,16 +91,16 @@ cdef inline int32_t first_word(const Traits* mention) noexcept nogil:
 
 
 cdef inline int32_t bearer_of(
-    Names* found, States states, const vector[Traits]& traits, LastSeen* bearers, const Name* name
+    Names* found, Tagged text, const vector[Traits]& traits, LastSeen* bearers, const Name* name
 ) noexcept nogil:
     """For a nickname, a candidate with the full name. One that the narrator often uses is somebody's own."""
     cdef const Traits* short = &traits[name.first]
-    cdef uint32_t full_name = states.lexeme(first_word(short)).full_name
+    cdef uint32_t full_name = text.lexeme(first_word(short)).full_name
     cdef int32_t number = last_seen(bearers, full_name) if full_name else <int32_t>NONE
     if number == NONE:
         return NONE
     cdef const Traits* full = &traits[found.names[number].first]
-    if not resembles(states.doc, first_word(short), first_word(full)) or short.sentence == full.sentence:
+    if not resembles(text.doc, first_word(short), first_word(full)) or short.sentence == full.sentence:
         return NONE
     if short.sure_of_gender and full.sure_of_gender and short.gender != full.gender:
         return NONE
@@ -108,7 +109,7 @@ cdef inline int32_t bearer_of(
     return found.names[number].first if name.n_quoted >= CLEAR_LEAD * (name.n_uses - name.n_quoted) else <int32_t>NONE
 
 
-cdef inline int expand_nicknames(Names* found, States states, vector[Traits]& traits) except -1 nogil:
+cdef inline int expand_nicknames(Names* found, Tagged text, vector[Traits]& traits) except -1 nogil:
     """A nickname is then compared as its full name is."""
     cdef LastSeen bearers  # by first name, the commonest name that opens with it
     cdef vector[int32_t] fuller = vector[int32_t](found.names.size(), NONE)
@@ -122,7 +123,7 @@ cdef inline int expand_nicknames(Names* found, States states, vector[Traits]& tr
         if known == NONE or found.names[known].n_uses < found.names[number].n_uses:
             see(&bearers, mention.name_words.lemmas[0], number)
     for number in range(<int32_t>found.names.size()):
-        fuller[number] = bearer_of(found, states, traits, &bearers, &found.names[number])
+        fuller[number] = bearer_of(found, text, traits, &bearers, &found.names[number])
     for number in range(<int32_t>traits.size()):
         if found.of[number] != NONE and fuller[found.of[number]] != NONE:
             mention, full = &traits[number], &traits[fuller[found.of[number]]]
@@ -160,7 +161,7 @@ cdef inline int adopt_first_names(Names* found, vector[Traits]& traits) except -
     return 0
 
 
-cdef inline int complete_names(States states, vector[Traits]& traits, const int32_t* best_links) except -1 nogil:
+cdef inline int complete_names(Tagged text, vector[Traits]& traits, const int32_t* best_links) except -1 nogil:
     """A first name or surname with no link of its own goes to the one full name before it that has it."""
     cdef LastSeen bearers  # of each word, or SEVERAL
     cdef int32_t index, known
@@ -184,5 +185,33 @@ cdef inline int complete_names(States states, vector[Traits]& traits, const int3
                 mention.start == mention.head.start and traits[known].end <= mention.start
                 and mention.noun_class != CLASS_PLACE
             ):
-                mention.reporter = known
+                tie(mention, known, TO_FULL_NAME)
     return 0
+
+
+cdef inline int agree_on_people(TokenCandidates found) except -1 nogil:
+    """A name that is a person's in most places is a person's in all, so that the rules for people hold it together."""
+    cdef LastSeen names
+    cdef vector[int32_t] firsts, votes  # each name's first candidate, and there its lead as a person
+    cdef int32_t index, last
+    reserve(&names, found.count)
+    firsts.resize(found.count, NONE)
+    votes.resize(found.count, 0)
+    for index in range(found.count):
+        if found.traits[index].kind == KIND_NAME:
+            last = see(&names, found.traits[index].name_key, index)
+            firsts[index] = index if last == NONE else firsts[last]
+            votes[firsts[index]] += 1 if found.text.classes[found.traits[index].head.anchor] == CLASS_PERSON else -1
+    for index in range(found.count):
+        if firsts[index] != NONE and votes[firsts[index]] > 0 and found.traits[index].noun_class != CLASS_PERSON:
+            found.describe_as(index, CLASS_PERSON)
+    return 0
+
+
+cdef inline void join_twins(vector[Traits]& traits) noexcept nogil:
+    """Two words of a name may each head all of it. Only one is reported, so both must have the same links."""
+    cdef int32_t index
+    for index in range(1, <int32_t>traits.size()):
+        if traits[index].start == traits[index - 1].start and traits[index].end == traits[index - 1].end:
+            if traits[index].kind == KIND_NAME and traits[index].same_as == NONE:
+                tie(&traits[index], index - 1, TO_TWIN)

@@ -4,8 +4,9 @@ from libc.stdint cimport int32_t, uint8_t
 from ..base.doc cimport ALL_CAPS, CAPITALISED, NONE, Doc, Token, fold
 from ..base.symbols cimport TAG_NNP, TAG_WP, is_noun
 from ..base.vector cimport vector
+from ..mentions.candidates cimport KIND_NAME, TO_EXPANSION, Candidates, tie
 from ..text.lexicon cimport CLASS_ORGANISATION
-from .phrasing cimport is_among
+from ..text.phrasing cimport is_among
 
 
 cdef enum:
@@ -49,8 +50,6 @@ cdef inline int find_acronyms(Doc doc, uint8_t* tags, uint8_t* classes, vector[U
             if defined.size() < MOST_DEFINED:
                 defined.push_back(Use(token, head))
             continue
-        if tags[token] == TAG_WP:
-            tags[token], classes[token] = TAG_NNP, CLASS_ORGANISATION
         for known in defined:
             if doc.tokens[known.token].form == own.form:
                 tags[token], classes[token] = TAG_NNP, classes[known.head]
@@ -58,3 +57,33 @@ cdef inline int find_acronyms(Doc doc, uint8_t* tags, uint8_t* classes, vector[U
                     uses.push_back(Use(token, known.head))
                 break
     return 0
+
+
+cdef inline void retag_who(Doc doc, uint8_t* tags, uint8_t* classes) noexcept nogil:
+    """A lone question word in capitals is the name of a body."""
+    cdef int32_t token
+    cdef const Token* own
+    for token in range(doc.n_tokens):
+        own = &doc.tokens[token]
+        if tags[token] == TAG_WP and own.flags & ALL_CAPS and not ((own - 1).flags | own[1].flags) & ALL_CAPS:
+            tags[token], classes[token] = TAG_NNP, CLASS_ORGANISATION
+
+
+cdef inline int32_t candidate_at(Candidates found, int32_t token) noexcept nogil:
+    cdef int32_t middle, low = 0, high = found.count
+    while low < high:
+        middle = (low + high) // 2
+        if found.traits[middle].head.anchor < token:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < found.count and found.traits[low].head.anchor == token else <int32_t>NONE
+
+
+cdef inline void expand_acronyms(Candidates found, vector[Use]& uses) noexcept nogil:
+    cdef Use use
+    cdef int32_t short, full
+    for use in uses:
+        short, full = candidate_at(found, use.token), candidate_at(found, use.head)
+        if short != NONE and full != NONE and found.traits[short].kind == KIND_NAME:
+            tie(&found.traits[short], full, TO_EXPANSION)

@@ -2,23 +2,21 @@
 
 from collections import Counter
 from itertools import pairwise, takewhile
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from fastcoref._core.clusters.output import ENTITY_TYPES, FULL_CONFIDENCE, KINDS, MENTION_DTYPE
+from fastcoref._core.marks.aliases import RARE_NAME
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._document import Span
 from fastcoref._layout import Layout, Speaker
+from fastcoref._mentions.naming import Naming, names_in
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
 
-if TYPE_CHECKING:
-    from fastcoref._names.naming import Naming
-
 # What follows one of these describes a name and is no part of it.
 _AFTER_NAME = frozenset([",", "(", "[", ":", ";", "–", "—", "--", "who", "whom", "whose", "which", "that"])
-RARE_NAME = 10  # times rarer than the entity's commonest name
 
 _Value = TypeVar("_Value")
 
@@ -43,7 +41,8 @@ class Mention:
         self._row = row
 
     def _field(self, name: str) -> int:
-        return int(self._rows[name][self._row])
+        value: int = self._rows[name].item(self._row)
+        return value
 
     @property
     def start(self) -> int:
@@ -141,11 +140,9 @@ class Cluster:
         return dict(self._naming.aliases)
 
     @lazy_attribute
-    def _naming(self) -> "Naming":
-        from fastcoref._names.naming import Naming, places_of  # `spans()` starts sooner without it
-
-        first = self.mentions[0]
-        return Naming.of(first._layout, places_of(first._rows[first._row : first._row + len(self.mentions)]))
+    def _naming(self) -> Naming:
+        layout, rows, first = self.mentions[0]._layout, self.mentions[0]._rows, self.mentions[0]._row
+        return names_in(layout, rows).of_cluster(layout, rows, first, first + len(self.mentions))
 
     @property
     def entity_type(self) -> str | None:

@@ -8,10 +8,9 @@ from ..base.vector cimport vector
 from ..mentions.agreement cimport COMMON_FIRST_NAME
 from ..mentions.candidates cimport KIND_NAME, Traits, WordSet, n_shared, remember
 from ..text.lexicon cimport CLASS_PERSON, GENDER_FEMALE, GENDER_MALE, Lexeme
+from ..text.phrasing cimport is_among, is_greeting, is_word
+from ..text.tagged cimport Tagged, sex_of_name
 from ..text.words cimport WORD_TITLE, classify_word
-from .phrasing cimport is_among, is_greeting, is_word
-from .spellings cimport sex_of_name
-from .states cimport States
 
 
 cdef enum:
@@ -28,7 +27,7 @@ cdef cppclass Cast:
     LastSeen owners  # of each word
 
 
-cdef inline int read_cast(Cast* cast, States states, Doc names) except -1 nogil:
+cdef inline int read_cast(Cast* cast, Tagged text, Doc names) except -1 nogil:
     cdef int32_t index, owner
     cdef const Token* token
     cdef const Lexeme* lexeme
@@ -39,7 +38,7 @@ cdef inline int read_cast(Cast* cast, States states, Doc names) except -1 nogil:
     reserve(&cast.owners, names.n_tokens)
     for index in range(names.n_tokens):
         token = &names.tokens[index]
-        member, lexeme = &cast.members[token.sentence], &states.encoder.lexicon.lexemes[token.lexeme]
+        member, lexeme = &cast.members[token.sentence], &text.lexicon.lexemes[token.lexeme]
         if classify_word(token.norm).word == WORD_TITLE and token[1].sentence == token.sentence:
             member.courtesy, member.is_personal = classify_word(token.norm).courtesy, True
             member.gender = lexeme.noun_gender if lexeme.noun_gender in (GENDER_MALE, GENDER_FEMALE) else 0
@@ -77,17 +76,17 @@ cdef inline int32_t member_named(Cast* cast, const Traits* mention) noexcept nog
     return NONE
 
 
-cdef inline bint is_vocative(States states, const Traits* mention) noexcept nogil:
+cdef inline bint is_vocative(Tagged text, const Traits* mention) noexcept nogil:
     """A name that is set off from its sentence, and is neither in a list nor in apposition."""
     cdef int32_t before = mention.start - 1, after = mention.head.end
-    if mention.kind != KIND_NAME or mention.noun_class != CLASS_PERSON or is_word(states.doc, after):
+    if mention.kind != KIND_NAME or mention.noun_class != CLASS_PERSON or is_word(text.doc, after):
         return False
-    if states.tag(after) in (TAG_POS, TAG_OPEN_BRACKET, TAG_HYPHEN) or states.tag(after) == TAG_COMMA and (
-        is_proper_noun(states.tag(after + 1)) or is_among(states.doc, after + 1, "a an who whose ")
+    if text.tag(after) in (TAG_POS, TAG_OPEN_BRACKET, TAG_HYPHEN) or text.tag(after) == TAG_COMMA and (
+        is_proper_noun(text.tag(after + 1)) or is_among(text.doc, after + 1, "a an who whose ")
     ):
         return False
-    if states.opens_sentence(mention.start) or states.tag(before) == TAG_UH or is_greeting(states.doc, before):
+    if text.opens_sentence(mention.start) or text.tag(before) == TAG_UH or is_greeting(text.doc, before):
         return True
-    if states.tags[before] == TAG_COMMA:
-        return not (is_noun(states.tag(before - 1)) and states.classes[before - 1] == CLASS_PERSON)
-    return states.quotations[before] and (before == 0 or states.quotations[before - 1] != states.quotations[before])
+    if text.tags[before] == TAG_COMMA:
+        return not (is_noun(text.tag(before - 1)) and text.classes[before - 1] == CLASS_PERSON)
+    return text.quotations[before] and (before == 0 or text.quotations[before - 1] != text.quotations[before])

@@ -1,0 +1,74 @@
+"""How two names compare, and which of its names an entity goes by."""
+import re
+from functools import lru_cache
+
+from fastcoref._core.text.words import COMPANY_ENDINGS, COURTESIES, OFFICES
+
+RARE_NAME = 10  # times rarer than the entity's commonest name
+
+cdef frozenset TITLES = COURTESIES | OFFICES, UNSPOKEN = frozenset("of for and the on in at &".split())
+cdef object words_in = re.compile(r"[^\W_]+").findall
+
+
+def plain(str word):
+    return word.casefold().removesuffix(".")
+
+
+@lru_cache(maxsize=1 << 14)
+def core_of(str name):
+    """Its own words, in lower case: no title, and no "Inc."."""
+    cdef list words = words_in(name.casefold().replace(".", "") if name.isupper() else name.casefold())
+    cdef Py_ssize_t start = 0, end = len(words)
+    while end - start > 1 and words[start] in TITLES and words[start + 1] != "of":
+        start += 1
+    while end - start > 1 and words[end - 1] in COMPANY_ENDINGS:
+        end -= 1
+    return tuple(words[start:end])
+
+
+cpdef bint is_acronym(str name):
+    letters = name.replace(".", "")
+    return name.isupper() and 1 < len(letters) <= 8 and letters.isalpha()
+
+
+cpdef set acronyms_of(tuple core):
+    """With and without its small words."""
+    if len(core) < 2:
+        return set()
+    return {"".join([word[0] for word in core if word not in skipped]) for skipped in (UNSPOKEN, ())}
+
+
+cpdef bint shortens(str short, str full):
+    """Whether one name is the other, a part of it, its initials or its acronym."""
+    cdef tuple own = core_of(short), others = core_of(full)
+    if own and is_acronym(short) and own[0] in acronyms_of(others):
+        return True
+    rest = [word for word in own if word not in others]
+    return len(rest) < len(own) and len(rest) <= len(others) and {word[0] for word in others}.issuperset(rest)
+
+
+cdef dict tallied(list names):
+    """Commonest first. Names that differ only in case are one, in mixed case if any has it."""
+    cdef dict spellings = {}, own
+    for name in names:
+        own = spellings.setdefault(name.casefold(), {})
+        own[name] = own.get(name, 0) + 1
+    counts = []
+    for own in spellings.values():
+        ranks = {name: (not name.isupper() and not name.islower(), count) for name, count in own.items()}
+        counts.append((-sum(own.values()), len(counts), max(ranks, key=ranks.get)))
+    return {name: -count for count, _, name in sorted(counts)}
+
+
+def usual_name(list names):
+    """The commonest, or a fuller form of it that is not rare or that introduced it. And how often each is used."""
+    if not names or names.count(names[0]) == len(names):  # as for most entities
+        return names[0] if names else None, dict.fromkeys(names, len(names))
+    aliases = tallied(names)
+    commonest = next(iter(aliases))
+    lengths = {
+        name: len([word for word in core_of(name) if len(word) > 1])
+        for name, count in aliases.items()
+        if shortens(commonest, name) and (count * RARE_NAME >= aliases[commonest] or name == names[0])
+    }
+    return max(lengths, key=lengths.get, default=commonest), aliases

@@ -1,0 +1,173 @@
+"""The stage between the scorer and the decoder: the order of the rules, and their switches."""
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from ..base.doc cimport NONE
+from ..base.vector cimport vector
+from ..encoder.spans cimport TokenHeads
+from ..encoder.traits cimport TokenCandidates
+from ..linear.features cimport FeatureRows, Weights, int32_array
+from ..mentions.candidates cimport Candidates, Links, checked_links
+from ..text.tagged cimport Tagged
+from .acronyms cimport Use, expand_acronyms, find_acronyms, retag_who
+from .agreement cimport enforce, match_genders, match_numbers
+from .binding cimport bind_objects, bind_owners, unlink_empty_it
+from .names cimport (
+    adopt_first_names, agree_on_people, complete_names, expand_nicknames, join_twins, list_names, vote_on_sexes,
+)
+from .participants cimport takes_part
+from .parties cimport read_cast
+from .talk cimport Talk, find_speakers, follow_links
+from .voices cimport name_narrator, name_speakers, read_addressees, read_introductions, read_voices
+
+from fastcoref._util.arrays import damaged
+
+
+cdef struct Switches:
+    bint acronyms, who, participants, people, nicknames, first_names, sexes, binding, owners, speakers, narrator
+    bint short_names, voices, addressees, introductions, twins, empty_it, numbers, genders
+
+
+cdef Switches none_on
+RULES = tuple(<dict>none_on)
+
+
+@cython.final
+cdef class Rules:
+    """Read-only once built. `speakers` has the ranker's weights, and `switches` a flag for each of RULES."""
+
+    cdef Switches on
+    cdef Weights speakers
+
+    def __cinit__(self, speakers, switches):
+        if not isinstance(switches, dict) or set(switches) != set(RULES) or {*map(type, switches.values())} != {bool}:
+            raise damaged("it does not have just one switch for each rule")
+        self.on, self.speakers = switches, Weights({"speakers": speakers}, "speakers", 1)
+
+    def nominate(self, group):
+        """Runs the network on each `TokenHeads`, and adds the candidates that the rules need. Gives their rulings."""
+        cdef list rulings = [Ruling(self, heads) for heads in group]
+        cdef vector[void*] documents  # owned by the list
+        cdef size_t number
+        for own in rulings:
+            documents.push_back(<void*>own)
+        with nogil:
+            for number in range(documents.size()):
+                nominate(<Ruling>documents[number], self.on)
+        return rulings
+
+
+@cython.final
+cdef class Ruling:
+    """The rules at work on one document. Without an encoder's heads, they only find who speaks."""
+
+    cdef Rules rules
+    cdef TokenHeads heads
+    cdef vector[Use] acronyms
+
+    def __cinit__(self, Rules rules not None, TokenHeads heads=None):
+        self.rules, self.heads = rules, heads
+
+    def apply(self, scored):
+        """The links' new scores. What the rules settle is left in the candidates."""
+        cdef Candidates found = scored.candidates
+        cdef Links links = checked_links(scored)
+        cdef Talk talk
+        link_scores = scored.link_scores.copy()
+        cdef int32_t[::1] view = link_scores
+        cdef int32_t* scores = &view[0] if len(view) else NULL
+        cdef TokenCandidates tokens = None if self.heads is None else <TokenCandidates?>found
+        if found.text is None:
+            raise ValueError("The rules need a scorer's own candidates.")
+        with nogil:
+            follow_links(&talk, found.traits, links)
+            if tokens is None:
+                list_names(&talk.names, found.text, found.traits)
+            else:
+                compare_names(&talk, tokens, self.rules.on)
+            find_speakers(&talk, found, self.rules.speakers, None, NULL)
+            if tokens is not None:
+                settle(self, &talk, found, links, scores, self.rules.on)
+        return link_scores
+
+    def speaker_rows(self, scored, FeatureRows rows not None):
+        """For training: append a row for each possible speaker. Return each row's speech's span and candidate."""
+        cdef TokenCandidates found = scored.candidates
+        cdef vector[int32_t] options
+        cdef Talk talk
+        follow_links(&talk, found.traits, checked_links(scored))
+        compare_names(&talk, found, self.rules.on)
+        find_speakers(&talk, found, self.rules.speakers, rows, &options)
+        return int32_array(options).reshape(-1, 3)
+
+
+cdef int nominate(Ruling ruling, Switches on) except -1 nogil:
+    cdef vector[uint8_t] wanted
+    cdef Use use
+    ruling.heads.find()
+    wanted.resize(ruling.heads.states.doc.n_tokens)
+    retag(ruling, ruling.heads.states.text, on, wanted)
+    for use in ruling.acronyms:
+        wanted[use.token] = wanted[use.head] = True
+    return ruling.heads.add_tokens(wanted)
+
+
+cdef int retag(Ruling ruling, Tagged text, Switches on, vector[uint8_t]& wanted) except -1 nogil:
+    cdef int32_t token
+    if on.who:
+        retag_who(text.doc, text.tags.data(), text.classes.data())
+    if on.acronyms:
+        find_acronyms(text.doc, text.tags.data(), text.classes.data(), ruling.acronyms)
+    if on.participants:
+        for token in range(text.doc.n_tokens):
+            wanted[token] = takes_part(text, token)
+    return 0
+
+
+cdef int compare_names(Talk* talk, TokenCandidates found, Switches on) except -1 nogil:
+    """These come first, since the choice of speakers rests on who is who."""
+    if on.people:
+        agree_on_people(found)
+    list_names(&talk.names, found.text, found.traits)
+    if talk.names.names.size() > 1:
+        if on.nicknames:
+            expand_nicknames(&talk.names, found.text, found.traits)
+        if on.first_names:
+            adopt_first_names(&talk.names, found.traits)
+        list_names(&talk.names, found.text, found.traits)
+    if on.sexes:
+        vote_on_sexes(&talk.names, found.traits, talk.best_links.data())
+    return 0
+
+
+cdef int settle(Ruling ruling, Talk* talk, Candidates found, Links links, int32_t* scores, Switches on) except -1 nogil:
+    cdef vector[int32_t] subjects = vector[int32_t](found.count, NONE)
+    if found.doc.cast is not None:
+        read_cast(&talk.cast, found.text, found.doc.cast)
+    if on.binding:
+        bind_objects(found.text, found.traits, subjects)
+    if on.owners:
+        bind_owners(found.text, found.traits, talk.best_links.data(), subjects)
+    if on.speakers and found.doc.cast is not None:
+        name_speakers(talk, found)
+    if on.narrator and talk.is_story:
+        name_narrator(talk, found)
+    if on.short_names:
+        complete_names(found.text, found.traits, talk.best_links.data())
+    expand_acronyms(found, ruling.acronyms)
+    if on.voices:
+        read_voices(talk, found.text, found)
+    if on.addressees:
+        read_addressees(talk, found)
+    if on.introductions:
+        read_introductions(talk, found)
+    if on.twins:
+        join_twins(found.traits)
+    enforce(found.traits, subjects.data(), links, scores)
+    if on.empty_it:
+        unlink_empty_it(found.text, found.traits, links, scores)
+    if on.numbers:
+        match_numbers(found.traits, links, scores)
+    if on.genders:
+        match_genders(found.traits, links, scores)
+    return 0

@@ -1,0 +1,1 @@
+"""What grammar or the text leaves in no doubt, between the scorer and the decoder."""

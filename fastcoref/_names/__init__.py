@@ -1,1 +1,0 @@
-"""The bare names in a text, and what a cluster is called."""
