@@ -142,12 +142,12 @@ class Layout:
         """The kernels' rows, with the characters of the caller's text for those of the prose."""
         if self.prose is None:
             return rows
-        rows, quoted = rows.copy(), rows["speaker_end"] > 0
+        rows, quoted = rows.view(np.uint8).copy().view(rows.dtype), rows["speaker_end"] > 0
         for edge, read, own in zip(
             ("start", "end"), self.prose[1:], (self.token_starts, self.token_ends), strict=True
         ):
-            for name in (edge, f"head_{edge}"):
-                rows[name] = own[read.searchsorted(rows[name])]
+            for part in ("", "head_"):
+                rows[part + edge] = own.take(rows[f"{part}token_{edge}"] - (edge == "end"))
             rows[f"speaker_{edge}"][quoted] = own[read.searchsorted(rows[f"speaker_{edge}"][quoted])]
         return rows
 

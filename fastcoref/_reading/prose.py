@@ -21,13 +21,15 @@ class Prose(NamedTuple):
         firsts, lasts, strings = zip(*pieces, strict=True) if pieces else ((), (), ())
         start, end = np.array(firsts, np.int32), np.array(lasts, np.int32)
         lengths = np.fromiter(map(len, strings), np.int32, len(strings))
-        is_even = lengths == end - start
-        before = (lengths.cumsum(dtype=np.int32) - lengths) * is_even
-        steps = np.arange(lengths.sum(), dtype=np.int32) * is_even.repeat(lengths)
-        starts = (start - before).repeat(lengths) + steps
-        return cls(
-            "".join(strings), starts, starts + np.where(is_even, np.int32(1), end - start).repeat(lengths)
-        )
+        before = lengths.cumsum(dtype=np.int32) - lengths
+        starts = (start - before).repeat(lengths)
+        starts += np.arange(len(starts), dtype=np.int32)
+        ends = starts + np.int32(1)
+        uneven = np.flatnonzero(lengths != end - start)
+        owners = uneven.repeat(counts := lengths[uneven])  # of the few characters in such pieces
+        places = np.arange(len(owners)) + (before[uneven] - counts.cumsum() + counts).repeat(counts)
+        starts[places], ends[places] = start[owners], end[owners]
+        return cls("".join(strings), starts, ends)
 
     def edited(self, edits: Iterable[Piece]) -> "Prose":
         """The edits are in order. Only what they leave or put in is read."""

@@ -77,8 +77,8 @@ def test_each_word_that_another_parser_shows_is_in_one_passage(resolver, markup)
 
 @pytest.fixture
 def cut(resolver):
-    def passages(text, size=200):
-        result = resolver.resolve(text, markup="html" if text.startswith("<") else "markdown")
+    def passages(text, size=200, markup=None):
+        result = resolver.resolve(text, markup=markup or ("html" if text.startswith("<") else "markdown"))
         return [(own.headings, own.plain_text) for own in result.passages(size, min_confidence=0)]
 
     return passages
@@ -115,6 +115,7 @@ def test_headings(cut, text, expected):
         ("|a|b|\n|-|-|\n||2|", "a\tb\n\t2"),
         ("<p>Reed<sup>12</sup> ran 2 km<sup>2</sup>.", "Reed [12] ran 2 km²."),
         ("Reed[^1] ran.\n\n[^1]: Far.", "Reed [1] ran.\n\n[1]\n\nFar."),
+        ("> [!WARNING]\n> Hot.", "Warning\n\nHot."),
         ("<textarea><b>a</b></textarea>", "<b>a</b>"),
     ],
 )
@@ -168,3 +169,8 @@ def test_a_passage_that_was_pickled_without_plain_text_has_it(resolver):
     text = "Ann Berg is a painter.\n\n## Career\n\n*She* studied."
     passage = resolver.resolve(text, markup="markdown").passages(min_confidence=0)[-1]
     assert pickle.loads(pickle.dumps(Passage(*passage[:8]))).plain_text == "Career\n\nAnn Berg studied."
+
+
+def test_the_plain_text_of_subtitles_has_speakers_and_no_times(cut):
+    text = "WEBVTT\n\n00:00.000 --> 00:01.000\n<v Ann>Rain\n<i>fell</i>.</v>\n\n00:01.000 --> 00:02.000\nYes."
+    assert cut(text, markup="subtitles") == [([], "Ann: Rain fell.\nYes.")]

@@ -14,7 +14,7 @@ def _each(tags: str, value: _Value) -> dict[str, _Value]:
     return dict.fromkeys(tags.split(), value)
 
 
-NOTE_TAG = "note-mark"  # ours, for the footnotes of Markdown
+NOTE_TAG = "note-mark"  # ours, for the marks of Markdown's footnotes and alerts
 UNSEEN = {"head", "script", "style", "template", "title", "noscript", "iframe", "noembed", "noframes"}
 UNSEEN |= {"datalist", "rp", "desc", "metadata", "annotation", "annotation-xml"}
 KINDS = _each("code kbd samp tt var", Kind.CODE) | _each(f"{NOTE_TAG} math svg select rt", Kind.ASIDE)

@@ -14,7 +14,6 @@ from fastcoref._reading.markup.runs import Gap, Kind, Run
 from fastcoref._reading.markup.source import DEEPEST_NESTING, NUMBER_MARK, Source, decoded, too_deep
 from fastcoref.errors import InputError
 
-_AS_SPACES = str.maketrans("\r\n\t\f", "    ")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _STYLING = re.compile(r"<(?:a|b|big|em|font|i|nobr|s|small|span|strike|strong|u)(?=[\s/>])", re.I)
 _NOTABLE = {*UNSEEN, *KINDS, *GAPS, "sup", "span"}
@@ -122,14 +121,14 @@ class Walk:
         unnumbered, *numbered = data.split(NUMBER_MARK)
         if unnumbered:
             self._unnumbered(unnumbered, within.kind)
-        kind = within.kind
+        kind, is_flowing = within.kind, within.kind != Kind.PREFORMATTED
         for place in range(0, len(numbered), 2):
             start, end, string, is_html = self._source.stretches[int(numbered[place])]
             if within.is_power:
                 string = string if "&" in string else string.translate(_RAISED)
             n_read = end - start if is_html else 0
-            if is_html and kind != Kind.PREFORMATTED and not string.isprintable():
-                string = string.translate(_AS_SPACES)
+            if is_html and is_flowing:
+                string = string.replace("\n", " ").replace("\r", " ").replace("\t", " ").replace("\f", " ")
             if is_html and "&" in string:
                 pieces = decoded(start, string)
                 n_read = sum(len(piece[2]) for piece in pieces)

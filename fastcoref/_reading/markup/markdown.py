@@ -138,6 +138,8 @@ class Rendering:
         if name == "Image":
             self.source.add_tag(" ", start, start)
             self._hidden_to = max(self._hidden_to, end)
+        elif name == "BlockQuote" and details:  # an alert, such as "[!NOTE]"
+            self._wrapped(NOTE_TAG, start, start, details)
         elif name == "FootnoteDefinition":
             self._wrapped(NOTE_TAG, start, start, f"[{details}]")
 

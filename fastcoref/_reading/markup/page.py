@@ -47,7 +47,7 @@ _GAPS = {  # how each is written, and what kind of cut it is
 _SINGLY_SPACED = re.compile(r"\S+(?: \S+)*")
 _LINE_OF_CODE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _LINE_END = re.compile(r"\r\n?")
-_VOICE_MARKS = re.compile(f"[ \n]*[{VOICE}{NO_VOICE}] *")
+_VOICE_MARKS = re.compile(f" ?\n{{0,3}}[{VOICE}{NO_VOICE}] *")
 _LEFT_OF_LINK = re.compile(r"(?: ?(?:¶|\[ ?edit ?\]))\Z")
 
 

@@ -17,7 +17,8 @@ DEEPEST_NESTING = 500  # a little further on, the parser takes an element's text
 NUMBER_MARK = "¤"  # stands on both sides of a number
 
 # Text can only begin after a ">". A number that falls into a comment or an attribute does no harm.
-_MAY_BE_TEXT = re.compile(r"(?<![^>])(?!<[A-Za-z/!?])[^<>]*(?:<(?![A-Za-z/!?])[^<>]*)*>?")
+_MAY_BE_TEXT = re.compile(r">(?![ \t\n\r\f]*(?:<[A-Za-z/!?]|\Z))[^>]*")
+_MARKUP = re.compile(r"<[A-Za-z/!?]")
 _REFERENCE = re.compile(r"&#?\w{1,32};?", re.ASCII)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -62,13 +63,14 @@ class Source:
     def add_html(self, start: int, written: str) -> None:
         parts, places, stretches, done = self.parts, self._places, self.stretches, 0
         copy = written.replace(NUMBER_MARK, "?")
-        for found in _MAY_BE_TEXT.finditer(written):
+        for found in _MAY_BE_TEXT.finditer(">" + written):
             first, last = found.span()
-            if found[0].strip(" \t\n\r\f"):
-                parts += copy[done:first], f"{NUMBER_MARK}{len(stretches)}{NUMBER_MARK}"
-                places += (start + done, start + first), (start + first, start + first)
-                stretches.append((start + first, start + last, found[0], True))
-                done = first
+            markup = _MARKUP.search(written, first, last)
+            string = written[first : markup.start() if markup else last]
+            parts += copy[done:first], f"{NUMBER_MARK}{len(stretches)}{NUMBER_MARK}"
+            places += (start + done, place := start + first), (place, place)
+            stretches.append((place, place + len(string), string, True))
+            done = first
         self.add_tag(copy[done:], start + done, start + len(copy))
 
     def written(self) -> str:
