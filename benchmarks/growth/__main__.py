@@ -23,7 +23,7 @@ SHORT_LIMIT = 25  # above what a busy machine does to a linear call, and well be
 ATTEMPTS = 4  # a row over the limit is timed again, since other work on the machine adds to CPU time too
 
 # Calls that may grow faster, and why. Their answers must still be right.
-EXPECTED = {"resolve: solver=cbc": "CBC searches the whole program, where the default solver splits it"}
+EXPECTED = {"resolve: solver=cbc": "a general solver gives no promise of linear time"}
 
 
 def unlisted():
