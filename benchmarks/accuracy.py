@@ -83,12 +83,16 @@ def as_raw_text(document: Document) -> Document:
     return Document(text, id=document.id, clusters=clusters)
 
 
+def gap_scores(resolver: Resolver, data: Path) -> dict:
+    scorer = GapScorer()
+    for key, response in answer(resolver, data / "gap" / "gap-validation.tsv"):
+        scorer.add(key, response)
+    return scorer.report()
+
+
 def report_gap(resolvers: Mapping[str, Resolver], data: Path) -> None:
     def row(name: str) -> list[object]:
-        scorer = GapScorer()
-        for key, response in answer(resolvers[name], data / "gap" / "gap-validation.tsv"):
-            scorer.add(key, response)
-        scores = scorer.report()
+        scores = gap_scores(resolvers[name], data)
         ratio = "none" if scores["bias"] is None else f"{scores['bias']:.3f}"
         return [name, *(scores[group]["f1"] for group in GROUPS), ratio]
 

@@ -9,7 +9,6 @@ from rewriting import head_token
 from tables import print_table
 
 import fastcoref
-from fastcoref._answers.rewriting.proposals import Proposer
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
 from rebuild_models import gum_files
@@ -51,7 +50,7 @@ def judge(resolver: fastcoref.Resolver, document: fastcoref.Document, counts: Co
         counts.update(splits=1, right_splits=bool(right))
         recalled |= right
     counts["recalled"] += len(recalled)
-    for own in Proposer(result._layout, result._rows, result.clusters).short_names():
+    for own in filter(lambda made: made.mention.kind == "name", result.replacements(spare=True)):
         short, full = entities_of(own.mention), entities_of(own.source)
         counts.update(short=bool(short and full), right_short=bool(short & full))
 
@@ -70,7 +69,7 @@ def main() -> None:
         "Of those, with the right type": ("right_type", "typed"),
         "Split antecedents, precision": ("right_splits", "splits"),
         "Split antecedents, recall": ("recalled", "gold splits"),
-        "Short names that are their cluster's": ("right_short", "short"),
+        "Short names that are lengthened rightly": ("right_short", "short"),
     }
 
     def share(counts: Counter[str], *sides: str) -> str:

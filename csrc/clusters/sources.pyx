@@ -55,7 +55,8 @@ cdef struct Features:
     double chain_doubt, chain_rival, ruled_links, head_score, source_head_score, cluster_size, other_nouns, only_noun
     double text_length, they, quoted, other_quoting, short_name, short_name_cost, same_class, organisation, subject
 
-N_FEATURES = sizeof(Features) // sizeof(double)
+cdef Features blank
+FEATURES = tuple(<dict>blank)
 
 cdef cppclass Survey:
     const Row* rows
@@ -285,4 +286,4 @@ def list_options(rows, notes, bytes bearings not None, bint nominals):
     survey.notes, survey.tokens = <const RowNote*><const char*>row_bytes, <const TokenNote*><const char*>token_bytes
     survey_rows(&survey, nominals)
     features = np.frombuffer((<char*>survey.features.data())[:survey.features.size() * sizeof(Features)])
-    return int32_array(survey.options).reshape(-1, 3), features.reshape(-1, N_FEATURES)
+    return int32_array(survey.options).reshape(-1, 3), features.reshape(-1, len(FEATURES))

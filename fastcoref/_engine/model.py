@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastcoref._core.clusters.confidence import Calibrator
-from fastcoref._core.clusters.sources import N_FEATURES
+from fastcoref._core.clusters.sources import FEATURES
 from fastcoref._core.marks.gazetteer import Gazetteer
 from fastcoref._core.rules.rules import RULES, Rules
 from fastcoref._engine.decoding import DECODERS, Joining
@@ -87,7 +87,7 @@ class _Stored:
         return Calibrator(self.arrays, f"{method}.confidence")
 
     def model(self, scorer: Scorer, decoder: Decoder, gold: Decoder, calibrator: Calibrator | None) -> Model:
-        weights = require(self.arrays, "replacements", np.float64, (N_FEATURES,))
+        weights = require(self.arrays, "replacements", np.float64, (len(FEATURES),))
         if not (np.abs(weights) < LARGEST_SETTING).all():
             raise damaged("a weight of the replacements is out of range")
         return Model(

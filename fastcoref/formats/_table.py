@@ -181,6 +181,7 @@ def values_of(row: TableRow, text_key: str) -> Record:
 def _holds_json(key: str) -> bool:
     return key.endswith(("clusters", "mentions", "quotations")) or key.removeprefix(SPARE_PREFIX) in (
         "sentences",
+        "read_as",
         *HINT_KEYS,
     )
 

@@ -112,3 +112,22 @@ def test_people_in_the_plural_are_persons_and_a_percentage_is_a_quantity():
     result = fastcoref.load("gum").resolve("The crowd cheered. Americans say that they like 40 percent.")
     types = {cluster.main.text: cluster.entity_type for cluster in result.clusters}
     assert types == {"The crowd": "person", "Americans": "person", "40 percent": "quantity"}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Bosnia and Herzegovina is small. It borders Croatia.", {"Bosnia and Herzegovina", "Croatia"}),
+        ("He flew to Trinidad and Tobago.", {"Trinidad and Tobago"}),
+        ("He flew to France and Germany.", {"France", "Germany"}),
+        ("The Securities and Exchange Commission sued the bank.", {"Securities and Exchange Commission"}),
+        ("They wrote to the Fish and Wildlife Service.", {"Fish and Wildlife Service"}),
+        ("They wrote to the Senate and White House.", {"Senate", "White House"}),
+        ("McDonald's said that it will pay. McDonald's profits rose.", {"McDonald's"}),
+        ("Microsoft's profits rose, and Microsoft hired.", {"Microsoft"}),
+        ("I bought the Sony WH-1000XM5. It is good.", {"Sony WH-1000XM5"}),
+    ],
+)
+@pytest.mark.parametrize("model", ["ontogum", "gum"])
+def test_a_name_is_whole(model, text, names):
+    assert {row["name"] for row in fastcoref.entities([fastcoref.load(model).resolve(text)])} == names

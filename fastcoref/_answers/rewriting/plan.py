@@ -22,7 +22,8 @@ from fastcoref.errors import UsageError
 from .proposals import Proposal, Proposer
 from .sources import survey, weighed
 
-PERSONS_MIN_CONFIDENCE = 0.5
+# The defaults beside the model's own. A short name already says much, so lengthening one needs more.
+PERSONS_MIN_CONFIDENCE, SHORT_NAME_MIN_CONFIDENCE = 0.5, 0.85
 
 _BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\f\u2029]")
 
@@ -74,15 +75,17 @@ def _proposals(result: Resolved, proposer: Proposer, choices: Choices) -> Iterat
     if choices.persons:
         least_of_persons = PERSONS_MIN_CONFIDENCE if least is None else least
         yield from (own for own in proposer.persons() if own.confidence >= least_of_persons)
-    least = usual_least if least is None else least
+    least, of_names = (
+        (usual_least, max(usual_least, SHORT_NAME_MIN_CONFIDENCE)) if least is None else (least, least)
+    )
     yield from (plurals := [own for own in proposer.plurals(splits) if own.confidence >= least])
     found = survey(
         layout, rows, clusters, nominals=choices.nominals or choices.spare, short_names=choices.spare
     )
     taken = {own.row for own in plurals}
-    yield from proposer.references(
-        [own for own in weighed(*found, weights) if own.mention not in taken], least
-    )
+    options = [own for own in weighed(*found, weights) if own.mention not in taken]
+    yield from proposer.references(options, least)
+    yield from proposer.short_names(options, of_names)
 
 
 class Plan:

@@ -60,7 +60,7 @@ class Proposer:
             yield Proposal(mention, source, self._guard.escaped(text, start), confidence, row)
 
     def references(self, options: list[Option], least: float) -> Iterator[Proposal]:
-        """For pronouns, descriptions and short names."""
+        """For pronouns and descriptions."""
         rows, choices = self.rows, dict[int, Choice]()
         for option in options:
             rival = choices.get(option.mention)
@@ -68,11 +68,8 @@ class Proposer:
                 rival.confidence + NAME_PREFERENCE if rival else least - NAME_PREFERENCE - 1e-9
             ):
                 continue
-            if rows[option.mention].kind != NAME:
-                if phrase := self._phrase(option):
-                    choices[option.mention] = Choice(*option[:2], phrase, option.confidence)
-            elif option.confidence >= least:
-                yield from self._lengthened(option)
+            if rows[option.mention].kind != NAME and (phrase := self._phrase(option)):
+                choices[option.mention] = Choice(*option[:2], phrase, option.confidence)
         sure = [own for own in choices.values() if own.confidence >= least]
         wording = Wording(rows, self._words, sure)
         for choice in sure:
@@ -118,6 +115,11 @@ class Proposer:
             for word in core_of(text):
                 holders.setdefault(word, set()).add(text)
         return holders
+
+    def short_names(self, options: list[Option], least: float) -> Iterator[Proposal]:
+        for option in options:
+            if option.confidence >= least and self.rows[option.mention].kind == NAME:
+                yield from self._lengthened(option)
 
     def _lengthened(self, option: Option) -> Iterator[Proposal]:
         """ "Ann Berg" for "Berg", where no other name of the text could be meant."""

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._core.clusters.sources import Bearing, list_options
+from fastcoref._core.clusters.sources import FEATURES, Bearing, list_options
 from fastcoref._core.marks.aliases import core_of, shortens
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster
 from fastcoref._util.arrays import Array
 
-COST = 1  # the feature that is 0 where the caller gave every link
+# Two of the features: minus the logarithm of the links' confidences, and whether a short name is lengthened.
+COST, SHORT_NAME = map(FEATURES.index, ("cost", "short_name"))
 
 
 class Option(NamedTuple):
@@ -59,6 +60,11 @@ def survey(
 
 def weighed(options: Array, features: Array, weights: Array) -> list[Option]:
     """A mention's name comes before its description."""
-    confidences = (0.5 + 0.5 * np.tanh((features * weights).sum(axis=1) / 2)).round(4)
-    confidences[features[:, COST] == 0] = 1
-    return list(map(Option, *options.T.tolist(), confidences.tolist()))
+    confidences, of_links = (
+        0.5 + 0.5 * np.tanh((features * weights).sum(axis=1) / 2),
+        np.exp(-features[:, COST]),
+    )
+    # A teacher takes nearly any "Jordan" for the last Michael Jordan, so it is no surer than its links.
+    np.minimum(confidences, of_links, out=confidences, where=features[:, SHORT_NAME] > 0)
+    confidences[of_links == 1] = 1  # the caller gave them all
+    return list(map(Option, *options.T.tolist(), confidences.round(4).tolist()))

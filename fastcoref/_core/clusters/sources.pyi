@@ -3,7 +3,7 @@ from typing import Protocol
 
 from fastcoref._util.arrays import Array
 
-N_FEATURES: int
+FEATURES: tuple[str, ...]
 
 class Bearing(IntEnum):
     NOT_ITS_NAME = 0

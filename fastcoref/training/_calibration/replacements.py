@@ -7,13 +7,14 @@ from scipy.special import expit
 
 from fastcoref._answers.rewriting.sources import survey
 from fastcoref._core.clusters.notes import take_notes
-from fastcoref._core.clusters.sources import N_FEATURES
+from fastcoref._core.clusters.sources import FEATURES
 from fastcoref._engine.stages import Outcome
 from fastcoref._layout import Layout, Notes
 from fastcoref._mentions import clusters_in
 from fastcoref._util.arrays import Array
 from fastcoref.training._calibration.confidence import Output
 
+N_FEATURES = len(FEATURES)
 RIDGE = 2.0
 NEWTON_STEPS = 12
 
