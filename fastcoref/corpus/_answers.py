@@ -23,7 +23,8 @@ def records_for(job: Job, result: "Resolution") -> Iterable[Document]:
     # A document with nothing to read gets one empty record, so that it does not go missing.
     passages = result.passages(job.passages, job.overlap, **job.rewriting) or [result.passage(0, 0)]
     whole, source = result.document, result.document.source
-    if whole.id in (None, "") and source is not None:
+    # Parquet's own column of ids may be of numbers, so a null there stays.
+    if whole.id in (None, "") and source and not (source.format == "parquet" and "id" in whole.fields):
         whole = replace(whole, id=_place_of(source))
     return (_part(job, whole, number, passage) for number, passage in enumerate(passages))
 

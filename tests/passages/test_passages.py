@@ -206,3 +206,10 @@ def test_spans_in_a_table_index_the_cell(run, save):
     row = list(csv.DictReader(io.StringIO(table)))[-1]
     [[span]] = json.loads(row["clusters"])
     assert json.loads(row["unresolved"]) == [span] and row["text"][slice(*span)] == "She"
+
+
+def test_a_null_among_numbered_ids_does_not_fail_its_passages(run):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    parquet.write_table(arrow.table({"id": [1, None], "text": ["Rain fell.", "Go."]}), "in.parquet")
+    assert run("resolve", "in.parquet", "--passages", "2", "-o", "out.parquet").status == 0
+    assert parquet.read_table("out.parquet")["id"].to_pylist() == [1, None]
