@@ -14,10 +14,11 @@ from fastcoref._document import Document
 from fastcoref._layout import NO_SPEAKER, Layout, Markup, Tokens
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._reading.markup import prose_in
+from fastcoref._reading.openings import Label
 from fastcoref._reading.plain_layout import cleaned
 from fastcoref._reading.spans import checked_span
 from fastcoref._reading.spelling import plain_text, plain_words
-from fastcoref._reading.transcripts import NO_VOICE, Label, find_labels, speakers_of
+from fastcoref._reading.transcripts import NO_VOICE, find_labels, speakers_of
 from fastcoref._util.arguments import checked_sentences, checked_text, is_series
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
@@ -50,7 +51,7 @@ def _read_text(front_end: FrontEnd, text: str, hints: Mapping[str, object]) -> t
         prose, markup = prose.without(ignored), markup or Markup()
         markup = markup._replace(code=tuple(sorted([*markup.code, *ignored[:, 0].tolist()])))
     prose = cleaned(prose, front_end.lexicon, has_blocks=has_blocks)
-    if labels := find_labels(prose.text):
+    if labels := find_labels(prose.text, front_end.lexicon):
         names = prose.places(*np.array([(own.name_start, own.name_end) for own in labels], np.int32).T)
         prose = prose.edited(edit for label in labels for edit in label.edits(prose.text))
     doc = front_end.read_text(prose.text)

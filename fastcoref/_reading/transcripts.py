@@ -1,141 +1,152 @@
-"""Finds the turns of a transcript in raw text, as people, meeting tools and chat logs write them."""
+"""Finds the turns of a transcript: a text whose lines keep opening in one shape, around a few names."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
 
-from fastcoref._core.text.signs import may_have_labels
-from fastcoref._reading.prose import Piece
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.text.lexicon import Lexicon
+from fastcoref._core.text.signs import WordKind, kinds_of_words, lines_to_try
+from fastcoref._reading.openings import LONGEST_OPENING, Closing, Label, openings
 
-LONGEST_LABEL = 48  # characters, with what may stand before it
+MOST_WORDS = 5  # of a name with no time beside it
 LONGEST_MEAN_TURN = 1500  # rarer labels are headings, such as "Note:"
 VOICE = "\x1f"  # before a label that markup vouches for; the kernels take it for white space
 NO_VOICE = "\x1e"  # where markup says that a turn ends, though no other begins
 
-_NAME = r"(?P<name>[^\W\d_][\w.'’-]{0,30}(?:,? [^\W_][\w.'’-]{0,30}){0,3})"
-_CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]{1,3})?(?:[ \u202f]?[AaPp]\.?[Mm]\.?)?"
-_MOMENT = rf"(?:(?:[0-9]{{1,4}}[./-][0-9]{{1,2}}[./-][0-9]{{1,4}},?[ T]|(?:Today|Yesterday) at )?{_CLOCK})"
-_STAMP = rf"(?:[\[(]?{_MOMENT}(?: ?[-–] ?{_CLOCK})?[\])]?)"
-_BOLD = r"(?:\*\*?|__)?"
-_GAP = r"[ \t]{0,8}"
-_EARLY = rf"(?P<early>{_STAMP}|[\[(]?\d[\d:.]{{0,12}}[\])]?)"
-_BEFORE = rf"{_GAP}(?:[-–—>]{{1,3}} ?)?{_BOLD}(?:{_EARLY}{_BOLD}\s{{1,4}}(?:- )?)?"
-_AFTER = rf"{_BOLD}(?: \([^\W\d][^()\r\n]{{0,40}}\))?(?:{_GAP}(?:[-–—|] )?(?P<late>{_STAMP}))?{_BOLD}"
-_END_OF_LINE = rf"{_GAP}(?=[\r\n])"
-_LAYOUTS = (  # slow to compile, and most runs of one sentence need none
-    rf"{_BEFORE}{_BOLD}{_NAME}{_AFTER} ?(?P<colon>:){_BOLD}(?:{_GAP}{_STAMP})?(?=\s)",
-    rf"{_BEFORE}<[@+%~& ]?(?P<name>[^\W\d][\w.|'’ -]{{0,40}})(?P<bracket>>)(?= )",
-    rf"{_BEFORE}{_BOLD}{_NAME}{_AFTER}{_END_OF_LINE}",
-)
-_VOICED = re.compile(rf"{VOICE}(?P<name>[^\r\n]{{1,200}}?):(?= )")
-_WITHIN_LINE = re.compile(r"[.?!…\"”] +(?P<name>[A-Z][A-Z'’-]+(?: [A-Z0-9][A-Z0-9'’-]*){0,2}):\Z")
-_COLON = re.compile(r":(?<=[A-Z0-9]:)(?=\s)")
-_SPEAKS = re.compile(r"\b(?:[Ii]|[Mm][ey]|[Ww]e|[Yy]our?)\b")
-_PARTICLES = frozenset(["al", "bin", "da", "de", "del", "der", "di", "la", "van", "von"])
+_VOICED = re.compile(rf"{VOICE}(?P<name>[^\r\n{VOICE}]{{1,200}}?):(?= )")
+_OF_SELF = re.compile(r"\b(?:[Ii](?!\.)|[Mm][ey]|[Ww]e|[Oo]ur|MY|WE)\b")
+_OF_OTHER = re.compile(r"\b(?:[Yy]our?|YOUR?)\b|\?(?!\w)")
+_STOP = re.compile(r"[.!?…](?!\w)")
+_WORD = re.compile(r"[^\W\d_]+")
+_PARTICLES = frozenset(["al", "bin", "da", "de", "del", "der", "di", "la", "van", "von", "and", "of", "the"])
 _TAGS = frozenset(["a", "b", "br", "div", "em", "i", "li", "p", "span", "strong", "td", "u"])
+# Those who speak, though the dictionary has a thing first.
+_VOICES = "question answer spk operator moderator chair system bot ai model support chorus all both me you"
+_ROLES = frozenset(["q", "a", "speaker", "unknown", *_VOICES.split()])
 
 
-class Label(NamedTuple):
-    """`start` and `end` take in its time code and its marks."""
-
-    start: int
-    name_start: int
-    name_end: int
-    end: int
-    name: str
-    is_marked: bool = False  # by a time code or angle brackets, which no heading has
-    is_alone: bool = False  # on its line, with no colon
-
-    def edits(self, text: str) -> list[Piece]:
-        """Those that make it "Name:"."""
-        before = [(self.start, self.name_start, "")] if text[self.start : self.name_start].strip() else []
-        if self.name_end == self.end:  # a line break follows, and gives the colon its place
-            return [*before, (self.end, self.end + 1, ":\n")]
-        return before if text[self.name_end : self.end] == ":" else [*before, (self.name_end, self.end, ":")]
-
-
-def find_labels(text: str) -> list[Label]:
+def find_labels(text: str, lexicon: Lexicon) -> list[Label]:
     """The labels that open the turns, or none if the text is no transcript."""
-    if VOICE in text and (voiced := [_label(found, is_marked=True) for found in _VOICED.finditer(text)]):
+    if VOICE in text and (voiced := list(map(Label.of, _VOICED.finditer(text)))):
         return voiced
-    if not may_have_labels(text, LONGEST_LABEL):
+    starts = lines_to_try(text, LONGEST_OPENING)
+    found = [label for label in openings(text, starts) if _looks_like_name(label)] if starts else []
+    if len(found) < 2:
         return []
-    lines = text.splitlines(keepends=True)
-    short = [line for line in lines if len("\r\n") < len(line) <= LONGEST_LABEL]
-    names_recur = len(set(short)) < len(short)  # as those that stand alone on their lines must
-    by_end = {own.end: own for own in (*_within_lines(text), *_opening_lines(text, lines, names_recur))}
-    if len(by_end) < 2:
-        return []
-    labels = sorted(by_end.values())
-    styles = (
-        [own for own in labels if own.is_marked],
-        [own for own in labels if not own.is_alone],
-        [own for own in labels if own.is_alone and not own.is_marked],
+    kinds, by_shape = _kinds_of({label.name for label in found}, lexicon), dict[object, list[Label]]()
+    for label in found:
+        by_shape.setdefault((label.is_timed, label.closing), []).append(label)
+    fitting = sorted(
+        filter(None, (_speaking(text, labels, kinds) for labels in by_shape.values())),
+        key=lambda labels: (labels[0].is_timed and labels[0].closing is not Closing.LINE_END, len(labels)),
     )
-    return max((own for own in styles if _is_transcript(text, lines, own)), key=len, default=[])
+    if not fitting:
+        return []
+    # Some turns may lack the time, or have one.
+    chosen, cast = set(fitting[-1]), {label.name for label in fitting[-1]}
+    chosen.update(label for labels in fitting if any(own.name in cast for own in labels) for label in labels)
+    return [
+        label
+        for label in found
+        if label in chosen or (label.name in cast and (label.is_timed or label.closing is Closing.COLON))
+    ]
 
 
-def _label(found: re.Match[str], **kinds: bool) -> Label:
-    return Label(found.start(), *found.span("name"), found.end(), found["name"], **kinds)
-
-
-@cache
-def _layouts() -> list[re.Pattern[str]]:
-    return list(map(re.compile, _LAYOUTS))
-
-
-def _opening_lines(text: str, lines: list[str], names_recur: bool) -> Iterator[Label]:
-    start = taken = 0
-    for line in lines:
-        opening = line[: 2 * LONGEST_LABEL]
-        if start >= taken and (
-            ":" in opening or "<" in opening or (names_recur and 1 < len(line) <= LONGEST_LABEL)
-        ):
-            found = next(filter(None, (layout.match(text, start) for layout in _layouts())), None)
-            if found and (label := _checked(found)):
-                taken = label.end + 1
-                yield label
-        start += len(line)
-
-
-def _checked(found: re.Match[str]) -> Label | None:
-    parts, words = found.groupdict(), found["name"].split()
-    is_marked = bool(parts.get("bracket") or parts.get("late") or ":" in (parts["early"] or ""))
-    is_alone = not (parts.get("colon") or parts.get("bracket"))
-    is_nickname = len(words) == 1 and words[0] not in _TAGS and (is_marked or not is_alone)
-    if not is_nickname and any(word[0].islower() and word not in _PARTICLES for word in words):
-        return None
-    if (is_alone or "," in found["name"]) and not is_marked and (len(words) > 3 or words[-1].endswith(".")):
-        return None
-    return _label(found, is_marked=is_marked, is_alone=is_alone)
-
-
-def _within_lines(text: str) -> Iterator[Label]:
-    for colon in _COLON.finditer(text):
-        if found := _WITHIN_LINE.search(text, max(0, colon.start() - LONGEST_LABEL), colon.end()):
-            yield _label(found)._replace(start=found.start("name"))
-
-
-def _is_transcript(text: str, lines: list[str], labels: list[Label]) -> bool:
-    turns = Counter(label.name.casefold() for label in labels)
-    if len(turns) < 2 or len(text) - labels[0].start > LONGEST_MEAN_TURN * len(labels):
+def _looks_like_name(label: Label) -> bool:
+    """Beside a time and a colon, anything does: people choose their own names in a chat."""
+    words, has_colon = label.name.split(), label.closing is Closing.COLON
+    if label.is_timed and (has_colon or label.closing is Closing.ANGLE):
+        return len(words) <= 2 * MOST_WORDS
+    if len(words) > MOST_WORDS + label.is_timed or not _WORD.search(label.name):
         return False
-    if all(label.is_marked and not label.is_alone for label in labels):
+    if label.closing is Closing.ANGLE:
+        return label.name not in _TAGS and "=" not in label.name
+    if has_colon and len(words) <= 2:
         return True
-    if all(label.name.isupper() and not label.is_alone for label in labels):
+    if label.closing is Closing.BRACKET and len(label.name) == 1:  # of a list
+        return False
+    is_numbered = words[0].lower().rstrip("_0123456789") in _ROLES and label.name[-1].isdecimal()
+    is_nickname = label.is_timed and len(words) == 1
+    return is_numbered or is_nickname or not any(word.islower() and word not in _PARTICLES for word in words)
+
+
+def _kinds_of(names: set[str], lexicon: Lexicon) -> dict[str, WordKind]:
+    """A person has a first name or ends in a word for one. A thing has only everyday words."""
+    words = {name: _WORD.findall(name.lower())[-2 * MOST_WORDS :] or ["x"] for name in names}
+    known = list({word for own in words.values() for word in own})
+    kind_of = dict(zip(known, kinds_of_words(Doc.from_sentences([known]), lexicon), strict=True))
+    kinds = {}
+    for name, own in words.items():
+        each = [kind_of[word] for word in own if word not in _PARTICLES] or [WordKind.UNKNOWN]
+        if (
+            own[-1] in _ROLES
+            or own[0] == "speaker"
+            or WordKind.FIRST_NAME in each
+            or each[-1] == WordKind.PERSON
+        ):
+            kinds[name] = WordKind.PERSON
+        else:
+            is_thing = WordKind.UNKNOWN not in each and len(own[-1]) > 1
+            kinds[name] = WordKind.THING if is_thing else WordKind.UNKNOWN
+    return kinds
+
+
+def _turns(text: str, labels: list[Label]) -> list[str]:
+    ends = [*(label.start for label in labels[1:]), len(text)]
+    return [text[label.end : end] for label, end in zip(labels, ends, strict=True)]
+
+
+def _speaking(text: str, labels: list[Label], kinds: dict[str, WordKind]) -> list[Label]:
+    """Those of one shape that are no headings, menus or fields, if they make a transcript."""
+    said: dict[str, list[str]] = {}
+    is_alone = labels[0].closing is Closing.LINE_END
+    spoken = [own for own in zip(labels, _turns(text, labels), strict=True) if not is_alone or own[1].strip()]
+    for label, turn in spoken:
+        said.setdefault(label.name, []).append(turn)
+    things = {name for name in said if kinds[name] == WordKind.THING}
+    is_form = 2 * len(things) > len(said) or is_alone
+    is_chat = labels[0].is_timed and not is_form
+    are_headings = is_alone and not labels[0].is_timed
+    mute = {name for name in things if are_headings or not (is_chat or _converses(said[name], is_form))}
+    labels = [label for label, _ in spoken if label.name not in mute]
+    return labels if len(said) - len(mute) > 1 and _is_transcript(text, labels, kinds) else []
+
+
+def _converses(turns: list[str], is_among_fields: bool) -> bool:
+    """A form has an "I" or a "you" too, but not both under one heading that comes again."""
+    if not is_among_fields:
+        return any(map(_OF_SELF.search, turns))
+    return 2 * sum(bool(_OF_SELF.search(own)) for own in turns) >= len(turns) > 1 and any(
+        map(_OF_OTHER.search, turns)
+    )
+
+
+def _is_transcript(text: str, labels: list[Label], kinds: dict[str, WordKind]) -> bool:
+    counts, turns, closing = (
+        Counter(own.name.casefold() for own in labels),
+        _turns(text, labels),
+        labels[0].closing,
+    )
+    n_returns = len(labels) - len(counts)
+    n_personal = sum(bool(_OF_SELF.search(turn) or _OF_OTHER.search(turn)) for turn in turns)
+    is_lively = 2 * min(n_returns, n_personal) >= len(labels)
+    if len(counts) < 2 or (sum(map(len, turns)) > LONGEST_MEAN_TURN * len(labels) and not is_lively):
+        return False
+    if closing is Closing.ANGLE or (labels[0].is_timed and closing is not Closing.LINE_END):
         return True
-    # Forms, headers and headings have such labels too, but nobody in them says "I" or comes back to speak.
-    n_lines, n_alone = sum(1 for line in lines if line.strip()), sum(label.is_alone for label in labels)
-    is_dense, n_returns = len(labels) + n_alone >= n_lines, len(labels) - len(turns)
-    if all(label.is_marked for label in labels):
-        alternates = True
-    elif n_alone:
-        alternates = n_returns > 0 and (is_dense or 2 * n_returns >= len(labels))
+    are_people = all(kinds[label.name] == WordKind.PERSON for label in labels)
+    if closing is Closing.COLON and all(label.name.isupper() for label in labels):
+        are_sentences = 2 * sum(bool(_STOP.search(turn)) for turn in turns) > len(turns)
+        return 2 * n_personal >= len(turns) or (are_sentences and (are_people or n_returns > 0))
+    # Lists and glossaries have such labels too, but nobody in them says "I" or comes back to speak.
+    is_dense = sum(1 for line in text.splitlines() if line.strip()) <= len(labels) * (
+        1 + (closing is Closing.LINE_END)
+    )
+    if closing is Closing.LINE_END:
+        alternates = labels[0].is_timed or (n_returns > 0 and (is_dense or 3 * n_returns >= len(labels)))
     else:
-        alternates = is_dense or sum(count > 1 for count in turns.values()) > 1
-    return alternates and _SPEAKS.search(text, labels[0].end) is not None
+        alternates = is_dense or sum(count > 1 for count in counts.values()) > 1
+    return alternates and 4 * n_personal >= len(labels)
 
 
 def speakers_of(labels: list[Label]) -> list[str]:

@@ -3,7 +3,6 @@
 import pytest
 
 from fastcoref import Resolution
-from fastcoref._reading.transcripts import find_labels
 
 TURNS = [("ANNA", "I lost my key."), ("BEN", "I found my hat."), ("ANNA", "I am glad.")]
 
@@ -35,8 +34,8 @@ def test_each_speaker_of_a_transcript_has_their_own_i(resolver, between):
         ("NOTE: see below.\n" + "It rained all day. " * 200 + "\nTIP: stay in.", []),
     ],
 )
-def test_labels_are_told_from_headings(text, names):
-    assert [label.name for label in find_labels(text)] == names
+def test_labels_are_told_from_headings(resolver, text, names):
+    assert [own.speaker for own in resolver.resolve(text).quotations] == names
 
 
 def test_a_hint_overrules_the_labels(resolver):

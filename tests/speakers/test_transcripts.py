@@ -5,7 +5,6 @@ import random
 import pytest
 
 from fastcoref import Resolution
-from fastcoref._reading.transcripts import find_labels
 
 LAYOUTS = {
     "capitals": "{upper}: {words}\n",
@@ -116,10 +115,63 @@ def test_an_interview_gives_the_full_name_once(resolver):
         "History\nI came first.\n\nClimate\nIt rains.\n\nSports\nWe won.",
         "<b> I am bold\n<i> I am slanted\n",
         "title: Tides\nauthor: Anon\nyear: 1999",
+        "PATIENT: Anna Berg\nHISTORY: She fell on Monday.\nPLAN: I will see her in a week.",
+        "PATIENT: Tom Reed\nHPI: He coughs.\nROS: Negative.\nASSESSMENT: I suspect asthma.",
+        "SUBJECTIVE: I feel ill.\nPLAN: I will call.\nSUBJECTIVE: I feel well.\nPLAN: I will wait.",
+        "WARNING: You must unplug the pump.\nNOTE: You can call me.\n" * 3,
+        "From: Ann Lee\nTo: Bo Lind\nSubject: My keys\nDate: Friday",
+        "10:01:02 INFO: We started.\n10:01:03 ERROR: It failed.\n10:01:04 INFO: It ended.",
+        "News\n\nFood\n\nJuly 2015\n\nI cooked for you.\n\nNews\n\nFood\n\nJuly 2015\n\nWe ate.",
+        "(a) I will pay.\n(b) You will sign.\n(a) I will go.\n(b) You will stay.",
+        "[Verse]\nI love you\n[Bridge]\nYou love me\n[Verse]\nI left\n[Bridge]\nYou stayed",
+        "Which do you like?\nA. I like tea.\nB. I like milk.",
     ],
 )
-def test_headings_and_tags_are_no_speakers(text):
-    assert find_labels(text) == []
+def test_headings_and_tags_are_no_speakers(resolver, text):
+    assert resolver.resolve(text).quotations == []
+
+
+@pytest.mark.parametrize(
+    ("layout", "names"),
+    [
+        ("[{name}] 14:02:1{n}\r\n{words}\r\n\r\n", ("Ida Quist", "Facilitator")),
+        ("16:20:0{n}\t From  {name} : {words}\n", ("Ida Quist", "bo")),
+        ("16:20:0{n} From {name} to Bo Lind(Direct Message):\n\t{words}\n", ("Ida Quist", "Tom")),
+        ("16:20:0{n}\t{name}:\t{words}\n", ("Ida's iPad", "Room 4 | Sales")),
+        ("{name} (she/her): {words}\n", ("Quist, Ida", "bo lind")),
+        ("[{name}]: {words}\n", ("SPEAKER_00", "SPEAKER_01")),
+        ("({name}) {words}\n", ("speaker 0", "speaker 1")),
+        ("[00:00:0{n}.000 --> 00:00:0{n}.900]  [{name}] {words}\n", ("SPEAKER_00", "SPEAKER_01")),
+        ("[{n}.00s -> {n}.90s] {name}: {words}\n", ("spk_0", "spk_1")),
+        ("14/5/25 7:1{n} p. m. - ~\u202f{name} 🌷: {words}\n", ("+44 7700 900461", "Ida - Choir")),
+        (
+            "\u200e[14.05.25, 09:11:0{n}] {name}: {words}\nOPTION: Monday (1 vote)\n",
+            ("+1 (555) 010-4477", "Mum"),
+        ),
+        ("Jan 5, 2024 at 9:1{n} AM - {name}: {words}\n", ("Ida", "Bo")),
+        ("{name} — Today at 9:1{n} PM\n{words}\n", ("ida_q", "Bo")),
+        ("{name}\n00:00:0{n}\n{words}\nSo\nwe go.\nAnd\nI stay.\n", ("Ida Quist", "Bo Lind")),
+        ("{name} -- Chief Financial Officer\n\n{words}\n\n", ("Ida Quist", "Bo Lind")),
+        ("{name}. {words}\n", "QA"),
+        (" 1{n}     {name}    {words}\n", "QA"),
+        ("{name}: {words}\n", ("BUSH", "STONE")),
+        ("{name}: {words} Can you?\n", ("Sales", "Billing")),
+    ],
+)
+def test_any_opening_that_recurs_is_read(resolver, layout, names):
+    turns = list(
+        zip([*names, *names], ["I am ready.", "I can pay.", "I will go.", "I must stay."], strict=True)
+    )
+    text = "".join(layout.format(name=name, words=words, n=n) for n, (name, words) in enumerate(turns))
+    found = resolver.resolve(text).quotations
+    assert [(own.speaker, own.text[: own.text.index(".") + 1]) for own in found] == turns
+
+
+def test_the_fields_above_a_transcript_do_not_speak(resolver):
+    result = resolver.resolve(
+        "Date: Friday\nLocation: Oslo\n\nIda: I paint.\nBo: Why?\nIda: I must.\nBo: I see."
+    )
+    assert [own.speaker for own in result.quotations] == ["Ida", "Bo"] * 2
 
 
 def test_a_record_keeps_the_turns(resolver):

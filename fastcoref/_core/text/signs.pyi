@@ -1,2 +1,14 @@
+from enum import IntEnum
+
+from fastcoref._core.base.doc import Doc
+from fastcoref._core.text.lexicon import Lexicon
+
+class WordKind(IntEnum):
+    UNKNOWN = 0
+    FIRST_NAME = 1
+    PERSON = 2
+    THING = 3
+
 def may_need_cleaning(text: str) -> bool: ...
-def may_have_labels(text: str, longest: int) -> bool: ...
+def lines_to_try(text: str, longest: int) -> list[int]: ...
+def kinds_of_words(words: Doc, lexicon: Lexicon) -> list[WordKind]: ...
