@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fastcoref._answers.local_entities import alias_key, locals_in
+from fastcoref._answers.local_entities import alias_key, joined_people, locals_in
 from fastcoref._core.clusters.output import ENTITY_TYPES
 from fastcoref._core.marks.aliases import acronyms_of, core_of, is_acronym
 from fastcoref._core.text.lexicon import NounClass
@@ -86,29 +86,36 @@ class Register:
         return sorted(found, key=lambda own: own[1]["start"])
 
     def close(self) -> None:
-        """An acronym that its documents never spelled out joins its usual expansion in the corpus."""
-        entities, documented, alike = self._entities, dict[str, Counter[str]](), dict[str, Counter[str]]()
+        for key, joined in joined_people(self._entities, keeps_marks=False).items():
+            if joined != key:
+                self._merge(key, joined)
+        for acronym, key in list(self._usual_expansions()):
+            self._merge(acronym, key)
+
+    def _usual_expansions(self) -> Iterator[tuple[str, str]]:
+        """Of the acronyms that some documents spell out and others do not."""
+        entities, documented = self._entities, dict[str, Counter[str]]()
         long = [key for key in entities if " " in key and ":" not in key]
         for key in long:
-            if entities[key].winner(1) != NounClass.CLASS_PERSON:
-                aliases = entities[key].aliases
-                for acronym in {*map(str.upper, acronyms_of(tuple(key.split())))} & entities.keys():
-                    uses = sum(
-                        aliases[own] for own in aliases if is_acronym(own) and own.replace(".", "") == acronym
-                    )
-                    (documented if uses else alike).setdefault(acronym, Counter())[key] = uses or 1
-        for acronym in documented.keys() | alike.keys():
-            is_telling = len(long) < MOST_BY_CHANCE * USUAL_INITIALS ** len(acronym)
-            keys = documented.get(acronym) or (alike[acronym] if is_telling else Counter())
-            if not is_telling and keys.total() < LEAST_USES:
-                continue
-            usual = [key for key, uses in keys.items() if uses >= USUAL_SHARE * keys.total()]
-            if usual and is_acronym(entities[acronym].winner(0)):
-                [self._merged[acronym]] = usual
-                full, short = entities[self._merged[acronym]], entities.pop(acronym)
-                full.n_mentions += short.n_mentions
-                full.n_documents += short.n_documents
-                full.aliases = dict(Counter(full.aliases) + Counter(short.aliases))
+            for alias, uses in entities[key].aliases.items():
+                acronym = alias.replace(".", "")
+                fits = is_acronym(alias) and acronym.lower() in acronyms_of(tuple(key.split()))
+                if fits and acronym in entities and entities[key].winner(1) != NounClass.CLASS_PERSON:
+                    documented.setdefault(acronym, Counter())[key] += uses
+        for acronym, keys in documented.items():
+            [(key, uses)] = keys.most_common(1)
+            is_telling = len(long) < MOST_BY_CHANCE * USUAL_INITIALS ** len(acronym) or uses >= LEAST_USES
+            if is_telling and uses >= USUAL_SHARE * keys.total() and is_acronym(entities[acronym].winner(0)):
+                yield acronym, key
+
+    def _merge(self, key: str, into: str) -> None:
+        part, whole = self._entities.pop(key), self._entities.setdefault(into, _Entity())
+        self._merged[key] = into
+        whole.n_mentions += part.n_mentions
+        whole.n_documents += part.n_documents
+        whole.aliases = dict(Counter(whole.aliases) + Counter(part.aliases))
+        if not is_acronym(key):  # the row goes by the expansion
+            whole.votes = dict(Counter(whole.votes) + Counter(part.votes))
 
     def id_of(self, key: str) -> str:
         """It starts with a letter, so that no spreadsheet takes it for a number."""

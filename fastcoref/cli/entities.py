@@ -1,5 +1,6 @@
 """`fastcoref entities`"""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -46,7 +47,7 @@ def entities(output: str, to: str | None, occurrences: str | None, aliases: str 
 
     inputs = Inputs(given, replace(_options.reading_options(given), annotations=True))
     formats = {path: _rows.format_for(path, to) for path in (output, occurrences) if path is not None}
-    if occurrences == output:
+    if occurrences is not None and _are_one_file(occurrences, output):
         raise UsageError("the entities and their occurrences each need a file of their own")
     check_outputs(list(formats), [*inputs.files_read(), *files_read([aliases] if aliases else [])])
     register, spool = Register(None if aliases is None else _read_aliases(aliases)), Spool()
@@ -66,6 +67,12 @@ def entities(output: str, to: str | None, occurrences: str | None, aliases: str 
     if inputs.failures:
         tell(f"{inputs.failures} of the documents or files could not be used, and are left out")
         sys.exit(1)
+
+
+def _are_one_file(one: str, other: str) -> bool:
+    if os.path.exists(one) and os.path.exists(other):
+        return os.path.samefile(one, other)
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def _results(inputs: Inputs, resolver: "fastcoref.Resolver") -> Iterator["Resolution"]:

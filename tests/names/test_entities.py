@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -140,3 +141,29 @@ def test_a_bad_record_costs_only_itself_and_no_input_is_overwritten(run, save):
 )
 def test_what_only_looks_alike_is_not_merged(resolver, one, other):
     assert {row["n_documents"] for row in table(resolver, {"a": one, "b": other})} == {1}
+
+
+@pytest.mark.parametrize(
+    ("texts", "n_rows"),
+    [
+        (["The US sent troops.", "Union Station reopened."], 2),
+        (["The FBI came.", "First Baptist Institute opened."], 2),
+        (["Queen Street is long.", "King Street is short."], 2),
+        (["General Electric makes bulbs.", "Electric Ltd is small."], 2),
+        (["Mr. Alex Berg bakes.", "Ms. Alex Berg rules.", "We met Mr. Alex Berg."], 2),
+        (["Mr. Alex Berg bakes.", "Dr. Alex Berg rules.", "We met Alex Berg."], 1),
+        (["Helen R. Marsh came.", "We met Helen Marsh."], 1),
+        (["Helen R. Marsh came.", "We met Helen Marsh.", "Helen T. Marsh left."], 3),
+        (["Norvex Corp signed it.", "Norvex Corporation paid."], 1),
+    ],
+)
+def test_what_joins_does_so_in_any_order(resolver, texts, n_rows):
+    results = list(resolver.resolve_many(texts))
+    first, *others = (fastcoref.entities(own, occurrences=False) for own in permutations(results))
+    assert len(first) == n_rows and all(own == first for own in others)
+    assert sum(row["n_documents"] for row in first) == len(texts)
+
+
+def test_the_two_tables_cannot_share_a_file(run, save):
+    arguments = "entities", save("in.jsonl", {"text": TEXTS["a"]}), "-o", "e.csv", "--occurrences", "./e.csv"
+    assert run(*arguments).status == 2
