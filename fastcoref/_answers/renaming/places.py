@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from fastcoref._answers.rewriting.guard import CODE, FENCE, escaped
+from fastcoref._reading.markup.front_matter import front_matter
 from fastcoref._reading.prose import Piece
 
 _VALUE = r""""[^"]*+"|'[^']*+'"""
@@ -18,7 +19,6 @@ _HTML = (
 _PARTS = {"markdown": re.compile(f"(?P<code>{FENCE}|{CODE})|{_HTML}"), "html": re.compile(_HTML)}
 _ATTRIBUTE = re.compile(rf"(?<![^\s\"'])(?P<name>[^\s=\"']++)\s*+=\s*+(?P<value>{_VALUE})")
 _POINTING = frozenset(["href", "src", "srcset", "action", "poster", "cite", "id", "class", "for", "name"])
-_FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)[ \t]*+[\r\n](?s:.*?)[\r\n](?:\1|\.\.\.)")
 _FIELD = re.compile(r"(?<=[\r\n])[ \t]*+(?:- ++|(?=\w))(?:[\w-]++ ?[:=][ \t]++|(?<=- ))(?P<value>[^\r\n]++)")
 _QUOTED = r""""(?>(?:\\.|[^"\\])*)"?|'(?>(?:''|[^'])*)'?"""
 _SCALAR = re.compile(rf"{_QUOTED}|\S(?:(?! #).)*(?<!\s)")
@@ -63,8 +63,7 @@ def _in_markup(text: str, start: int, parts: re.Pattern[str]) -> Iterator[tuple[
 class Places:
     def __init__(self, text: str, language: str) -> None:
         self._text, self._language = text, language
-        front = _FRONT_MATTER.match(text) if language == "markdown" else None
-        self._body = front.end() if front else 0
+        self._body = front_matter(text)[0] if language == "markdown" else 0
         self._parts = list(_in_front_matter(text, self._body))
         if language in _PARTS:
             self._parts += _in_markup(text, self._body, _PARTS[language])
