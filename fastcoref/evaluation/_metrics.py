@@ -8,6 +8,7 @@ shares with each response cluster.
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from operator import add
 from typing import NamedTuple, TypeVar
 
@@ -118,6 +119,8 @@ def count_with_repeats(key: Sequence[Sequence[Hashable]], response: Sequence[Seq
     It drops only the response's later copies of a key mention. All other copies count in their clusters'
     sizes, and MUC and B3 look a key mention up in the last cluster that has it.
     """
+    if all(len(set(chain(*side))) == sum(map(len, side)) for side in (key, response)):
+        return count_document(key, response)
     in_key = _clusters_by_mention(key)
     seen: set[Hashable] = set()
     kept = []
@@ -134,9 +137,6 @@ def count_with_repeats(key: Sequence[Sequence[Hashable]], response: Sequence[Seq
     sizes = [len(cluster) for cluster in key], [len(cluster) for cluster in kept]
     found = [(in_key[mention], own[0]) for mention, own in in_response.items() if mention in in_key]
     last = _Overlaps(Counter((ks[-1], r) for ks, r in found), *sizes)
-    if (len(in_key), len(in_response)) == tuple(map(sum, sizes)):
-        return last.counts()
-
     copies = _Overlaps(Counter((k, r) for ks, r in found for k in ks), *sizes)
     shared = _Overlaps(Counter((k, r) for ks, r in found for k in set(ks)), *sizes)
     products = [(cell, n * shared.shared[cell]) for cell, n in last.shared.items()]
