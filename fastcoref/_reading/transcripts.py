@@ -135,8 +135,10 @@ def _is_transcript(text: str, labels: list[Label], kinds: dict[str, WordKind]) -
     if closing is Closing.ANGLE or (labels[0].is_timed and closing is not Closing.LINE_END):
         return True
     are_people = all(kinds[label.name] == WordKind.PERSON for label in labels)
+    are_sentences = 2 * sum(bool(_STOP.search(turn)) for turn in turns) > len(turns)
+    if closing is Closing.COLON and are_people and are_sentences and 2 * n_returns >= len(labels):
+        return True
     if closing is Closing.COLON and all(label.name.isupper() for label in labels):
-        are_sentences = 2 * sum(bool(_STOP.search(turn)) for turn in turns) > len(turns)
         return 2 * n_personal >= len(turns) or (are_sentences and (are_people or n_returns > 0))
     # Lists and glossaries have such labels too, but nobody in them says "I" or comes back to speak.
     is_dense = sum(1 for line in text.splitlines() if line.strip()) <= len(labels) * (

@@ -152,6 +152,7 @@ def test_headings_and_tags_are_no_speakers(resolver, text):
         ("{name} — Today at 9:1{n} PM\n{words}\n", ("ida_q", "Bo")),
         ("{name}\n00:00:0{n}\n{words}\nSo\nwe go.\nAnd\nI stay.\n", ("Ida Quist", "Bo Lind")),
         ("{name} -- Chief Financial Officer\n\n{words}\n\n", ("Ida Quist", "Bo Lind")),
+        ("{name} [{n}.0 - {n}.9]: {words}\n", ("SPEAKER_00", "SPEAKER_01")),
         ("{name}. {words}\n", "QA"),
         (" 1{n}     {name}    {words}\n", "QA"),
         ("{name}: {words}\n", ("BUSH", "STONE")),
@@ -165,6 +166,13 @@ def test_any_opening_that_recurs_is_read(resolver, layout, names):
     text = "".join(layout.format(name=name, words=words, n=n) for n, (name, words) in enumerate(turns))
     found = resolver.resolve(text).quotations
     assert [(own.speaker, own.text[: own.text.index(".") + 1]) for own in found] == turns
+
+
+def test_people_who_take_turns_need_not_say_i(resolver):
+    result = resolver.resolve(
+        "Speaker A: Hello.\nSpeaker B: Good day.\nSpeaker A: It rains.\nSpeaker B: It does."
+    )
+    assert [own.speaker for own in result.quotations] == ["Speaker A", "Speaker B"] * 2
 
 
 def test_the_fields_above_a_transcript_do_not_speak(resolver):
