@@ -86,6 +86,7 @@ def left(renamed):
             "P1 came in May. Mark the date.",
             ["May", "Mark"],
         ),
+        ("Grace Hill", "Grace Hill came. She said grace.", "P1 came. She said grace.", ["grace"]),
         ("Paris Lund", "Paris Lund flew to Paris.", "P1 flew to Paris.", ["Paris"]),
         ("Mr. Berg", "Mr. Berg met Mrs. Berg and Dr. Berg.", "P1 met Mrs. Berg and Dr. Berg.", ["Berg"] * 2),
         (
@@ -107,6 +108,7 @@ def left(renamed):
         ("Łukasz Müller", "Ask lukasz.mueller@a.org.", None, ["lukasz", "mueller"]),
         ("Anna Berg", "Follow @therealannaberg and #AnnaBergArt.", None, ["therealannaberg", "AnnaBergArt"]),
         ("Ann Li", "We cannot like @annpaints or #GoLiGo.", None, ["annpaints", "GoLiGo"]),
+        ("Anna Berg", "See a.org/%Berg now.", None, ["Berg"]),
         ("Renée Roy", "See a.org/Ren%C3%A9e%20Roy now.", None, ["Ren%C3%A9e", "Roy"]),
     ],
 )

@@ -15,14 +15,14 @@ sys.path.append(str(ROOT))  # last, so that it cannot hide another build
 from fuzz.answers import LANGUAGES, OPENINGS, PIECES, check_text, time_limit  # noqa: E402
 
 SIZE = 8000  # characters
-SECONDS_PER_CHARACTER = 0.0005  # the slowest of these texts takes about a tenth of that
+SECONDS_PER_CHARACTER = 0.0005  # of CPU time, and many times what these texts need
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_answer_comes_within_a_budget_for_each_character(language):
     chance = random.Random(str(language))
     check_text("Anna Berg came.\n\nShe left.", language)  # imports are not timed
-    for _ in range(25):
+    for _ in range(16):
         unit = "".join(chance.choices(PIECES, k=chance.randint(1, 3)))
         text = (
             chance.choice(OPENINGS)

@@ -28,7 +28,7 @@ _BEFORE_DATE = re.compile(
     r"|\bmid ?-?|\d(?:st|nd|rd|th)?)$"
 )
 _BEFORE_PLACE = re.compile(
-    r"\b(?:in|near|via|into|outside)$"
+    r"\b(?:in|near|via|into|outside|across|throughout|visit|visits|visited|visiting|toured)$"
     r"|\b(?:fl[eyi]|mov|went|go|dr[oi]v|travel|return|trip)\w{0,5} (?:to|from)$"
 )
 _HYPHEN = re.compile(r"-(?<=\w-)(?=\w)")
@@ -42,6 +42,7 @@ class Judge:
             notes[name].tobytes() + bytes(_MARGIN) for name in ("tag", "noun_class", "sex", "is_common")
         )
         self._words, self._opens = layout.words() + [""] * _MARGIN, set(layout.sentence_bounds.tolist())
+        self._layout = layout
         self._in_label = {token for span in layout.labels for token in range(*span)}
         self._starting, self._ending = (
             {place: n for n, place in enumerate(own.tolist())} for own in (starts, ends)
@@ -134,11 +135,16 @@ class Judge:
         is_proper = self._tags[token] in _PROPER or self.is_label(token)
         return is_proper and word[:1].isupper() and self._classes[token] != NounClass.CLASS_DATE
 
+    def _is_proper_without_capitals(self, start: int, end: int) -> bool:
+        """One word is so only where the writer uses none: "She said grace" names nobody."""
+        opening = self._words[self._layout.sentence_bounds[self._layout.sentence_of(start)]]
+        return (end - start > 1 or opening.islower()) and any(tag in _PROPER for tag in self._tags[start:end])
+
     def _is_meant(self, phrase: Phrase, start: int, end: int, owner: Target) -> bool:
         first, is_linked = phrase.words[0], self._linked.get(start) is owner
         if self.is_label(start):
             return True
-        if phrase.words[-1].written.islower() and not any(tag in _PROPER for tag in self._tags[start:end]):
+        if phrase.words[-1].written.islower() and not self._is_proper_without_capitals(start, end):
             return first.written in owner.given.split() and self._tags[start] in _NOUNS
         if len(phrase.words) > 1:
             return phrase.words[1].joint != "," or not self._is_name(start - 1)

@@ -58,6 +58,17 @@ def _from_bytes(written: str) -> str:
     return data.decode(errors="ignore") or data.decode("latin-1")
 
 
+def _readings(text: str) -> Iterator[Prose]:
+    """As written too, since "%Berg" only looks escaped. What was escaped is often escaped again."""
+    prose = Prose(plain_text(text))
+    yield prose
+    for _ in range(2):
+        read = shown(prose)
+        read = read.edited((*own.span(), _from_bytes(own[0])) for own in _BYTES.finditer(read.text))
+        if read.text != prose.text:
+            yield (prose := read)
+
+
 def _folded(prose: Prose) -> Prose:
     """In lower case or capitals as it was, with a character for each letter."""
     letters = ((own, unaccented(own[0])) for own in _NOT_ASCII.finditer(prose.text))
@@ -78,12 +89,10 @@ class WordSearch:
 
     def spans(self, text: str) -> list[Span]:
         """Each run of letters that holds a word, and each word that markup or a line's end cuts in two."""
-        prose = Prose(plain_text(text))
-        for _ in range(2):  # what was escaped is often escaped again
-            prose = shown(prose)
-            prose = prose.edited((*own.span(), _from_bytes(own[0])) for own in _BYTES.finditer(prose.text))
-        prose = _folded(prose)
-        found = {place_in_text(prose, *run) for run, _ in self._hits(prose.text)}
+        found = set[Span]()
+        for reading in _readings(text):
+            prose = _folded(reading)
+            found.update(place_in_text(prose, *run) for run, _ in self._hits(prose.text))
         joined = prose.edited((*own.span(), "") for own in _WITHIN_WORD.finditer(prose.text))
         if joined is not prose:
             found.update(place_in_text(joined, *word) for _, word in self._hits(joined.text))
