@@ -1,6 +1,7 @@
-"""CoNLL F1 on OntoGUM dev with the compiled encoder's scores, and with those of its PyTorch network."""
+"""CoNLL F1 on OntoGUM dev of a student in PyTorch and through the kernels: by best link, before any rule."""
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -9,88 +10,68 @@ from tables import print_table
 
 import fastcoref
 from fastcoref._core.base.doc import Doc
-from fastcoref._core.mentions.candidates import SCORE_ONE
-from fastcoref._engine.encoder import EncoderScorer, encoder_joining
-from fastcoref._engine.scoring import Scored, ScoredOnce
-from fastcoref._store.encoder_settings import EncoderSettings
-from fastcoref._store.settings import Decoding
-from fastcoref.evaluation._examples import prepare
-from fastcoref.training._calibration.tuning import Tuner
+from fastcoref._core.text.lexicon import Lexicon
+from fastcoref._util.arrays import Array
+from fastcoref.training._encoder.assistant import LINK_OFFSET, Assistant
 from fastcoref.training._encoder.corpus import Corpus, no_labels
-from fastcoref.training._encoder.linker import NEVER
+from fastcoref.training._encoder.fit import LEAST_HEAD_SCORE
+from fastcoref.training._encoder.labels import NO_TYPE, labels_at
 from fastcoref.training._encoder.stream import Stream
 from fastcoref.training._encoder.student import Student
 
-OFFSETS = (0.0, 0.25, 0.5, 0.75, 1.0)
-
 
 @torch.no_grad()
-def in_floats(student: Student, scorer: EncoderScorer, doc: Doc, least: float) -> ScoredOnce:
-    """The network's own heads, boundaries and links. The kernels add only what the cluster rules read."""
+def in_floats(student: Student, doc: Doc, lexicon: Lexicon) -> Array:
     corpus, linker = Corpus.of_docs("ontogum", [(doc, no_labels(doc.n_tokens))]), student.linkers["ontogum"]
-    stream = Stream([corpus], student.vocabulary, scorer.front_end.lexicon, torch.device("cpu"))
+    stream = Stream([corpus], student.vocabulary, lexicon, torch.device("cpu"))
     inputs = stream.inputs(torch.arange(doc.n_tokens)[None])
     states, vectors = student(inputs)
-    count = int((linker.head_scores(states) > least).sum())
-    links = linker(states, vectors, inputs.words, count, least, torch.zeros(1, doc.n_tokens))
-    heads = links.heads[0]
-    starts, ends = heads - links.sides[0][0].argmax(-1), heads + links.sides[1][0].argmax(-1) + 1
-    numbers = {span: number for number, span in enumerate(zip(starts.tolist(), ends.tolist(), strict=True))}
-    reading = scorer.read(doc)
-    given = reading.heads().replaced_by(numbers)
-    candidates = reading.score(given).candidates
-    order = [numbers[span] for span in candidates.array()[["start", "end"]].tolist()]
-    places, rows = {number: place for place, number in enumerate(order)}, []
-    for later, number in enumerate(order):
-        listed = zip(links.shortlist[0, number].tolist(), links.rounds[-1][0, number].tolist(), strict=True)
-        rows += [
-            (later, places[own], f) for own, f in listed if f > NEVER / 2 and places.get(own, later) < later
-        ]
-    laters, earliers, scores = np.array(sorted(rows, key=lambda row: (row[0], -row[1]))).T
-    arrays = (
-        laters.searchsorted(range(len(order) + 1)),
-        earliers,
-        links.g[0, heads[order]].numpy() * SCORE_ONE,
-        scores * SCORE_ONE,
-    )
-    return ScoredOnce(reading, given, Scored(candidates, *(own.astype(np.int32) for own in arrays)))
+    count = int((linker.head_scores(states) > LEAST_HEAD_SCORE).sum())
+    links = linker(states, vectors, inputs.words, count, LEAST_HEAD_SCORE, torch.zeros(1, doc.n_tokens))
+    heads, roots = links.heads[0].numpy(), np.arange(count)
+    for later, (listed, scores) in enumerate(zip(links.shortlist[0], links.rounds[-1][0], strict=True)):
+        if scores.max() > -LINK_OFFSET:
+            roots[later] = roots[listed[scores.argmax()]]
+    left, right = (side[0].argmax(-1).numpy() for side in links.sides)
+    return labels_at(doc.n_tokens, heads, heads - left, heads + right + 1, roots, NO_TYPE)
 
 
-def in_integers(scorer: EncoderScorer, doc: Doc, least: float) -> ScoredOnce:
-    """Without the further candidates that the rules for speakers and names add, which PyTorch lacks."""
-    reading = scorer.read(doc)
-    scored = reading.score(heads := reading.heads())
-    own = scored.candidates.array()[scored.head_scores > least * SCORE_ONE]
-    given = heads.replaced_by(dict.fromkeys(own[["start", "end"]].tolist()))
-    return ScoredOnce(reading, given, reading.score(given))
+def clustered(doc: Doc, labels: Array) -> fastcoref.Document:
+    """Of two heads with the same boundaries, the last stands."""
+    starts, ends = (offsets.tolist() for offsets in doc.token_offsets())
+    sizes = np.bincount((np.arange(len(labels)) - labels["back"])[labels["back"] >= 0], minlength=len(labels))
+    entities = {
+        (starts[head - left], ends[head + right]): head - back
+        for head, (back, left, right, _) in enumerate(labels.tolist())
+        if back >= 0 and sizes[head - back] > 1
+    }
+    clusters = defaultdict(list)
+    for span, entity in entities.items():
+        clusters[entity].append(span)
+    return fastcoref.Document(doc.text, clusters=[own for own in clusters.values() if len(own) > 1])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("student", type=Path, help="that the shipped model of its size was made of")
+    parser.add_argument("student", type=Path, help="as tools/train_encoder.py wrote it")
     arguments = parser.parse_args()
-    student, settings = Student.read(arguments.student).eval(), EncoderSettings()
-    model = fastcoref.load("ontogum" if student.size == "medium" else "ontogum-small")._model
-    front_end, scorer = model.front_end, model.scorer
-    examples = [
-        prepare(own, front_end) for own in fastcoref.read(arguments.data / "benchmark" / "ontogum-dev.jsonl")
-    ]
-    readings = [in_floats(student, scorer, own.analysis.doc, settings.least_head_score) for own in examples]
-    tuners = {
-        "Kernels": Tuner(
-            examples,
-            [in_integers(scorer, own.analysis.doc, settings.least_head_score) for own in examples],
-            encoder_joining(settings),
-        ),
-        "PyTorch": Tuner(examples, readings, encoder_joining(settings)),
+    student, front_end = Student.read(arguments.student).eval(), fastcoref.load()._model.front_end
+    key = list(fastcoref.read(arguments.data / "benchmark" / "ontogum-dev.jsonl"))
+    docs, assistant = (
+        [front_end.read_text(own.text or "") for own in key],
+        Assistant(student, front_end.lexicon),
+    )
+    labels = {
+        "Kernels": [assistant.labels(assistant.read(doc))["ontogum"] for doc in docs],
+        "PyTorch": [in_floats(student, doc, front_end.lexicon) for doc in docs],
     }
     print_table(
-        "CoNLL F1 with every candidate kept, by the offset toward joining",
-        " | ".join(["Scores", *map(str, OFFSETS)]),
+        f"The {student.size} student",
+        "Scores | CoNLL F1",
         (
-            [name, *(own.merit("gold", Decoding(cluster_offset=offset)) for offset in OFFSETS)]
-            for name, own in tuners.items()
+            [name, fastcoref.score(key, list(map(clustered, docs, own)))["conll"]]
+            for name, own in labels.items()
         ),
     )
 

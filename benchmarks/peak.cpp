@@ -1,6 +1,6 @@
-// Prints this processor's peak of 8-bit multiply-adds a second with AVX2.
-#include <chrono>
+// Prints this processor's peak of 8-bit multiply-adds a second with each of its vector paths.
 #include <cstdio>
+#include <ctime>
 
 #include "neural/neural.h"
 
@@ -25,8 +25,21 @@ FASTCOREF_AVX2 double avx2_products(long n_steps) {
     return 2.0 * sizeof(__m256i) * CHAINS * n_steps;
 }
 
+FASTCOREF_VNNI double vnni_products(long n_steps) {
+    constexpr int CHAINS = 16;
+    __m512i sums[CHAINS], inputs = _mm512_set1_epi8(1);
+    for (__m512i& sum : sums) sum = inputs;
+    for (long step = 0; step < n_steps; step++) {
+        FASTCOREF_UNROLL
+        for (__m512i& sum : sums) asm volatile("vpdpbusd %1, %1, %0" : "+v"(sum) : "v"(inputs));
+    }
+    return 1.0 * sizeof(__m512i) * CHAINS * n_steps;
+}
+
 int main() {
-    const auto start = std::chrono::steady_clock::now();
-    const double n_products = avx2_products(100'000'000);
-    std::printf("%.0f\n", n_products / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    for (int set = AVX2; set <= best_instruction_set(); set++) {
+        const std::clock_t start = std::clock();
+        const double n_products = (set == AVX2 ? avx2_products : vnni_products)(100'000'000);
+        std::printf("%s %.0f\n", INSTRUCTION_SET_NAMES[set], n_products * CLOCKS_PER_SEC / (std::clock() - start));
+    }
 }

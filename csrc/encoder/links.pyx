@@ -7,29 +7,32 @@ from ..base.doc cimport Span
 from ..base.log_odds cimport ONE, log_sum
 from ..base.vector cimport vector
 from ..linear.features cimport int32_array
-from ..neural.lanes cimport FRACTION_ONE, SHARE_ONE
-from ..neural.layers cimport Layer, Processor, apply_layer, load_layer
+from ..neural.lanes cimport FRACTION_ONE, MAX_WIDTH, SHARE_ONE
+from ..neural.layers cimport (
+    BLOCK, Layer, Processor, apply_layer, checked_width, count_of, load_layer, load_values, n_columns_of,
+)
 from ..neural.neural cimport PANEL, Aligned
 from .pairs cimport N_PAIR_GROUPS, N_PAIR_ROWS, PairRows, Side, pair_rows, side_of
-from .shortlists cimport FURTHEST, N_TERMS, SHORTLIST, TO_SCORE, Best, Keys, prepare_keys, put_nearest_first, shortlist
+from .shortlists cimport (
+    FURTHEST, MAX_SHORTLIST, N_TERMS, TO_SCORE, Best, Keys, prepare_keys, put_nearest_first, shortlist,
+)
 from .spans cimport TokenHeads
-from .states cimport BLOCK, STATE_UNITS, WORD_UNITS, Encoder, States
+from .states cimport Encoder, States
 from .traits cimport TokenCandidates
 
 import numpy as np
 
-from fastcoref._util.arrays import damaged, require
+from fastcoref._util.arrays import require
 
 
 cdef enum:
-    MENTION_INPUTS = 2 * STATE_UNITS + 3 * WORD_UNITS
-    MAX_UNITS = 256
     MAX_ROUNDS = 4
     MOST_AVERAGED = 128  # words; more would overflow their sum
     LEAST_PRIOR = -3 * ONE
     ODDS_STEP = ONE // 32
     N_ODDS = 256
 
+USUAL_SHORTLIST = np.array([8, 256], np.int32)  # its length and its window, unless the model has its own
 cdef const int16_t[::1] FARNESS = np.rint(np.log2(np.arange(FURTHEST + 1).clip(1)) / 4 * ONE).astype(np.int16)
 cdef const int32_t[::1] ODDS = np.rint(np.exp(-np.arange(N_ODDS) * ODDS_STEP / <double>ONE) * 2**16).astype(np.int32)
 
@@ -37,8 +40,8 @@ cdef cppclass Round:
     Layer gate  # before it, but for the first
     Layer sides  # a mention's part as the later one of a pair, and then as the earlier
     Layer product
-    const int16_t* facts  # [N_PAIR_ROWS, width]
-    const int16_t* out
+    Aligned[int16_t] facts  # [N_PAIR_ROWS, width]
+    Aligned[int16_t] out
     int32_t bias
 
 cdef cppclass Workspace:
@@ -46,7 +49,6 @@ cdef cppclass Workspace:
     int32_t count
     vector[Side] sides
     Aligned[uint8_t] mentions  # [candidate, unit]
-    Aligned[uint8_t] revised  # the same for the next round
     Aligned[int16_t] as_earlier  # [candidate, unit]
     vector[int32_t] bounds
     vector[int32_t] antecedents
@@ -59,50 +61,39 @@ cdef cppclass Workspace:
     Aligned[int16_t] other_values
 
 
-cdef int width_of(arrays, str name, int extra=0) except -1:
-    cdef Py_ssize_t width = len(require(arrays, f"{name}.bias", np.int32, (None,))) - extra
-    if not 0 < width <= MAX_UNITS - extra or width % PANEL:
-        raise damaged(f"the layer {name!r} has {width} units")
-    return width
-
-
-cdef const int16_t* values_of(list owners, arrays, str name, shape) except NULL:
-    cdef const int16_t[::1] values = require(arrays, name, np.int16, shape).ravel()
-    owners.append(values)
-    return &values[0]
-
-
 @cython.final
 cdef class LinkScorer:
     """Read-only once built. A link is shortlisted only if its first score is above `least_score`."""
 
     cdef Layer mention, query, key
     cdef vector[Round] rounds
-    cdef list owners  # of the rounds' arrays
     cdef int units, key_units, pair_units
+    cdef int shortlist, window
     cdef int32_t least_score
 
     def __cinit__(self, arrays, Encoder encoder not None, int32_t least_score):
-        cdef int number, n_rounds = 1
+        cdef int number, n_inputs = 2 * encoder.state_units + 3 * encoder.word_units
         cdef Round* own
         kernels = &encoder.processor.kernels
-        self.units, self.key_units = width_of(arrays, "mention"), width_of(arrays, "key", 1)
-        self.pair_units, self.least_score, self.owners = width_of(arrays, "round0.product"), least_score, []
-        load_layer(kernels, &self.mention, arrays, "mention", MENTION_INPUTS, 0, self.units)
+        self.units = checked_width("a mention", n_columns_of(arrays, "mention"), PANEL)
+        self.key_units = checked_width("a key", n_columns_of(arrays, "key") - 1, PANEL)
+        self.pair_units = checked_width("a pair", n_columns_of(arrays, "round0.product"), PANEL)
+        listing = require({"shortlist": USUAL_SHORTLIST} | dict(arrays), "shortlist", np.int32, (2,))
+        self.shortlist = checked_width("a shortlist", listing[0], 1, MAX_SHORTLIST)
+        self.window, self.least_score = checked_width("a shortlist's window", listing[1], 1, FURTHEST), least_score
+        load_layer(kernels, &self.mention, arrays, "mention", n_inputs, 0, self.units)
         load_layer(kernels, &self.query, arrays, "query", self.units, 0, self.key_units + N_TERMS)
         load_layer(kernels, &self.key, arrays, "key", self.units, 0, self.key_units + 1)
-        while n_rounds < MAX_ROUNDS and f"round{n_rounds}.out" in arrays:
-            n_rounds += 1
-        self.rounds.resize(n_rounds)
-        for number in range(n_rounds):
+        self.rounds.resize(count_of(arrays, lambda round: f"round{round}.out", MAX_ROUNDS))
+        for number in range(<int>self.rounds.size()):
             own, name = &self.rounds[number], f"round{number}"
             if number:
                 load_layer(kernels, &own.gate, arrays, f"{name}.gate", 2 * self.units, 0, self.units)
             load_layer(kernels, &own.sides, arrays, f"{name}.sides", self.units, 0, 2 * self.pair_units)
             load_layer(kernels, &own.product, arrays, f"{name}.product", self.units, 0, self.pair_units)
-            own.facts = values_of(self.owners, arrays, f"{name}.facts", (N_PAIR_ROWS, self.pair_units))
-            own.out = values_of(self.owners, arrays, f"{name}.out", (self.pair_units,))
-            own.bias = values_of(self.owners, arrays, f"{name}.out_bias", (1,))[0]
+            load_values(own.facts, arrays, f"{name}.facts", (N_PAIR_ROWS, self.pair_units))
+            load_values(own.out, arrays, f"{name}.out", (self.pair_units,))
+            own.bias = require(arrays, f"{name}.out_bias", np.int16, (1,))[0]
 
     def score(self, group):
         """For each `TokenHeads`, the fields of a `Scored`. The whole group is done without the GIL."""
@@ -155,14 +146,14 @@ cdef int score_document(LinkScorer scorer, DocumentLinks links) except -1 nogil:
 
 cdef int prepare(LinkScorer scorer, Workspace* work, States states, TokenCandidates candidates) except -1 nogil:
     cdef int32_t index, count = candidates.count, rows = min(count, <int>BLOCK)
-    cdef int widest = max(scorer.units, scorer.query.n_columns, <int>SHORTLIST * scorer.pair_units)
+    cdef int widest = max(scorer.units, scorer.query.n_columns, max(scorer.shortlist, 2) * scorer.pair_units)
     work.processor, work.count = &states.encoder.processor, count
     work.sides.resize(count)
     for index in range(count):
         work.sides[index] = side_of(states, candidates.traits[index].head.anchor, candidates.extents[index].tokens)
     work.mentions.allot(<size_t>count * scorer.units)
     work.as_earlier.allot(<size_t>count * scorer.pair_units)
-    work.inputs.allot(rows * max(<int>MENTION_INPUTS, <int>SHORTLIST * scorer.units))
+    work.inputs.allot(rows * max(scorer.mention.depth, max(scorer.shortlist, 2) * scorer.units))
     work.sums.allot(rows * widest)
     work.values.allot(rows * widest)
     work.other_values.allot(rows * widest)
@@ -170,12 +161,14 @@ cdef int prepare(LinkScorer scorer, Workspace* work, States states, TokenCandida
 
 
 cdef void mean_word(Processor* processor, States states, Span extent, uint8_t* out) noexcept nogil:
-    cdef int16_t totals[WORD_UNITS]
+    cdef int16_t totals[MAX_WIDTH]
     cdef int32_t token, n_words = min(extent.end - extent.start, <int>MOST_AVERAGED)
-    memset(totals, 0, sizeof(totals))
-    for token in range(extent.start, extent.start + n_words):
-        processor.lanes.add_share(totals, states.word(token), WORD_UNITS, 1)
-    processor.lanes.mean_bytes(totals, WORD_UNITS, FRACTION_ONE // n_words, out)
+    cdef const uint8_t* words = states.words_of(extent.start, extent.start + n_words)
+    cdef int width = states.encoder.word_units
+    memset(totals, 0, width * sizeof(int16_t))
+    for token in range(n_words):
+        processor.lanes.add_share(totals, words + token * width, width, 1)
+    processor.lanes.mean_bytes(totals, width, FRACTION_ONE // n_words, out)
 
 
 cdef inline uint8_t* appended(uint8_t* out, const uint8_t* units, int n) noexcept nogil:
@@ -190,11 +183,11 @@ cdef void embed_mentions(LinkScorer scorer, Workspace* work, States states) noex
     while first < work.count:
         size = min(<int>BLOCK, work.count - first)
         for index in range(size):
-            side, out = &work.sides[first + index], work.inputs.data() + index * MENTION_INPUTS
-            out = appended(out, states.state(side.anchor), STATE_UNITS)
-            out = appended(out, states.state(side.extent.end - 1), STATE_UNITS)
-            out = appended(out, states.word(side.anchor), WORD_UNITS)
-            out = appended(out, states.word(side.extent.start), WORD_UNITS)
+            side, out = &work.sides[first + index], work.inputs.data() + index * scorer.mention.depth
+            out = appended(out, states.state(side.anchor), states.encoder.state_units)
+            out = appended(out, states.state(side.extent.end - 1), states.encoder.state_units)
+            out = appended(out, states.words_of(side.anchor, side.anchor + 1), states.encoder.word_units)
+            out = appended(out, states.words_of(side.extent.start, side.extent.start + 1), states.encoder.word_units)
             mean_word(work.processor, states, side.extent, out)
         apply_layer(work.processor, &scorer.mention, work.inputs.data(), size, work.sums.data(), work.values.data())
         work.processor.lanes.tanh_bytes(work.values.data(), size * scorer.units, vector_of(scorer, work, first))
@@ -212,7 +205,7 @@ cdef int list_antecedents(
     cdef Best best
     cdef int32_t anaphor, row, place, prior, size
     cdef const int16_t* key
-    prepare_keys(&keys, work.count, scorer.key_units, &FARNESS[0])
+    prepare_keys(&keys, work.count, scorer.key_units, scorer.window, &FARNESS[0])
     work.bounds.push_back(0)
     for anaphor in range(work.count):
         row = anaphor % BLOCK
@@ -223,7 +216,7 @@ cdef int list_antecedents(
             apply_layer(work.processor, &scorer.key, vector_of(scorer, work, anaphor), size, work.sums.data(),
                         work.other_values.data())
         prior = max(-log_sum(0, -head_scores[anaphor]), <int>LEAST_PRIOR)  # the log of its chance to be a mention
-        best.count, best.least = 0, scorer.least_score
+        best.count, best.most, best.least = 0, scorer.shortlist, scorer.least_score
         shortlist(&work.processor.lanes, &keys, states.doc.tokens, work.sides.data(), anaphor,
                   work.values.data() + row * scorer.query.n_columns, prior, &best)
         key = work.other_values.data() + row * scorer.key.n_columns
@@ -263,8 +256,8 @@ cdef void score_links(LinkScorer scorer, Workspace* work, Round* own) noexcept n
                 lanes.add_values(hidden, sides, width)
                 lanes.add_values(hidden, work.as_earlier.data() + <size_t>work.antecedents[link] * width, width)
                 for group in range(N_PAIR_GROUPS):
-                    lanes.add_values(hidden, own.facts + work.facts[link].rows[group] * width, width)
-                work.scores[link] = work.coarse[link] + own.bias + lanes.hidden_score(hidden, own.out, width)
+                    lanes.add_values(hidden, own.facts.data() + work.facts[link].rows[group] * width, width)
+                work.scores[link] = work.coarse[link] + own.bias + lanes.hidden_score(hidden, own.out.data(), width)
         first = end
 
 
@@ -290,7 +283,7 @@ cdef inline int32_t odds_against(int32_t score, int32_t best) noexcept nogil:
 
 cdef void expected_antecedent(LinkScorer scorer, Workspace* work, int32_t anaphor, uint8_t* out) noexcept nogil:
     """The mean of its antecedents' vectors by their chances. Having none counts as having itself."""
-    cdef int16_t totals[MAX_UNITS]
+    cdef int16_t totals[MAX_WIDTH]
     cdef int32_t link, share, best = 0, total, so_far = 0, shared_out = 0
     for link in range(work.bounds[anaphor], work.bounds[anaphor + 1]):
         best = max(best, work.scores[link])
@@ -308,14 +301,14 @@ cdef void expected_antecedent(LinkScorer scorer, Workspace* work, int32_t anapho
     work.processor.lanes.mean_bytes(totals, scorer.units, (FRACTION_ONE + 1) // SHARE_ONE, out)
 
 
-cdef int take_on_antecedents(LinkScorer scorer, Workspace* work, Round* own) except -1 nogil:
-    """Each mention's vector moves toward those of its likely antecedents."""
-    cdef int32_t row, size, first = 0
+cdef void take_on_antecedents(LinkScorer scorer, Workspace* work, Round* own) noexcept nogil:
+    """Each mention's vector moves toward those of its likely antecedents. The last go first, so it is in place."""
+    cdef int32_t row, size, first = work.count
     cdef int units = scorer.units
     cdef uint8_t* inputs
-    work.revised.allot(<size_t>work.count * units)
-    while first < work.count:
-        size = min(<int>BLOCK, work.count - first)
+    while first:
+        size = min(<int>BLOCK, first)
+        first -= size
         for row in range(size):
             inputs = appended(work.inputs.data() + row * 2 * units, vector_of(scorer, work, first + row), units)
             expected_antecedent(scorer, work, first + row, inputs)
@@ -323,7 +316,4 @@ cdef int take_on_antecedents(LinkScorer scorer, Workspace* work, Round* own) exc
         for row in range(size):
             inputs = work.inputs.data() + row * 2 * units
             work.processor.lanes.blend(work.values.data() + row * units, inputs, inputs + units, units,
-                                       work.revised.data() + <size_t>(first + row) * units)
-        first += size
-    memcpy(work.mentions.data(), work.revised.data(), <size_t>work.count * units)
-    return 0
+                                       vector_of(scorer, work, first + row))

@@ -11,9 +11,7 @@ from .pairs cimport Side
 
 
 cdef enum:
-    SHORTLIST = 8
-    WINDOW = 256  # in tokens; a candidate with the same head word may be any distance away
-    MOST_IN_WINDOW = 256  # given mentions may share a head, and so be more than the tokens
+    MAX_SHORTLIST = 32
     MOST_BEYOND_WINDOW = 12
     FURTHEST = 1024  # longer distances count as this one
     TO_SCORE = ONE // VALUE_ONE
@@ -29,8 +27,9 @@ cdef struct Listed:
 
 cdef struct Best:
     int count
+    int most
     int32_t least  # the score to beat
-    Listed entries[SHORTLIST]  # the best first
+    Listed entries[MAX_SHORTLIST]  # the best first
 
 # The candidates so far.
 cdef cppclass Keys:
@@ -39,15 +38,18 @@ cdef cppclass Keys:
     vector[int32_t] biases
     vector[int32_t] same_before  # the last candidate with the same head word
     LastSeen words
+    int32_t window  # in tokens; a candidate with the same head word may be any distance away
     int32_t window_start
+    vector[int32_t] dots  # of the query in hand with the keys in its window
     const int16_t* farness  # a quarter of each distance's binary logarithm, as a score
 
 
-cdef inline int prepare_keys(Keys* keys, int32_t count, int width, const int16_t* farness) except -1 nogil:
+cdef inline int prepare_keys(Keys* keys, int32_t count, int width, int window, const int16_t* farness) except -1 nogil:
     keys.vectors.reset(<size_t>count * width)
     keys.biases.resize(count)
     keys.same_before.resize(count)
-    keys.width, keys.window_start, keys.farness = width, 0, farness
+    keys.dots.resize(min(count, window))
+    keys.width, keys.window, keys.window_start, keys.farness = width, window, 0, farness
     return reserve(&keys.words, count)
 
 
@@ -56,14 +58,14 @@ cdef inline void offer(Best* best, int32_t antecedent, int32_t score) noexcept n
     cdef int place
     if score <= best.least:
         return
-    best.count = min(best.count + 1, <int>SHORTLIST)
+    best.count = min(best.count + 1, best.most)
     place = best.count - 1
     while place and best.entries[place - 1].score < score:
         best.entries[place] = best.entries[place - 1]
         place -= 1
     best.entries[place] = Listed(antecedent, score)
-    if best.count == SHORTLIST:
-        best.least = best.entries[SHORTLIST - 1].score
+    if best.count == best.most:
+        best.least = best.entries[best.most - 1].score
 
 
 cdef inline void shortlist(
@@ -71,7 +73,7 @@ cdef inline void shortlist(
     int32_t prior, Best* best,
 ) noexcept nogil:
     """`best` starts empty. The anaphor's own key must be in `keys` before the next call."""
-    cdef int32_t dots[MOST_IN_WINDOW]
+    cdef int32_t* dots = keys.dots.data()
     cdef const int16_t* terms = query + keys.width
     cdef int32_t earlier, far, score, n_beyond = 0, anchor = sides[anaphor].anchor
     cdef int32_t own = prior + terms[<int>OWN_TERM] * TO_SCORE, slope = terms[<int>BY_DISTANCE] * TO_SCORE - ONE
@@ -79,7 +81,8 @@ cdef inline void shortlist(
     cdef int32_t slope_if_same = slope + terms[<int>BY_DISTANCE_IF_SAME] * TO_SCORE
     cdef int32_t same = see(&keys.words, tokens[anchor].norm, anaphor)
     keys.same_before[anaphor] = same
-    while anchor - sides[keys.window_start].anchor > WINDOW or anaphor - keys.window_start > MOST_IN_WINDOW:
+    # Given mentions may share a head, and so be more than the tokens.
+    while anchor - sides[keys.window_start].anchor > keys.window or anaphor - keys.window_start > keys.window:
         keys.window_start += 1
     cdef int32_t first = keys.window_start
     lanes.key_scores(query, keys.vectors.data() + <size_t>first * keys.width, keys.width, anaphor - first, dots)

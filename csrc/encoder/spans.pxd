@@ -20,6 +20,7 @@ cdef struct Extent:
 @cython.final
 cdef class SpanScorer:
     cdef Layer head, queries, keys
+    cdef int units  # of the head's hidden layer, and of each side
     cdef const int16_t[::1] head_out
     cdef int32_t head_bias
     cdef const int16_t[:, ::1] offsets  # the left side's, then the right's

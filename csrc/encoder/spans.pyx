@@ -6,10 +6,10 @@ from libcpp.algorithm cimport sort
 from ..base.doc cimport NONE, ORNAMENT, SPEAKER_LABEL
 from ..base.log_odds cimport IMPOSSIBLE
 from ..mentions.candidates cimport FROM_TAGGER, FROM_TITLES, Source
-from ..neural.lanes cimport EDGE_UNITS
-from ..neural.layers cimport Processor, apply_layer, load_layer
+from ..neural.lanes cimport EDGE_GROUP
+from ..neural.layers cimport BLOCK, Processor, apply_layer, checked_width, load_layer, n_columns_of
 from ..neural.neural cimport Aligned
-from .states cimport BLOCK, STATE_UNITS, Encoder
+from .states cimport Encoder
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from fastcoref.errors import InputError
 
 
 cdef enum:
-    BOTH_SIDES = 2 * EDGE_UNITS
     NO_HEAD = <int>SPEAKER_LABEL | <int>ORNAMENT
     MOST_KEYS = 256  # the tokens whose keys are kept at once
     MAX_SPAN_HEADS = LEFT_REACH + RIGHT_REACH
@@ -26,7 +25,8 @@ cdef enum:
 cdef cppclass Edges:
     Aligned[int16_t] keys  # of the tokens `kept`
     Span kept
-    int32_t sums[BLOCK * BOTH_SIDES]
+    Aligned[int32_t] sums  # these two are for one block
+    Aligned[int16_t] queries
     int32_t left[LEFT_REACH]  # the scores of the places on each side of the head in hand, from the head outward
     int32_t right[RIGHT_REACH]
     int n_left
@@ -38,36 +38,44 @@ cdef class SpanScorer:
     """Read-only once built. A token whose g is above `least_head_score` is a candidate."""
 
     def __cinit__(self, arrays, Encoder encoder not None, int32_t least_head_score):
-        load_layer(&encoder.processor.kernels, &self.head, arrays, "head", STATE_UNITS, 0, EDGE_UNITS)
-        load_layer(&encoder.processor.kernels, &self.queries, arrays, "edge_query", STATE_UNITS, 0, BOTH_SIDES)
-        load_layer(&encoder.processor.kernels, &self.keys, arrays, "edge_key", STATE_UNITS, 0, BOTH_SIDES)
-        self.head_out = require(arrays, "head.out", np.int16, (EDGE_UNITS,))
+        cdef int width = encoder.state_units
+        self.units = checked_width("an edge", n_columns_of(arrays, "head"), EDGE_GROUP)
+        load_layer(&encoder.processor.kernels, &self.head, arrays, "head", width, 0, self.units)
+        load_layer(&encoder.processor.kernels, &self.queries, arrays, "edge_query", width, 0, 2 * self.units)
+        load_layer(&encoder.processor.kernels, &self.keys, arrays, "edge_key", width, 0, 2 * self.units)
+        self.head_out = require(arrays, "head.out", np.int16, (self.units,))
         self.head_bias = require(arrays, "head.out_bias", np.int16, (1,))[0]
-        self.offsets = require(arrays, "edge_offsets", np.int16, (LEFT_REACH + RIGHT_REACH, EDGE_UNITS))
-        self.side_outs = require(arrays, "edge_outs", np.int16, (2, EDGE_UNITS))
+        self.offsets = require(arrays, "edge_offsets", np.int16, (LEFT_REACH + RIGHT_REACH, self.units))
+        self.side_outs = require(arrays, "edge_outs", np.int16, (2, self.units))
         self.least_head_score = least_head_score
 
 
 cdef int score_heads(TokenHeads heads, States states, SpanScorer scorer) except -1 nogil:
     cdef Processor* processor = &states.encoder.processor
-    cdef int32_t sums[BLOCK * EDGE_UNITS]
-    cdef int16_t hidden[BLOCK * EDGE_UNITS]
+    cdef Aligned[int32_t] sums
+    cdef Aligned[int16_t] hidden
     cdef int32_t token, row, n_tokens = states.doc.n_tokens
+    sums.allot(BLOCK * scorer.units)
+    hidden.allot(BLOCK * scorer.units)
     heads.scores.resize(n_tokens)
     for token in range(n_tokens):
         row = token % BLOCK
         if row == 0:
-            apply_layer(processor, &scorer.head, states.state(token), min(<int>BLOCK, n_tokens - token), sums, hidden)
+            apply_layer(processor, &scorer.head, states.state(token), min(<int>BLOCK, n_tokens - token), sums.data(),
+                        hidden.data())
         heads.scores[token] = scorer.head_bias + processor.lanes.hidden_score(
-            hidden + row * EDGE_UNITS, &scorer.head_out[0], EDGE_UNITS
+            hidden.data() + row * scorer.units, &scorer.head_out[0], scorer.units
         )
         if heads.scores[token] > scorer.least_head_score and not states.doc.tokens[token].flags & NO_HEAD:
             heads.heads.push_back(Head(token, token + 1, token, 0, Span(0, 0), FROM_TAGGER))
     return 0
 
 
-cdef int prepare(Edges* edges, States states) except -1 nogil:
-    edges.keys.allot(min(states.doc.n_tokens, <int>MOST_KEYS) * BOTH_SIDES)
+cdef int prepare(Edges* edges, TokenHeads heads) except -1 nogil:
+    cdef int both_sides = 2 * heads.scorer.units
+    edges.keys.allot(min(heads.states.doc.n_tokens, <int>MOST_KEYS) * both_sides)
+    edges.sums.allot(BLOCK * both_sides)
+    edges.queries.allot(BLOCK * both_sides)
     edges.kept = Span(0, 0)
     return 0
 
@@ -79,21 +87,22 @@ cdef void score_sides(
     cdef Processor* processor = &states.encoder.processor
     cdef const int32_t* sentence = &states.doc.sentence_bounds[states.doc.tokens[anchor].sentence]
     cdef int32_t token, first = max(sentence[0], anchor - LEFT_REACH + 1), end = min(sentence[1], anchor + RIGHT_REACH)
+    cdef int units = scorer.units
     if first < edges.kept.start or end > edges.kept.end:
         edges.kept = Span(first, min(max(end, first + most_keys), states.doc.n_tokens))
         token = first
         while token < edges.kept.end:
             apply_layer(processor, &scorer.keys, states.state(token), min(<int>BLOCK, edges.kept.end - token),
-                        edges.sums, edges.keys.data() + (token - first) * BOTH_SIDES)
+                        edges.sums.data(), edges.keys.data() + (token - first) * 2 * units)
             token += BLOCK
-    cdef const int16_t* keys = edges.keys.data() + (anchor - edges.kept.start) * BOTH_SIDES
+    cdef const int16_t* keys = edges.keys.data() + (anchor - edges.kept.start) * 2 * units
     edges.n_left, edges.n_right = anchor - first + 1, end - anchor
     processor.lanes.side_scores(
-        query, keys, -BOTH_SIDES, &scorer.offsets[0, 0], &scorer.side_outs[0, 0], edges.n_left, edges.left
+        query, keys, -2 * units, &scorer.offsets[0, 0], &scorer.side_outs[0, 0], units, edges.n_left, edges.left
     )
     processor.lanes.side_scores(
-        query + EDGE_UNITS, keys + EDGE_UNITS, BOTH_SIDES, &scorer.offsets[<int>LEFT_REACH, 0],
-        &scorer.side_outs[1, 0], edges.n_right, edges.right,
+        query + units, keys + units, 2 * units, &scorer.offsets[<int>LEFT_REACH, 0],
+        &scorer.side_outs[1, 0], units, edges.n_right, edges.right,
     )
 
 
@@ -119,14 +128,13 @@ cdef int32_t shortfall(const int32_t* scores, int place, int n) noexcept nogil:
 
 cdef int32_t head_of(TokenHeads heads, Edges* edges, Span mention) noexcept nogil:
     """The token that most likely heads a mention with just these boundaries."""
-    cdef int16_t query[BOTH_SIDES]
+    cdef int16_t* query = edges.queries.data()
     cdef int32_t token, merit, best = mention.start, best_merit = 2 * IMPOSSIBLE
     if mention.end - mention.start == 1:
         return best
     for token in range(mention.start, min(mention.end, mention.start + MAX_SPAN_HEADS)):
-        apply_layer(
-            &heads.states.encoder.processor, &heads.scorer.queries, heads.states.state(token), 1, edges.sums, query
-        )
+        apply_layer(&heads.states.encoder.processor, &heads.scorer.queries, heads.states.state(token), 1,
+                    edges.sums.data(), query)
         score_sides(edges, heads.states, heads.scorer, token, query, MAX_SPAN_HEADS)
         merit = min(heads.scores[token], 0) - shortfall(edges.left, token - mention.start, edges.n_left)
         merit -= shortfall(edges.right, mention.end - 1 - token, edges.n_right)
@@ -174,7 +182,7 @@ cdef class TokenHeads:
         cdef Py_ssize_t start, end, n_tokens = self.states.doc.n_tokens
         with nogil:
             self.find()
-        prepare(&edges, self.states)
+        prepare(&edges, self)
         anchors = []
         for start, end in spans:
             if not 0 <= start < end <= n_tokens:
@@ -227,25 +235,28 @@ cdef class TokenHeads:
 
     cdef int widen(self, vector[Extent]& extents) except -1 nogil:
         cdef Edges edges
-        cdef uint8_t inputs[BLOCK * STATE_UNITS]
-        cdef int16_t queries[BLOCK * BOTH_SIDES]
+        cdef Aligned[uint8_t] inputs
+        cdef int width = self.states.encoder.state_units
         cdef int32_t number, row, size, anchor, count
         cdef const Head* head
         cdef Extent* extent
         self.find()
         count = self.heads.size()
-        prepare(&edges, self.states)
+        prepare(&edges, self)
+        inputs.allot(BLOCK * width)
         extents.resize(count)
         for number in range(count):
             if number % BLOCK == 0:
                 size = min(<int>BLOCK, count - number)
                 for row in range(size):
-                    memcpy(inputs + row * STATE_UNITS, self.states.state(self.heads[number + row].anchor), STATE_UNITS)
-                apply_layer(&self.states.encoder.processor, &self.scorer.queries, inputs, size, edges.sums, queries)
+                    memcpy(inputs.data() + row * width, self.states.state(self.heads[number + row].anchor), width)
+                apply_layer(&self.states.encoder.processor, &self.scorer.queries, inputs.data(), size,
+                            edges.sums.data(), edges.queries.data())
             head, extent = &self.heads[number], &extents[number]
             extent.tokens, extent.margin, anchor = head.extent, -IMPOSSIBLE, head.anchor
             if not head.extent.end:
-                score_sides(&edges, self.states, self.scorer, anchor, queries + number % BLOCK * BOTH_SIDES, MOST_KEYS)
+                score_sides(&edges, self.states, self.scorer, anchor,
+                            edges.queries.data() + number % BLOCK * 2 * self.scorer.units, MOST_KEYS)
                 extent.tokens = Span(
                     anchor - best_place(edges.left, anchor - head.start, edges.n_left, &extent.margin),
                     anchor + 1 + best_place(edges.right, head.end - 1 - anchor, edges.n_right, &extent.margin),

@@ -1,7 +1,6 @@
-"""The encoder's first stage: a vector for each word, a bidirectional LSTM over them, and each token's tag."""
+"""The encoder's first stage: a vector for each word, a state for each token from those, and each token's tag."""
 cimport cython
-from libc.stdint cimport uint32_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from ..base.doc cimport CAPITALISED, NONE, NO_SPEAKER, PARAGRAPH_BEFORE, SENTENCE_START, Token
 from ..base.hashing cimport combine
@@ -9,28 +8,29 @@ from ..base.keyindex cimport LOOK_AHEAD, NOT_FOUND
 from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.prefetch cimport prefetch
 from ..base.symbols cimport N_LABELS, N_TAGS
-from ..neural.layers cimport add_state, load_layer, processor_for, sum_rows
-from ..neural.neural cimport ACTIVATION_ZERO, PANEL, lowest_bit
+from ..neural.lanes cimport MAX_WIDTH
+from ..neural.layers cimport BLOCK, checked_width, load_layer, processor_for, sum_rows
+from ..neural.neural cimport PANEL, lowest_bit
 from ..text.lexicon cimport (
     CLASS_ABSTRACT, CLASS_ANIMAL, CLASS_DATE, CLASS_EVENT, CLASS_OBJECT, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE,
     GENDER_FEMALE, GENDER_MALE,
 )
 from ..text.tagged cimport sex_of_name
+from .reader cimport Piece
 from .spellings cimport FIELD_SHAPE, FIELD_WORD, N_FIELDS, field_key
 
 import numpy as np
 
 from fastcoref._core.neural.layers import chosen_instruction_set
-from fastcoref._util.arrays import damaged, require
+from fastcoref._util.arrays import require
 
 
 cdef enum:
-    PIECE = 1024  # a longer document goes through the LSTM in pieces,
-    MARGIN = 48  # each with this many tokens of its neighbours
-    MAX_LAYERS = 4
+    MOST_WORD_BYTES = 1 << 24  # a document with more works its words out again whenever they are needed,
+    FEW_KEPT = 1 << 13  # this many at a time, which is more than a reader's batch sees,
+    KEPT_BEFORE = 256  # and from a little earlier, since mentions come in the order of their heads
     N_LEVELS = 4  # of the distance at which a word next stands
     FURTHEST_REPEAT = 1024
-    GATE_UNITS = 4 * LSTM_UNITS
     PREFETCHED = 4  # tokens ahead
     N_TYPES = 10
 
@@ -50,40 +50,41 @@ cdef enum Fact:
     QUOTED = PAIR_AFTER + N_LEVELS
     N_FACTS
 
-cdef cppclass Workspace:
-    Aligned[uint8_t] outputs  # of a layer over one piece, and then of the next
-    Aligned[int32_t] sums
-
 
 @cython.final
 cdef class Encoder:
     """Read-only once built, so threads can share it. Every instruction set gives the same results."""
 
     def __cinit__(self, arrays, Lexicon lexicon not None, instruction_set=None):
-        cdef int n_layers = 1, number
         self.instruction_set = chosen_instruction_set(instruction_set)
         self.processor, self.lexicon = processor_for(self.instruction_set), lexicon
         keys = require(arrays, "keys", np.uint64, (None,))
         self.index = KeyIndex(keys)
-        self.table = require(arrays, "table", np.int8, (N_FIELDS + len(keys), WORD_UNITS))
+        self.table = require(arrays, "table", np.int8, (N_FIELDS + len(keys), None))
+        self.word_units = checked_width("a word", self.table.shape[1], PANEL)
         self.table_scale = require(arrays, "table_scale", np.int16, (1,))[0]
-        self.facts = require(arrays, "facts", np.int16, (N_FACTS + 1, WORD_UNITS))
-        while f"lstm{2 * n_layers}.weights" in arrays:
-            n_layers += 1
-        if n_layers > MAX_LAYERS:
-            raise damaged(f"the encoder has {n_layers} layers")
-        self.lstms.resize(2 * n_layers)
-        for number in range(2 * n_layers):
-            load_layer(&self.processor.kernels, &self.lstms[number], arrays, f"lstm{number}",
-                       <int>WORD_UNITS if number < 2 else <int>STATE_UNITS, LSTM_UNITS, GATE_UNITS)
-        both = side_by_side(arrays)
-        load_layer(&self.processor.kernels, &self.tagger, both, "both", STATE_UNITS, 0, N_TAGS + N_TYPES)
-        load_layer(&self.processor.kernels, &self.relations, arrays, "relations", STATE_UNITS, 0, N_LABELS)
+        self.facts = require(arrays, "facts", np.int16, (N_FACTS + 1, self.word_units))
+        self.reader = reader_of(arrays)(arrays, self.word_units, self.instruction_set)
+        self.state_units = self.reader.state_units
+        both = side_by_side(arrays, self.state_units)
+        load_layer(&self.processor.kernels, &self.tagger, both, "both", self.state_units, 0, N_TAGS + N_TYPES)
+        load_layer(&self.processor.kernels, &self.relations, arrays, "relations", self.state_units, 0, N_LABELS)
 
 
-cdef dict side_by_side(arrays):
+cdef object reader_of(arrays):
+    """Each is imported only for a model that needs it."""
+    if "places" in arrays:
+        from fastcoref._core.encoder.transformer import Transformer
+
+        return Transformer
+    from fastcoref._core.encoder.lstm import Lstm
+
+    return Lstm
+
+
+cdef dict side_by_side(arrays, int state_units):
     """The types fit into the columns that the tags leave empty, and so cost nothing."""
-    shapes = {"weights": (np.int8, (STATE_UNITS,)), "bias": (np.int32, ()), "multipliers": (np.int32, ())}
+    shapes = {"weights": (np.int8, (state_units,)), "bias": (np.int32, ()), "multipliers": (np.int32, ())}
     widths = {"tags": N_TAGS, "types": N_TYPES}
     return {
         f"both.{part}": np.concatenate(
@@ -104,15 +105,15 @@ cdef inline void note_repeat(
         facts[earlier] |= 1 << (<int>after + level)
 
 
-cdef int find_facts(States states, vector[uint32_t]& facts) except -1 nogil:
-    """A set of `Fact` for each token."""
+cdef int find_facts(States states) except -1 nogil:
     cdef const Token* tokens = states.doc.tokens
     cdef int32_t index, n_tokens = states.doc.n_tokens
     cdef int sex
     cdef LastSeen words, pairs
     reserve(&words, n_tokens)
     reserve(&pairs, n_tokens)
-    facts.resize(n_tokens)
+    states.facts.resize(n_tokens)
+    cdef uint32_t* facts = states.facts.data()
     for index in range(n_tokens):
         sex = sex_of_name(states.lexeme(index))
         if not states.hinted_genders.empty() and states.hinted_genders[index]:
@@ -126,9 +127,9 @@ cdef int find_facts(States states, vector[uint32_t]& facts) except -1 nogil:
             | (sex == GENDER_MALE) << MALE_NAME | (sex == GENDER_FEMALE) << FEMALE_NAME
             | (states.text.quotations[index] != 0) << QUOTED
         )
-        note_repeat(facts.data(), tokens, see(&words, tokens[index].norm, index), index, WORD_BEFORE, WORD_AFTER)
+        note_repeat(facts, tokens, see(&words, tokens[index].norm, index), index, WORD_BEFORE, WORD_AFTER)
         note_repeat(
-            facts.data(), tokens, see(&pairs, combine(combine(0, tokens[index - 1].norm), tokens[index].norm), index),
+            facts, tokens, see(&pairs, combine(combine(0, tokens[index - 1].norm), tokens[index].norm), index),
             index, PAIR_BEFORE, PAIR_AFTER,
         )
     return 0
@@ -140,72 +141,37 @@ cdef inline int32_t row_of(States states, int field, int32_t token) noexcept nog
 
 
 cdef inline void add_table_row(Encoder encoder, int32_t row, int16_t* values) noexcept nogil:
-    encoder.processor.lanes.add_scaled(values, &encoder.table[row, 0], WORD_UNITS, encoder.table_scale)
+    encoder.processor.lanes.add_scaled(values, &encoder.table[row, 0], encoder.word_units, encoder.table_scale)
 
 
-cdef int embed(States states, Encoder encoder) except -1 nogil:
-    cdef vector[uint32_t] facts
-    cdef vector[int32_t] rows
-    cdef int16_t values[WORD_UNITS]
+cdef int find_rows(States states, Encoder encoder) except -1 nogil:
     cdef int32_t index, n_tokens = states.doc.n_tokens
-    cdef int field
-    find_facts(states, facts)
-    rows.resize(n_tokens + PREFETCHED)
+    states.rows.resize(n_tokens + PREFETCHED)
     for index in range(n_tokens):
         encoder.index.expect(field_key(FIELD_WORD, &states.doc.tokens[min(index + LOOK_AHEAD, n_tokens)], NULL))
-        rows[index] = row_of(states, FIELD_WORD, index)
-    states.words.allot(<size_t>n_tokens * WORD_UNITS)
-    for index in range(n_tokens):
+        states.rows[index] = row_of(states, FIELD_WORD, index)
+    return 0
+
+
+cdef void embed(States states, Encoder encoder, Span tokens, uint8_t* out) noexcept nogil:
+    cdef int16_t values[MAX_WIDTH]
+    cdef const int32_t* rows = states.rows.data()
+    cdef int32_t index
+    cdef uint32_t facts
+    cdef int field, width = encoder.word_units
+    for index in range(tokens.start, tokens.end):
         prefetch(&encoder.table[rows[index + PREFETCHED], 0])
-        memcpy(values, &encoder.facts[<int>N_FACTS, 0], sizeof(values))
+        memcpy(values, &encoder.facts[<int>N_FACTS, 0], width * sizeof(int16_t))
         add_table_row(encoder, rows[index], values)
         # A listed word's row already holds all but its shape.
         for field in range(1 if rows[index] == FIELD_WORD else <int>FIELD_SHAPE, <int>N_FIELDS):
             add_table_row(encoder, row_of(states, field, index), values)
-        while facts[index]:
-            encoder.processor.lanes.add_values(values, &encoder.facts[lowest_bit(facts[index]), 0], WORD_UNITS)
-            facts[index] &= facts[index] - 1
-        encoder.processor.lanes.tanh_bytes(values, WORD_UNITS, states.word(index))
-    return 0
-
-
-cdef void run_direction(
-    Processor* processor, Layer* layer, bint backward, const uint8_t* inputs, int n, int32_t* sums, uint8_t* outputs
-) noexcept nogil:
-    """It fills its own half of each row of the outputs."""
-    cdef int16_t cells[LSTM_UNITS]
-    cdef uint8_t blank[LSTM_UNITS]
-    cdef int32_t* gates = sums + BLOCK * GATE_UNITS
-    cdef uint8_t* state = blank
-    cdef int done = 0, size, first, step, row
-    memset(cells, 0, sizeof(cells))
-    memset(blank, ACTIVATION_ZERO, sizeof(blank))
-    while done < n:
-        size = min(<int>BLOCK, n - done)
-        first = n - done - size if backward else done
-        sum_rows(&processor.kernels, layer, inputs + first * layer.depth, layer.depth, size, sums)
-        for step in range(size):
-            row = size - 1 - step if backward else step
-            add_state(&processor.kernels, layer, state, LSTM_UNITS, sums + row * GATE_UNITS, gates)
-            state = outputs + (first + row) * STATE_UNITS + backward * LSTM_UNITS
-            processor.lanes.step_cells(gates, layer.multipliers.data(), cells, state)
-        done += size
-
-
-cdef void read_piece(States states, Encoder encoder, Workspace* work, int32_t start, int32_t end) noexcept nogil:
-    cdef int32_t first = max(0, start - MARGIN), n = min(states.doc.n_tokens, end + MARGIN) - first
-    cdef const uint8_t* inputs = states.word(first)
-    cdef uint8_t* outputs
-    cdef size_t layer
-    cdef int backward
-    for layer in range(encoder.lstms.size() // 2):
-        outputs = work.outputs.data() + layer % 2 * n * STATE_UNITS
-        for backward in range(2):
-            run_direction(
-                &encoder.processor, &encoder.lstms[2 * layer + backward], backward, inputs, n, work.sums.data(), outputs
-            )
-        inputs = outputs
-    memcpy(states.state(start), inputs + (start - first) * STATE_UNITS, (end - start) * STATE_UNITS)
+        facts = states.facts[index]
+        while facts:
+            encoder.processor.lanes.add_values(values, &encoder.facts[lowest_bit(facts), 0], width)
+            facts &= facts - 1
+        encoder.processor.lanes.tanh_bytes(values, width, out)
+        out += width
 
 
 cdef inline int best_type(const int32_t* scores) noexcept nogil:
@@ -219,7 +185,7 @@ cdef void tag_piece(States states, Encoder encoder, int32_t* sums, int32_t start
     cdef int size, row, width = encoder.tagger.n_columns
     while start < end:
         size = min(<int>BLOCK, end - start)
-        sum_rows(&encoder.processor.kernels, &encoder.tagger, states.state(start), STATE_UNITS, size, sums)
+        sum_rows(&encoder.processor.kernels, &encoder.tagger, states.state(start), encoder.state_units, size, sums)
         for row in range(size):
             encoder.processor.kernels.rescale(sums + row * width, encoder.tagger.multipliers.data(), width)
             states.text.tags[start + row] = encoder.processor.kernels.best_index(sums + row * width, 0, N_TAGS)
@@ -228,18 +194,27 @@ cdef void tag_piece(States states, Encoder encoder, int32_t* sums, int32_t start
 
 
 cdef int read_pieces(States states, Encoder encoder) except -1 nogil:
-    cdef Workspace work
-    cdef int32_t start = 0, length, n_tokens = states.doc.n_tokens
+    cdef vector[Piece] pieces
+    cdef Aligned[int32_t] sums
+    cdef int32_t start, end = 0, n_tokens = states.doc.n_tokens
     states.text.prepare()
-    embed(states, encoder)
-    states.states.allot(<size_t>n_tokens * STATE_UNITS)
-    work.outputs.allot(2 * min(n_tokens, PIECE + 2 * MARGIN) * STATE_UNITS)
-    work.sums.allot((BLOCK + 1) * GATE_UNITS)
-    while start < n_tokens:
-        length = (n_tokens - start) // ((n_tokens - start - 1) // <int>PIECE + 1)
-        read_piece(states, encoder, &work, start, start + length)
-        tag_piece(states, encoder, work.sums.data(), start, start + length)
-        start += length
+    find_facts(states)
+    find_rows(states, encoder)
+    states.most_kept = n_tokens if n_tokens <= MOST_WORD_BYTES // encoder.word_units else <int>FEW_KEPT
+    states.words.allot(states.most_kept * encoder.word_units)
+    states.states.allot(<size_t>n_tokens * encoder.state_units)
+    sums.allot(BLOCK * encoder.tagger.n_columns)
+    while end < n_tokens:
+        start = end
+        pieces.clear()
+        while end < n_tokens and <int>pieces.size() < encoder.reader.batch:
+            pieces.push_back(encoder.reader.piece_from(end, n_tokens))
+            end = pieces.back().own.end
+        encoder.reader.read(
+            pieces.data(), pieces.size(), states.words_of(pieces[0].seen.start, pieces.back().seen.end),
+            states.state(start),
+        )
+        tag_piece(states, encoder, sums.data(), start, end)
     return 0
 
 
@@ -264,21 +239,26 @@ cdef class States:
             self.is_encoded = True
         return 0
 
+    cdef void keep_words(self, int32_t first) noexcept nogil:
+        first = max(0, min(first - KEPT_BEFORE, self.doc.n_tokens - self.most_kept))
+        self.kept = Span(first, first + self.most_kept)
+        embed(self, self.encoder, self.kept, self.words.data())
+
     cdef int relation(self, int32_t token) noexcept nogil:
         """Its symbols.Label. Few tokens need one, so it is read on demand."""
         cdef int32_t sums[<int>N_LABELS + <int>PANEL]
         cdef Layer* layer = &self.encoder.relations
-        sum_rows(&self.encoder.processor.kernels, layer, self.state(token), STATE_UNITS, 1, sums)
+        sum_rows(&self.encoder.processor.kernels, layer, self.state(token), self.encoder.state_units, 1, sums)
         self.encoder.processor.kernels.rescale(sums, layer.multipliers.data(), layer.n_columns)
         return self.encoder.processor.kernels.best_index(sums, 0, N_LABELS)
 
     def arrays(self):
         """Copies of each token's input, state and tag."""
         cdef size_t n = self.doc.n_tokens
-        self.encode()
-        parts = (
-            (<char*>self.word(0))[:n * WORD_UNITS], (<char*>self.state(0))[:n * STATE_UNITS],
-            (<char*>self.text.tags.data())[:n],
-        )
-        words, states, tags = [np.frombuffer(part, np.uint8) for part in parts]
-        return words.reshape(n, WORD_UNITS), states.reshape(n, STATE_UNITS), tags
+        with nogil:
+            self.encode()
+        cdef uint8_t[:, ::1] words = np.empty((n + 1, self.encoder.word_units), np.uint8)  # never empty
+        embed(self, self.encoder, Span(0, n), &words[0, 0])
+        states = np.frombuffer((<char*>self.state(0))[:n * self.encoder.state_units], np.uint8)
+        tags = np.frombuffer((<char*>self.text.tags.data())[:n], np.uint8)
+        return words.base[:n], states.reshape(n, self.encoder.state_units), tags

@@ -11,9 +11,9 @@ struct Lanes {
     void (*tanh_bytes)(int16_t*, int, uint8_t*);
     void (*add_scaled)(int16_t*, const int8_t*, int, int16_t);
     void (*add_values)(int16_t*, const int16_t*, int);
-    void (*step_cells)(const int32_t*, const int32_t*, int16_t*, uint8_t*);
+    void (*step_cells)(const int32_t*, const int32_t*, int, int16_t*, uint8_t*);
     int32_t (*hidden_score)(const int16_t*, const int16_t*, int);
-    void (*side_scores)(const int16_t*, const int16_t*, int, const int16_t*, const int16_t*, int, int32_t*);
+    void (*side_scores)(const int16_t*, const int16_t*, int, const int16_t*, const int16_t*, int, int, int32_t*);
     void (*key_scores)(const int16_t*, const int16_t*, int, int, int32_t*);
     void (*multiply_bytes)(const uint8_t*, const uint8_t*, int, uint8_t*);
     void (*add_share)(int16_t*, const uint8_t*, int, int16_t);

@@ -11,7 +11,8 @@ constexpr int FRACTION_BITS = 15, FRACTION_ONE = (1 << FRACTION_BITS) - 1;
 constexpr int OUT_BITS = 11, OUT_ONE = 1 << OUT_BITS;  // of the weights that turn a hidden layer into a score
 constexpr int SHARE_BITS = 7, SHARE_ONE = 1 << SHARE_BITS;
 constexpr int LARGEST_CELL = 60 * VALUE_ONE;
-constexpr int LSTM_UNITS = 64, EDGE_UNITS = 32;
+constexpr int CELL_GROUP = 64, EDGE_GROUP = 32;  // an LSTM's units, and those of a side, come in whole groups
+constexpr int MAX_WIDTH = 1024;                  // of any vector that stands for a word, a token or a mention
 
 // The compiler knows this rounded product as one instruction.
 FASTCOREF_INLINE int16_t scaled(int16_t x, int16_t fraction) { return int16_t((((x * fraction) >> 14) + 1) >> 1); }
@@ -57,12 +58,14 @@ FASTCOREF_INLINE void add_values(int16_t* __restrict values, const int16_t* __re
     for (Index i = 0; i < n; i++) values[i] = int16_t(values[i] + row[i]);
 }
 
-// The sums are those of the input gates, forget gates, candidates and output gates. The gates' are halved.
-FASTCOREF_INLINE void step_cells(const int32_t* __restrict sums, const int32_t* __restrict multipliers,
+// One group of cells. The sums of its input gates, forget gates, candidates and output gates are `stride` apart.
+// The gates' are halved.
+FASTCOREF_INLINE void step_cells(const int32_t* __restrict sums, const int32_t* __restrict multipliers, int stride,
                                  int16_t* __restrict cells, uint8_t* __restrict state) {
-    constexpr Index N = LSTM_UNITS;
+    constexpr Index N = CELL_GROUP;
     alignas(CACHE_LINE) int16_t all[4 * N];
-    to_values(sums, multipliers, 4 * N, all);
+    for (Index part = 0; part < 4; part++)
+        to_values(sums + part * stride, multipliers + part * stride, N, all + part * N);
     for (Index i = 0; i < 4 * N; i++) all[i] = tanh_of(all[i]);
     const int16_t *admit = all, *keep = all + N, *candidate = all + 2 * N;
     int16_t* show = all + 3 * N;
@@ -84,14 +87,16 @@ FASTCOREF_INLINE int32_t hidden_score(const int16_t* __restrict values, const in
 
 // The score of each of n places where a mention's side could stop. Their keys are `stride` values apart.
 FASTCOREF_INLINE void side_scores(const int16_t* __restrict query, const int16_t* __restrict keys, int stride,
-                                  const int16_t* __restrict offsets, const int16_t* __restrict out, int n,
+                                  const int16_t* __restrict offsets, const int16_t* __restrict out, int width, int n,
                                   int32_t* __restrict scores) {
     for (Index place = 0; place < n; place++) {
-        const int16_t *key = keys + place * stride, *offset = offsets + place * EDGE_UNITS;
+        const int16_t *key = keys + place * stride, *offset = offsets + place * width;
         uint32_t total = 0;
-        FASTCOREF_KEEP_LOOP
-        for (Index i = 0; i < EDGE_UNITS; i++)
-            total += uint32_t(greater(int16_t(query[i] + key[i] + offset[i]), 0) * out[i]);
+        for (Index first = 0; first < width; first += EDGE_GROUP) {
+            FASTCOREF_KEEP_LOOP
+            for (Index i = first; i < first + EDGE_GROUP; i++)
+                total += uint32_t(greater(int16_t(query[i] + key[i] + offset[i]), 0) * out[i]);
+        }
         scores[place] = int32_t(total) >> (VALUE_BITS + OUT_BITS - SUM_BITS);
     }
 }

@@ -4,17 +4,17 @@ from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t
 
 cdef extern from "neural/lane_table.h" namespace "fastcoref" nogil:
     enum:
-        VALUE_ONE, LARGEST_VALUE, FRACTION_ONE, OUT_ONE, SHARE_ONE, LSTM_UNITS, EDGE_UNITS
+        VALUE_ONE, LARGEST_VALUE, FRACTION_ONE, OUT_ONE, SHARE_ONE, CELL_GROUP, EDGE_GROUP, MAX_WIDTH
 
     cdef cppclass Lanes:
         void to_values(const int32_t* sums, const int32_t* multipliers, int n, int16_t* values)
         void tanh_bytes(int16_t* values, int n, uint8_t* out)
         void add_scaled(int16_t* values, const int8_t* row, int n, int16_t scale)
         void add_values(int16_t* values, const int16_t* row, int n)
-        void step_cells(const int32_t* sums, const int32_t* multipliers, int16_t* cells, uint8_t* state)
+        void step_cells(const int32_t* sums, const int32_t* multipliers, int stride, int16_t* cells, uint8_t* state)
         int32_t hidden_score(const int16_t* values, const int16_t* out, int n)
         void side_scores(const int16_t* query, const int16_t* keys, int stride, const int16_t* offsets,
-                         const int16_t* out, int n, int32_t* scores)
+                         const int16_t* out, int width, int n, int32_t* scores)
         void key_scores(const int16_t* query, const int16_t* keys, int width, int n, int32_t* scores)
         void multiply_bytes(const uint8_t* one, const uint8_t* other, int n, uint8_t* out)
         void add_share(int16_t* totals, const uint8_t* row, int n, int16_t share)

@@ -23,6 +23,10 @@ FASTCOREF_AVX2 inline Vector within(Vector x, int limit) {
 // Packing interleaves the halves of its two vectors.
 FASTCOREF_AVX2 inline Vector in_order(Vector packed) { return _mm256_permute4x64_epi64(packed, 0b11'01'10'00); }
 
+FASTCOREF_AVX2 inline __m128i narrowed(Vector x) {
+    return _mm_packus_epi16(_mm256_castsi256_si128(x), _mm256_extracti128_si256(x, 1));
+}
+
 FASTCOREF_AVX2 inline Vector values_at(const int32_t* sums, const int32_t* multipliers, Index i) {
     Vector halves[2];
     for (Index half = 0; half < 2; half++, i += LANES / 2)
@@ -49,8 +53,7 @@ FASTCOREF_AVX2 inline void to_values(const int32_t* sums, const int32_t* multipl
 FASTCOREF_AVX2 inline void tanh_bytes(int16_t* values, int n, uint8_t* out) {
     for (Index i = 0; i < n; i += LANES) {
         const Vector bytes = plus(scaled(tanh_of(load(values + i)), all(ACTIVATION_ONE)), all(ACTIVATION_ZERO));
-        const __m128i packed = _mm_packus_epi16(_mm256_castsi256_si128(bytes), _mm256_extracti128_si256(bytes, 1));
-        _mm_storeu_si128(reinterpret_cast<__m128i*>(out + i), packed);
+        _mm_storeu_si128(reinterpret_cast<__m128i*>(out + i), narrowed(bytes));
     }
 }
 
@@ -65,10 +68,12 @@ FASTCOREF_AVX2 inline void add_scaled(int16_t* values, const int8_t* row, int n,
     }
 }
 
-FASTCOREF_AVX2 inline void step_cells(const int32_t* sums, const int32_t* multipliers, int16_t* cells, uint8_t* state) {
-    constexpr Index N = LSTM_UNITS / LANES;
+FASTCOREF_AVX2 inline void step_cells(const int32_t* sums, const int32_t* multipliers, int stride, int16_t* cells,
+                                      uint8_t* state) {
+    constexpr Index N = CELL_GROUP / LANES;
     Vector units[4 * N];
-    for (Index i = 0; i < 4 * N; i++) units[i] = tanh_of(values_at(sums, multipliers, i * LANES));
+    for (Index part = 0; part < 4; part++, sums += stride, multipliers += stride)
+        for (Index i = 0; i < N; i++) units[part * N + i] = tanh_of(values_at(sums, multipliers, i * LANES));
     const Vector *admit = units, *keep = units + N, *candidate = units + 2 * N;
     Vector* show = units + 3 * N;
     for (Index i = 0; i < N; i++) {

@@ -4,6 +4,9 @@ from .lanes cimport Lanes
 from .neural cimport PANEL, Aligned, Kernels, Product
 
 
+cdef enum:
+    BLOCK = 32  # the rows that go through a layer together, so that their sums stay in the cache
+
 # `sums` hold the inputs times the weights; a column's multiplier takes them to the scale of what follows.
 cdef cppclass Layer:
     Aligned[int8_t] weights
@@ -16,6 +19,7 @@ cdef cppclass Layer:
 
 # The loops of one instruction set.
 cdef struct Processor:
+    int instruction_set
     Kernels kernels
     Lanes lanes
 
@@ -24,20 +28,33 @@ cdef Processor processor_for(instruction_set) except *
 cdef int load_layer(
     Kernels* kernels, Layer* layer, arrays, str name, int depth, int state_width, int n_columns
 ) except -1
+cdef int load_values(Aligned[int16_t]& values, arrays, str name, shape) except -1
+cdef Py_ssize_t n_columns_of(arrays, str name) except -1
+cdef int checked_width(str what, Py_ssize_t width, int multiple, int most=*) except -1
+cdef int count_of(arrays, name_of, int most) except -1
 
 
 cdef inline int whole_panels(int n_columns) noexcept nogil:
     return (n_columns + PANEL - 1) // PANEL * PANEL
 
 
+cdef inline void sum_columns(
+    Kernels* kernels, Layer* layer, const uint8_t* inputs, int stride, int n_rows, int first, int n_columns,
+    int32_t* sums,
+) noexcept nogil:
+    """Some whole panels of the layer."""
+    cdef Product product
+    product.inputs, product.input_stride, product.n_rows = inputs, stride, n_rows
+    product.weights = layer.weights.data() + first * layer.depth * kernels.weight_size
+    product.depth, product.n_columns = layer.depth, n_columns
+    product.start, product.sums, product.gentle = layer.bias.data() + first, sums, layer.gentle
+    kernels.multiply(product)
+
+
 cdef inline void sum_rows(
     Kernels* kernels, Layer* layer, const uint8_t* inputs, int stride, int n_rows, int32_t* sums
 ) noexcept nogil:
-    cdef Product product
-    product.inputs, product.input_stride, product.n_rows = inputs, stride, n_rows
-    product.weights, product.depth, product.n_columns = layer.weights.data(), layer.depth, layer.n_columns
-    product.start, product.sums, product.gentle = layer.bias.data(), sums, layer.gentle
-    kernels.multiply(product)
+    sum_columns(kernels, layer, inputs, stride, n_rows, 0, layer.n_columns, sums)
 
 
 cdef inline void add_state(

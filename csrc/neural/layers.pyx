@@ -1,11 +1,12 @@
 """Layers of 8-bit weights: checked, and laid out for the chosen instruction set as they are read."""
 from libc.string cimport memcpy
 
-from .lanes cimport OUT_ONE, VALUE_ONE, lanes_for
+from .lanes cimport FRACTION_ONE, MAX_WIDTH, OUT_ONE, VALUE_ONE, lanes_for
 from .neural cimport (
-    ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, INSTRUCTION_SET_NAMES, MULTIPLIER_ONE, SUM_ONE, WEIGHT_LIMIT,
-    best_instruction_set, kernels_for,
+    ACTIVATION_ONE, ACTIVATION_ZERO, GENTLE_LIMIT, GROUP, INSTRUCTION_SET_NAMES, MAX_DEPTH, MULTIPLIER_ONE, SUM_ONE,
+    WEIGHT_LIMIT, best_instruction_set, kernels_for,
 )
+from .transformer_loops cimport FINE_ONE, GAIN_ONE, GELU_ZERO, SOFTMAX_REACH
 
 import os
 
@@ -15,10 +16,11 @@ from fastcoref._util.arrays import damaged, require
 
 INSTRUCTION_SETS = tuple([INSTRUCTION_SET_NAMES[number].decode() for number in range(best_instruction_set() + 1)])
 MAX_BIAS = 1 << 28  # with MAX_DEPTH, it keeps every sum within 32 bits
-# The integers that stand for 1.0, and the largest weight.
+# The integers that stand for 1.0, the largest weight, and the rest of what rounding a network must know.
 FIXED_POINT = {
     "sum": SUM_ONE, "value": VALUE_ONE, "out": OUT_ONE, "multiplier": MULTIPLIER_ONE, "activation": ACTIVATION_ONE,
-    "weight": WEIGHT_LIMIT,
+    "weight": WEIGHT_LIMIT, "fraction": FRACTION_ONE + 1, "fine": FINE_ONE, "gain": GAIN_ONE,
+    "gelu_below": GELU_ZERO, "softmax_reach": SOFTMAX_REACH,
 }
 
 
@@ -33,32 +35,79 @@ def chosen_instruction_set(name=None):
 cdef Processor processor_for(instruction_set) except *:
     cdef int number = INSTRUCTION_SETS.index(chosen_instruction_set(instruction_set))
     cdef Processor processor
+    processor.instruction_set = number
     processor.kernels, processor.lanes = kernels_for(number), lanes_for(number)
     return processor
 
 
+cdef Py_ssize_t n_columns_of(arrays, str name) except -1:
+    return len(require(arrays, f"{name}.bias", np.int32, (None,)))
+
+
+cdef int checked_width(str what, Py_ssize_t width, int multiple, int most=MAX_WIDTH) except -1:
+    if not 0 < width <= most or width % multiple:
+        raise damaged(f"the width of {what} is {width}, not a multiple of {multiple} up to {most}")
+    return width
+
+
+cdef int count_of(arrays, name_of, int most) except -1:
+    """Of some numbered layers. The first is taken for granted, since loading it will say if it is missing."""
+    cdef int count = 1
+    while name_of(count) in arrays:
+        count += 1
+    if count > most:
+        raise damaged(f"it has {count} layers like {name_of(0)!r}, and the limit is {most}")
+    return count
+
+
+cdef int load_values(Aligned[int16_t]& values, arrays, str name, shape) except -1:
+    cdef const int16_t[::1] stored = require(arrays, name, np.int16, shape).ravel()
+    values.allot(len(stored))
+    memcpy(values.data(), &stored[0], len(stored) * sizeof(int16_t))
+    return 0
+
+
 def column_loads(matrix):
     """How much of its range each column of weights uses. Up to 1, AVX2 takes its faster path."""
-    lanes = matrix.reshape(-1, 2, GROUP // 2, 2, matrix.shape[1])  # as [step, group, lane, row, column]
-    sums = [np.maximum(sign * lanes, 0).sum(axis=(1, 3)).max(axis=(0, 1)) for sign in (1, -1)]
-    return np.maximum(np.maximum(*sums) / GENTLE_LIMIT, np.abs(matrix).max(axis=0) / WEIGHT_LIMIT)
+    cdef const int8_t[:, ::1] weights = np.ascontiguousarray(matrix)
+    cdef int16_t[::1] heaviest = np.zeros(weights.shape[1], np.int16)
+    cdef Py_ssize_t row
+    for row in range(0, weights.shape[0] - GROUP - 1, 2):
+        if row // GROUP % 2 == 0:
+            weigh_lane(&weights[row, 0], weights.shape[1], &heaviest[0])
+    largest = np.maximum(matrix.max(axis=0), -matrix.min(axis=0).astype(np.int16))
+    return np.maximum(np.asarray(heaviest) / GENTLE_LIMIT, largest / WEIGHT_LIMIT)
+
+
+cdef void weigh_lane(const int8_t* row, Py_ssize_t n, int16_t* heaviest) noexcept nogil:
+    """The four rows that AVX2 adds up in one lane are this one, the next, and those a group later."""
+    cdef Py_ssize_t column, step = GROUP * n
+    cdef int16_t a, b, c, d, positive, negative
+    for column in range(n):
+        a, b, c, d = row[column], row[n + column], row[step + column], row[step + n + column]
+        positive = above_zero(a) + above_zero(b) + above_zero(c) + above_zero(d)
+        negative = positive - (a + b + c + d)
+        heaviest[column] = max(heaviest[column], positive, negative)
+
+
+cdef inline int16_t above_zero(int16_t weight) noexcept nogil:
+    return weight if weight > 0 else 0
 
 
 cdef int pack_weights(Kernels* kernels, matrix, Aligned[int8_t]& packed) except -1:
-    padded = np.zeros((whole_panels(matrix.shape[1]), len(matrix)), np.int8)
-    padded[:matrix.shape[1]] = matrix.T
-    cdef const int8_t[:, ::1] columns = padded
-    cdef int column, n_columns = columns.shape[0], depth = columns.shape[1]
-    packed.reset(n_columns * depth * kernels.weight_size)
-    for column in range(n_columns):
-        kernels.pack_column(&columns[column, 0], depth, column, packed.data())
+    cdef int depth = len(matrix), n_columns = whole_panels(matrix.shape[1])
+    cdef int8_t[:, ::1] rows = np.zeros((depth, n_columns), np.int8)
+    rows.base[:, :matrix.shape[1]] = matrix
+    packed.allot(n_columns * depth * kernels.weight_size)
+    kernels.pack_rows(&rows[0, 0], n_columns, depth, n_columns, packed.data())
     return 0
 
 
 cdef int load_layer(
     Kernels* kernels, Layer* layer, arrays, str name, int depth, int state_width, int n_columns
 ) except -1:
-    """`depth` and `state_width` are multiples of PANEL."""
+    checked_width(f"the input of {name!r}", depth, PANEL, MAX_DEPTH)
+    checked_width(f"the input and state of {name!r}", depth + state_width, PANEL, MAX_DEPTH)
     weights = require(arrays, f"{name}.weights", np.int8, (depth + state_width, n_columns))
     bias = require(arrays, f"{name}.bias", np.int32, (n_columns,))
     cdef const int32_t[::1] multipliers = require(arrays, f"{name}.multipliers", np.int32, (n_columns,))

@@ -31,6 +31,7 @@ template <class Set>
 void multiply(const Product& p) {
     Index column = p.n_rows == 1 ? multiply_columns<Set, Set::ROW_PANELS>(p, 0) : 0;
     column = multiply_columns<Set, Set::TILE_PANELS>(p, column);
+    if constexpr (Set::TILE_PANELS > 2) column = multiply_columns<Set, 2>(p, column);
     multiply_columns<Set, 1>(p, column);
 }
 

@@ -6,7 +6,8 @@
 #if defined(__aarch64__) && defined(__ARM_FEATURE_DOTPROD)
 #define FASTCOREF_ARM
 #define FASTCOREF_NEON
-#elif defined(__aarch64__) && defined(__linux__) && defined(__GNUC__) && !defined(__clang__)
+#elif defined(__aarch64__) && defined(__linux__) && (!defined(__clang__) || __clang_major__ >= 16)
+// Before 16, Clang declares the intrinsics only if the whole build may use them.
 #define FASTCOREF_ARM
 #define FASTCOREF_NEON __attribute__((target("arch=armv8.2-a+dotprod")))
 #include <sys/auxv.h>
@@ -26,6 +27,10 @@ struct Neon : Interleaved {
         int8_t raised[MAX_DEPTH];
         for (Index k = 0; k < depth; k++) raised[k] = int8_t(uint8_t(values[k] + RAISE));
         Interleaved::pack_column(raised, depth, column, weights);
+    }
+    static void pack_rows(const int8_t* rows, int stride, int depth, int n_columns, void* weights) {
+        Interleaved::pack_rows(rows, stride, depth, n_columns, weights);
+        for (Index i = 0; i < Index(depth) * n_columns; i++) static_cast<uint8_t*>(weights)[i] += RAISE;
     }
 
     template <int ROWS, int PANELS>

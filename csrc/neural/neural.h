@@ -105,6 +105,7 @@ FASTCOREF_INLINE void best_splits(const int32_t* first, const int32_t* second, i
 struct Kernels {
     int weight_size;  // in bytes, once packed
     void (*pack_column)(const int8_t*, int, int, void*);
+    void (*pack_rows)(const int8_t*, int, int, int, void*);
     void (*multiply)(const Product&);
     void (*rescale)(int32_t*, const int32_t*, int);
     void (*activate)(int32_t*, int, int, int, uint8_t*);
@@ -136,6 +137,7 @@ template <class Set>
 Kernels kernels_of() {
     return {sizeof(typename Set::Weight),
             Set::pack_column,
+            Set::pack_rows,
             multiply<Set>,
             Compiled<Set, rescale>::run,
             Compiled<Set, activate>::run,

@@ -20,6 +20,7 @@ cdef extern from "neural/neural.h" namespace "fastcoref" nogil:
     cdef cppclass Kernels:
         int weight_size
         void pack_column(const int8_t* values, int depth, int column, void* weights)
+        void pack_rows(const int8_t* rows, int stride, int depth, int n_columns, void* weights)
         void multiply(const Product& product)
         void rescale(int32_t* sums, const int32_t* multipliers, int n)
         void activate(int32_t* sums, int n, int one, int zero, uint8_t* out)

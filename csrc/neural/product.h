@@ -8,7 +8,7 @@
 
 #ifdef __GNUC__
 #define FASTCOREF_INLINE inline __attribute__((always_inline))
-#define FASTCOREF_UNROLL _Pragma("GCC unroll 16")
+#define FASTCOREF_UNROLL _Pragma("GCC unroll 32")
 #define FASTCOREF_KEEP_LOOP _Pragma("GCC unroll 1")
 #else
 #define FASTCOREF_INLINE __forceinline
@@ -58,6 +58,12 @@ struct Portable {
     static void pack_column(const int8_t* values, int depth, int column, void* weights) {
         std::copy(values, values + depth, static_cast<Weight*>(weights) + column * depth);
     }
+    static void pack_rows(const int8_t* rows, int stride, int depth, int n_columns, void* weights) {
+        for (Index first = 0; first < depth; first += PANEL)
+            for (Index column = 0; column < n_columns; column++)
+                for (Index k = first; k < first + PANEL; k++)
+                    static_cast<Weight*>(weights)[column * depth + k] = rows[k * stride + column];
+    }
 
     template <int ROWS, int PANELS>
     static void tile(const Product& p, Index row, Index column) {
@@ -87,6 +93,18 @@ struct Interleaved {
         Weight* panel = static_cast<Weight*>(weights) + column / PANEL * PANEL * depth;
         Weight* lane = panel + column % PANEL * GROUP;
         for (Index k = 0; k < depth; k += GROUP) std::memcpy(lane + k * PANEL, values + k, GROUP);
+    }
+    // The same for a whole matrix, whose rows are `stride` apart.
+    static void pack_rows(const int8_t* __restrict rows, int stride, int depth, int n_columns,
+                          void* __restrict weights) {
+        Weight* out = static_cast<Weight*>(weights);
+        for (Index first = 0; first < n_columns; first += PANEL) {
+            for (Index k = 0; k < depth; k += GROUP, out += PANEL * GROUP) {
+                FASTCOREF_KEEP_LOOP
+                for (Index column = 0; column < PANEL; column++)
+                    for (Index i = 0; i < GROUP; i++) out[column * GROUP + i] = rows[(k + i) * stride + first + column];
+            }
+        }
     }
 };
 

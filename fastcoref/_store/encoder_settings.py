@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-SIZES = ("medium", "small")
+SIZES = ("medium", "small", "large")
 # The entity types that the network tells apart, in the order of its outputs.
 GUM_TYPES = (
     *("person", "place", "organization", "object", "event"),

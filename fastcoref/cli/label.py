@@ -12,9 +12,10 @@ import click
 from fastcoref._util.paths import is_replaced
 from fastcoref.cli import _options, _running
 from fastcoref.cli._terminal import tell
-from fastcoref.corpus._engines import Engine
+from fastcoref.corpus._engines import Engine, threads
 from fastcoref.corpus._job import Job
 from fastcoref.corpus._search import STATE_FOLDER
+from fastcoref.corpus._tally import Tally
 from fastcoref.corpus._work import work
 from fastcoref.errors import UsageError
 from fastcoref.training._extra import require_extra
@@ -24,23 +25,38 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("teacher", metavar="TEACHER", help="A file that `teach` wrote.")
+@click.argument(
+    "teacher",
+    metavar="TEACHER",
+    callback=_options.checked_model,
+    help="A model, such as ontogum-large, or a file that `teach` wrote.",
+)
 @_options.inputs
 @_running.output
 @_options.reading
 @_options.markup
+@_options.workers
 @_running.files
 def label(teacher: str, **given: Any) -> None:
     """Label texts with a teacher, for `train`."""
-    require_extra("Labelling", "transformers")
     if given["output_format"] == "text":
         raise UsageError("plain text cannot hold labels; choose another format with --to")
-    teacher = os.path.abspath(teacher)
+    from fastcoref._store.model_file import SHIPPED_MODELS, read_model  # NumPy would slow `--help`
+
+    teacher = teacher if teacher in SHIPPED_MODELS else os.path.abspath(teacher)
     formats = {name: given[name] for name in ("input_format", "output_format")}
-    run = _running.CorpusRun.planned(
-        Job({"model": teacher}, _options.reading_options(given), **formats), given
-    )
-    from fastcoref.training._teacher.labelling import journal_at, labeller  # slow, so the files come first
+    job = Job({"model": teacher}, _options.reading_options(given), **formats)
+    run = _running.CorpusRun.planned(job, given)
+    if teacher in SHIPPED_MODELS or read_model(teacher)[1].get("scorer") != "teacher":
+        tally = run.execute(job.load_resolver, partial(threads, workers=given["workers"]))
+    else:
+        tally = _by_transformer(teacher, run)
+    _running.conclude(tally, run.plan)
+
+
+def _by_transformer(teacher: str, run: _running.CorpusRun) -> Tally:
+    require_extra("Labelling with a file that `teach` wrote", "transformers")
+    from fastcoref.training._teacher.labelling import journal_at, labeller
     from fastcoref.training._teacher.network import Taught
 
     taught = Taught.read(teacher)
@@ -48,7 +64,7 @@ def label(teacher: str, **given: Any) -> None:
         tally = run.execute(partial(labeller, taught, teacher, journal), _one_by_one)
     if journal.n_recalled:
         tell(f"note: a stopped run had labelled {journal.n_recalled} of the documents")
-    _running.conclude(tally, run.plan)
+    return tally
 
 
 def _journal_of(run: _running.CorpusRun) -> Path | None:

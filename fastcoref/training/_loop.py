@@ -24,14 +24,31 @@ class Group(NamedTuple):
     rate: float  # it rises to this, and then falls to nothing
     weight_decay: float
     first_step: int = 0
+    muon: bool = False  # in place of AdamW, for matrices
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def mixed_precision(device: torch.device, *, enabled: bool = True) -> torch.autocast:
+    """Products in bfloat16, unless the processor would have to emulate it."""
+    is_fast = device.type == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast(device.type, torch.bfloat16, enabled and is_fast)
+
+
 def checkpoint_of(output: Path) -> Path:
     return output.with_name(f"{output.name}.checkpoint")
+
+
+def _optimiser(group: Group) -> torch.optim.Optimizer:
+    if group.muon:
+        return torch.optim.Muon(
+            group.weights, weight_decay=group.weight_decay, adjust_lr_fn="match_rms_adamw"
+        )
+    return torch.optim.AdamW(
+        group.weights, betas=(0.9, 0.98), eps=1e-7, weight_decay=group.weight_decay, fused=True
+    )
 
 
 def reporter(progress: Callable[[str], None]) -> Watch:
@@ -60,43 +77,43 @@ class Loop(NamedTuple):
     n_steps: int
 
     def run(self, groups: Sequence[Group], loss_at: Callable[[int], Tensor]) -> None:
-        """AdamW. A step's random numbers depend only on the seed and its number."""
+        """A step's random numbers depend only on the seed and its number."""
         weights = [own for group in groups for own in group.weights]
-        optimiser = torch.optim.AdamW(
-            [{"params": group.weights, "weight_decay": group.weight_decay} for group in groups],
-            betas=(0.9, 0.98),
-            eps=1e-7,
-            fused=True,
-        )
+        optimisers = list(map(_optimiser, groups))
         run, due = [*self.settings, self.seed, self.n_steps, [group.rate for group in groups]], 0.0
-        for step in range(self._resume(run, weights, optimiser), self.n_steps):
-            for group, own in zip(groups, optimiser.param_groups, strict=True):
+        for step in range(self._resume(run, weights, optimisers), self.n_steps):
+            for group, own in zip(groups, optimisers, strict=True):
                 done = (step - group.first_step + 0.5) / max(1, self.n_steps - group.first_step)
-                own["lr"] = group.rate * max(0.0, min(done / WARM_UP, (1 - done) / (1 - WARM_UP)))
+                own.param_groups[0]["lr"] = group.rate * max(
+                    0.0, min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+                )
+                own.zero_grad()
             torch.manual_seed(int(np.random.default_rng([self.seed, step]).integers(1 << 62)))
-            optimiser.zero_grad()
             loss = loss_at(step)
             loss.backward()
             nn.utils.clip_grad_norm_(weights, self.largest_gradient, error_if_nonfinite=True)
-            optimiser.step()
+            for own in optimisers:
+                own.step()
             if time.monotonic() >= due:
                 state = {
                     "run": run,
                     "step": step + 1,
                     "weights": weights,
-                    "optimiser": optimiser.state_dict(),
+                    "optimisers": [own.state_dict() for own in optimisers],
                 }
                 with atomic_write(self.checkpoint) as file:
                     torch.save(state, file)
                 due = time.monotonic() + SECONDS_BETWEEN_CHECKPOINTS
             self.watch(step + 1, self.n_steps, loss.item())
 
-    def _resume(self, run: list[object], weights: Sequence[Tensor], optimiser: torch.optim.Optimizer) -> int:
+    def _resume(
+        self, run: list[object], weights: Sequence[Tensor], optimisers: Sequence[torch.optim.Optimizer]
+    ) -> int:
         if not self.checkpoint.exists():
             return 0
         try:
             saved = torch.load(self.checkpoint, weights[0].device, weights_only=True)
-            is_ours = saved["run"] == run
+            is_ours = saved["run"] == run and "optimisers" in saved
         except (EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError, pickle.UnpicklingError):
             raise UsageError(
                 f"{self.checkpoint} is not a checkpoint that can be read. Move it away."
@@ -107,5 +124,6 @@ class Loop(NamedTuple):
             )
         for own, value in zip(weights, saved["weights"], strict=True):
             own.data.copy_(value)
-        optimiser.load_state_dict(saved["optimiser"])
+        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
         return int(saved["step"])

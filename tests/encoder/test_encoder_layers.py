@@ -1,23 +1,29 @@
 """Each layer of the compiled encoder beside a plain NumPy one, which is given the kernel's own inputs."""
 
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from support import plain_encoder as plain
+from support.random_encoder import with_random_network
 from support.story import STORY
 
 from fastcoref import ModelError
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.neural.layers import INSTRUCTION_SETS
 from fastcoref._engine.encoder import EncoderScorer
-from fastcoref._engine.model import build_model
 from fastcoref._store.encoder_settings import EncoderSettings
-from fastcoref._store.model_file import read_model
+from fastcoref._store.model_file import SHIPPED_MODELS, read_model
 from fastcoref._util.arrays import section
 
-MODELS = ["ontogum", "gum-small"]
+MODELS = ["ontogum", "gum-small", "transformer", "lstm"]  # the last two have other widths, and seeded weights
 UNPRUNED = EncoderSettings(least_link_score=-1000.0)
+
+
+@cache
+def arrays_of(name):
+    return read_model(name)[0] if name in SHIPPED_MODELS else with_random_network(arrays_of("ontogum"), name)
 
 
 def run(arrays, front_end, instruction_set, text=STORY):
@@ -44,7 +50,7 @@ def run(arrays, front_end, instruction_set, text=STORY):
 )
 def found(request, resolver):
     (name, instruction_set), front_end = request.param, resolver._model.front_end
-    arrays, _ = read_model(name)
+    arrays = arrays_of(name)
     own = run(arrays, front_end, instruction_set)
     own.encoder, own.linker, own.lexicon = (
         section(arrays, "encoder"),
@@ -63,7 +69,7 @@ def test_words(found):
 
 def test_states(found):
     errors = np.abs(found.states - plain.states(found.encoder, found.words))
-    assert errors.mean() < 0.006 and errors.max() < 0.15
+    assert errors.mean() < (0.008 if "places" in found.encoder else 0.006) and errors.max() < 0.15
 
 
 def test_tags(found):
@@ -97,8 +103,9 @@ def test_shortlists_and_links(found):
     coarse = plain.coarse_scores(
         found.linker, vectors, heads, found.doc.token_array()["norm"], found.g[heads] / plain.SCORE
     )
-    assert np.diff(found.bounds).tolist() == np.isfinite(coarse).sum(axis=1).clip(max=8).tolist()
-    assert (coarse[later, found.antecedents] > np.sort(coarse)[later, -8] - 0.2).all()
+    listed, _ = plain.shortlist(found.linker)
+    assert np.diff(found.bounds).tolist() == np.isfinite(coarse).sum(axis=1).clip(max=listed).tolist()
+    assert (coarse[later, found.antecedents] > np.sort(coarse)[later, -listed] - 0.2).all()
 
     pairs = plain.Pairs(found.doc, found.lexicon)
     facts = np.array(
@@ -118,7 +125,7 @@ def test_shortlists_and_links(found):
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize("scrambled", [False, True])
 def test_every_instruction_set_gives_the_same_integers(resolver, name, scrambled):
-    (arrays, _), random = read_model(name), np.random.default_rng(0)
+    arrays, random = dict(arrays_of(name)), np.random.default_rng(0)
     for key in arrays if scrambled else ():  # so that sums saturate and wrap
         if key.endswith((".multipliers", "facts", "edge_offsets")):
             arrays[key] = (arrays[key] * random.integers(-40, 40, arrays[key].shape)).astype(
@@ -142,11 +149,39 @@ def test_a_long_document_is_read_in_pieces_as_if_whole(resolver):
     assert np.abs(plain.from_bytes(found.states) - whole).mean(axis=1).max() < 0.04
 
 
-def test_an_array_of_the_wrong_size_never_reaches_a_kernel():
-    arrays, metadata = read_model("ontogum-small")
+def test_words_that_are_not_kept_give_the_same_links(resolver):
+    """A book's words are worked out again for its mentions. A narrower model keeps them all."""
+    arrays, front_end = dict(arrays_of("gum-small")), resolver._model.front_end
+    for name in ("encoder.table", "encoder.facts"):  # units that count for nothing, but take up room
+        arrays[name] = np.pad(arrays[name], [(0, 0), (0, 448)])
+    for name, rows in (("encoder.lstm0", [64]), ("encoder.lstm1", [64]), ("linker.mention", [320, 384, 448])):
+        arrays[f"{name}.weights"] = np.insert(arrays[f"{name}.weights"], np.repeat(rows, 448), 0, axis=0)
+    wide, usual = (run(own, front_end, None, STORY * 180) for own in (arrays, arrays_of("gum-small")))
+    assert wide.words.nbytes > 2**24 > usual.words.nbytes
+    assert np.array_equal(wide.states, usual.states) and np.array_equal(wide.f, usual.f)
+
+
+@pytest.mark.parametrize("model", ["gum-small", "transformer"])
+def test_an_array_of_the_wrong_size_never_reaches_a_kernel(resolver, model):
+    arrays = arrays_of(model)
     names = [name for name in arrays if name.startswith(("encoder.", "linker."))]
-    front_end = build_model(arrays, metadata).front_end
     assert len(names) > 40
     for name in names:
         with pytest.raises(ModelError, match="damaged"):
-            EncoderScorer.of(arrays | {name: arrays[name][:-1]}, UNPRUNED, front_end)
+            EncoderScorer.of(arrays | {name: arrays[name][:-1]}, UNPRUNED, resolver._model.front_end)
+
+
+@pytest.mark.parametrize(
+    ("name", "array"),
+    [
+        *(("linker.shortlist", own) for own in ([0, 256], [33, 256], [8, 0], [8, 1025], [8, -1])),
+        *((f"linker.{own}.bias", [0] * 2048) for own in ("head", "mention", "key", "round0.product")),
+        ("encoder.lstm0.bias", [0] * 8192),
+        ("encoder.lstm0.bias", [0] * 128),
+    ],
+)
+def test_a_width_beyond_its_limits_is_refused(resolver, name, array):
+    with pytest.raises(ModelError, match=r"damaged: the width of .*, not a multiple"):
+        EncoderScorer.of(
+            arrays_of("ontogum") | {name: np.array(array, np.int32)}, UNPRUNED, resolver._model.front_end
+        )

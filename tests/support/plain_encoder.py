@@ -1,6 +1,9 @@
 """The encoder in plain NumPy and floats, from a model's own arrays. Each function is one layer."""
 
+from itertools import pairwise
+
 import numpy as np
+from scipy.special import ndtr, softmax
 
 from fastcoref._core.encoder.spellings import Field, spell
 from fastcoref._core.text.quotations import quotation_numbers
@@ -16,9 +19,9 @@ def sigmoid_of_half(x):
     return 1 / (1 + np.exp(-2 * x))
 
 
-def layer(arrays, name, inputs):
+def layer(arrays, name, inputs, limit=16):
     sums = inputs @ arrays[f"{name}.weights"] * ACTIVATION + arrays[f"{name}.bias"]
-    return (sums * arrays[f"{name}.multipliers"] / 4096 / VALUE).clip(-16, 16)
+    return (sums * arrays[f"{name}.multipliers"] / 4096 / VALUE).clip(-limit, limit)
 
 
 def score(arrays, name, hidden):
@@ -57,7 +60,7 @@ def words(arrays, doc, lexicon):
 
 
 def lstm(arrays, name, inputs):
-    state = cell = np.zeros(64)
+    state = cell = np.zeros(len(arrays[f"{name}.bias"]) // 4)
     states = []
     for row in inputs:
         admit, keep, candidate, show = np.split(layer(arrays, name, np.r_[row, state]), 4)
@@ -66,7 +69,56 @@ def lstm(arrays, name, inputs):
     return np.array(states)
 
 
+def norm(rows, values):
+    """The values, and the activations that stand for them."""
+    gains, biases, centres, scales = rows / np.array([[4096], [VALUE], [VALUE], [2**15]])
+    values = (values - values.mean(axis=1, keepdims=True)) / np.sqrt(values.var(axis=1, keepdims=True) + 1e-5)
+    values = values * gains + biases
+    return values, ((values - centres) * scales * VALUE / ACTIVATION).clip(-1, 1)
+
+
+def attention(arrays, name, inputs):
+    sharpness = arrays[f"{name}.sharpness"] / 4096 * 8 / 2**15
+    queries, keys, values = (
+        np.stack(np.hsplit(layer(arrays, f"{name}.{part}", inputs, limit / 8) * 8, len(sharpness)))
+        for part, limit in (("query", ACTIVATION), ("key", 64), ("value", 64))
+    )
+    return (
+        np.hstack(softmax(queries @ keys.transpose(0, 2, 1) * sharpness[:, None, None], axis=-1) @ values)
+        / 64
+    )
+
+
+def gelu(scales, values):
+    steps = (values * ndtr(values) * VALUE * scales / 2**15).clip(-16, 239)
+    return (steps + 16 - 128) / ACTIVATION
+
+
+def window_states(arrays, words):
+    values, inputs = norm(
+        arrays["norm"], layer(arrays, "widen", words) + arrays["places"][: len(words)] / VALUE
+    )
+    for number in range(sum(name.endswith(".sharpness") for name in arrays)):
+        name = f"block{number}"
+        mixed = layer(arrays, f"{name}.mix", attention(arrays, name, inputs), 64)
+        values, inputs = norm(arrays[f"{name}.first"], values + mixed)
+        hidden = gelu(arrays[f"{name}.gelu"], layer(arrays, f"{name}.up", inputs, 64))
+        values, inputs = norm(arrays[f"{name}.second"], values + layer(arrays, f"{name}.down", hidden, 64))
+    return inputs
+
+
+def transformer(arrays, words):
+    window, parts = len(arrays["places"]), []
+    count = 1 if len(words) <= window else -(-len(words) // arrays["core"].item())
+    for start, end in pairwise(np.arange(count + 1) * len(words) // count):
+        first = max(0, min(start - 3 * (window - end + start) // 4, len(words) - window))
+        parts.append(window_states(arrays, words[first : first + window])[start - first : end - first])
+    return np.vstack(parts)
+
+
 def states(arrays, inputs):
+    if "places" in arrays:
+        return transformer(arrays, inputs)
     for number in range(0, sum(name.startswith("lstm") and name.endswith(".bias") for name in arrays), 2):
         backward = lstm(arrays, f"lstm{number + 1}", inputs[::-1])[::-1]
         inputs = np.hstack([lstm(arrays, f"lstm{number}", inputs), backward])
@@ -83,7 +135,8 @@ def side_scores(arrays, states, sentences, head):
     for side, (step, offsets) in enumerate(
         zip((-1, 1), np.split(arrays["edge_offsets"] / VALUE, [16]), strict=True)
     ):
-        units, places = slice(32 * side, 32 * side + 32), (head + step * np.arange(len(offsets))).tolist()
+        units = np.split(np.arange(len(queries)), 2)[side]
+        places = (head + step * np.arange(len(offsets))).tolist()
         yield {
             token: (queries[units] + keys[token, units] + offset).clip(min=0)
             @ arrays["edge_outs"][side]
@@ -101,6 +154,11 @@ def mention_vectors(arrays, words, states, mentions):
     return np.tanh(layer(arrays, "mention", np.array(rows)))
 
 
+def shortlist(arrays):
+    """Its length, and its window."""
+    return arrays.get("shortlist", (8, 256))
+
+
 def coarse_scores(arrays, vectors, heads, norms, g):
     """As [later, earlier], and -inf where no link is allowed."""
     query, key = layer(arrays, "query", vectors), layer(arrays, "key", vectors)
@@ -109,7 +167,7 @@ def coarse_scores(arrays, vectors, heads, norms, g):
     far, prior = np.log2(distance.clip(1, 1024)) / 4, (-np.logaddexp(0, -g)).clip(min=-3)
     scores = query[:, :-4] @ key[:, :-1].T + own + key[:, -1] + prior[:, None] + prior
     scores += (by_distance - 1) * far + same * (if_same + 2 + by_distance_if_same * far)
-    return np.where((distance > 0) & (same | (distance <= 256)), scores, -np.inf)
+    return np.where((distance > 0) & (same | (distance <= shortlist(arrays)[1])), scores, -np.inf)
 
 
 class Pairs:

@@ -19,17 +19,18 @@ import fastcoref
 from fastcoref import Document, UsageError
 from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._engine.encoder import EncoderScorer
-from fastcoref._engine.stages import run_stages
 from fastcoref._store.encoder_settings import GUM_TYPES, EncoderSettings
-from fastcoref._store.model_file import write_model
-from fastcoref.training._encoder.blend import LEAST_SECOND_SCORE, SECOND_SHARE, Blend
+from fastcoref._store.model_file import read_model, write_model
+from fastcoref.training._encoder import recipe
+from fastcoref.training._encoder.assistant import Assistant
 from fastcoref.training._encoder.corpus import Corpus, from_table, no_labels, with_text
 from fastcoref.training._encoder.entity_types import fill_types, usual_types
 from fastcoref.training._encoder.export import network_arrays
 from fastcoref.training._encoder.finish import finished
 from fastcoref.training._encoder.fit import ROW, Part, Schedule, fit
-from fastcoref.training._encoder.labels import annotated, gold_corpus, predicted
+from fastcoref.training._encoder.labels import annotated, gold_corpus
 from fastcoref.training._encoder.linker import NEVER, SIZES
+from fastcoref.training._encoder.recipe import Sources
 from fastcoref.training._encoder.restore import restored
 from fastcoref.training._encoder.speakers import blank_speakers
 from fastcoref.training._encoder.stream import Stream
@@ -130,15 +131,15 @@ def test_the_kernels_compute_what_the_network_does(front_end, size):
         torch.nn.init.normal_(own.facts.weight, std=1.0)
     for weights in linker.edge_offsets:  # so that no two boundaries are close
         weights.data *= 30
+    stream = Stream([corpus], student.vocabulary, front_end.lexicon, torch.device("cpu"))
+    inputs = stream.inputs(torch.arange(doc.n_tokens)[None])
+    student.calibrate([inputs])
     settings = EncoderSettings(least_head_score=-100.0, least_link_score=-1000.0)
     reading = EncoderScorer.of(network_arrays(student, "gum", blank_speakers()), settings, front_end).read(
         doc
     )
     scored = reading.score(reading.heads())
 
-    inputs = Stream([corpus], student.vocabulary, front_end.lexicon, torch.device("cpu")).inputs(
-        torch.arange(doc.n_tokens)[None]
-    )
     with torch.no_grad():
         links = linker(*student(inputs), inputs.words, doc.n_tokens, NEVER, torch.zeros(1, doc.n_tokens))
     assert np.abs(scored.head_scores / SCORE_ONE - links.g[0].numpy()).max() < 0.02
@@ -196,21 +197,46 @@ def test_files_of_labels_find_their_text():
     assert corpus.labels["gum"]["back"].tolist() == [0, -1, 2, -1, -1]
 
 
-def test_a_blend_takes_the_second_opinion_on_the_same_two_heads(resolver, sparse):
-    def link_of(scorer):
-        doc = sparse._model.front_end.read_text("Mrs. Okafor repaired her bicycle.")
-        outcome = run_stages(scorer.read(doc), resolver._model.decoder)
-        assert predicted(outcome)["back"].tolist() == [-1, 0, -1, 2, -1, -1]
-        anaphor = outcome.rows["candidate"][1]
-        own = slice(*outcome.scored.bounds[anaphor : anaphor + 2])
-        return outcome.scored.link_scores[own][
-            outcome.scored.antecedents[own] == outcome.rows["candidate"][0]
-        ].item()
+def test_an_assistant_labels_as_its_best_links_say(front_end):
+    models = {scheme: read_model(scheme)[0] for scheme in ("ontogum", "gum")}
+    doc = front_end.read_text("Mrs. Okafor repaired her bicycle. She rode to Leeds.")
+    assistant = Assistant(
+        restored("medium", models, Spelled.of(["her"], front_end.lexicon)), front_end.lexicon
+    )
+    person, place, thing = map(GUM_TYPES.index, ("person", "place", "object"))
+    linked = {1: (0, 1, 0, person), 3: (2, 0, 0, person), 6: (5, 0, 0, person)}
+    assert {
+        scheme: {token: own for token, own in enumerate(labels.tolist()) if own[0] >= 0}
+        for scheme, labels in assistant.labels(assistant.read(doc)).items()
+    } == {"ontogum": linked, "gum": linked | {4: (0, 1, 0, thing), 9: (0, 0, 0, place)}}
 
-    scorers = resolver._model.scorer, sparse._model.scorer
-    first, second = map(link_of, scorers)
-    assert second > LEAST_SECOND_SCORE
-    assert link_of(Blend(*scorers)) == pytest.approx(first + SECOND_SHARE * (second - first), abs=1)
+
+def test_unread_texts_and_their_passages_are_left_out():
+    texts, labels = pa.table({"id": ["a", "ab", "b"]}), pa.table({"id": ["a", "a@0@9", "ab@0@9"]})
+    sources = Sources(texts, labels, *[None] * 6).without({"a"})
+    assert (sources.texts["id"].to_pylist(), sources.labels["id"].to_pylist()) == (["ab", "b"], ["ab@0@9"])
+
+
+def test_a_new_transformer_computes_what_its_base_does(corpus, front_end, tmp_path):
+    """Its words are narrower than the base's, which here vary in few directions."""
+    transformers = pytest.importorskip("transformers")
+    pieces = ["[UNK]", "[CLS]", "[SEP]", "[PAD]", "[MASK]", *sorted({form.lower() for form in corpus.forms})]
+    (tmp_path / "vocab.txt").write_text("\n".join(pieces))
+    transformers.BertTokenizer.from_pretrained(tmp_path).save_pretrained(tmp_path)
+    size = SIZES["large"]
+    widths = {"vocab_size": len(pieces), "hidden_size": size.state, "intermediate_size": 4 * size.state}
+    config = transformers.BertConfig(**widths, num_hidden_layers=size.layers, num_attention_heads=size.heads)
+    base = transformers.BertModel(config).eval()
+    base.embeddings.word_embeddings.weight.data[:, size.word :] = 0
+    base.save_pretrained(tmp_path)
+    student = recipe.new_student("large", [corpus], str(tmp_path), seed=0).eval()
+    forms = [corpus.forms[word] for word in corpus.words[:20]]
+    rows = student.vocabulary.rows(Spelled.of(forms, front_end.lexicon).keys)[:, 0]
+    with torch.no_grad():
+        own = student.transformer(student.table[rows].tanh()[None], torch.zeros(1, 20))
+        numbers = torch.tensor([[pieces.index(form.lower()) for form in forms]])
+        expected = base(numbers, position_ids=torch.arange(1, 21)[None]).last_hidden_state
+    assert (own - expected).abs().mean() < 0.05 * expected.std()
 
 
 def test_a_name_takes_the_type_of_its_descriptions(front_end):
@@ -232,7 +258,7 @@ def test_a_name_takes_the_type_of_its_descriptions(front_end):
     assert types == {"Zorn": "organization", "lender": "organization", "giraffe": "animal"}
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", ["small", "medium"])
 def test_a_restored_student_rounds_to_the_same_model(resolver, size):
     model = fastcoref.load("gum" if size == "medium" else "gum-small")._model
     student = restored(size, {"gum": model.arrays}, Spelled.of(STORY.split(), model.front_end.lexicon))
@@ -240,3 +266,35 @@ def test_a_restored_student_rounds_to_the_same_model(resolver, size):
     doc = model.front_end.read_text(STORY)
     again = EncoderScorer.of(arrays, EncoderSettings(), model.front_end).read(doc).heads().head_scores()
     assert np.abs(again - model.scorer.read(doc).heads().head_scores()).mean() < 0.1 * SCORE_ONE
+
+
+def test_a_large_model_is_restored_and_fine_tuned(corpus, front_end, tmp_path):
+    student = new_student("large", corpus, front_end)
+    with pytest.raises(ValueError, match="calibrated"):
+        network_arrays(student, "gum", blank_speakers())
+    stream = Stream([corpus], student.vocabulary, front_end.lexicon, torch.device("cpu"))
+    inputs = stream.inputs(torch.arange(300)[None])
+    student.calibrate([inputs])
+    network = network_arrays(student, "gum", blank_speakers())
+    again = restored("large", {"gum": network}, Spelled.of(corpus.forms, front_end.lexicon)).eval()
+    with torch.no_grad():
+        g, g_again = (own.linkers["gum"].head_scores(own(inputs)[0]) for own in (student, again))
+    assert (g - g_again).abs().mean() < 0.1 * g.std()
+
+    arrays, metadata = read_model("gum")
+    arrays = {name: own for name, own in arrays.items() if not name.startswith(("encoder.", "linker."))}
+    write_model(tmp_path / "large", arrays | network, metadata | {"scorer": "large"})
+    for name, documents in (("train", toy_corpus(8, 0)), ("dev", toy_corpus(1, 1))):
+        fastcoref.write(documents, tmp_path / f"{name}.jsonl")
+    fastcoref.train(
+        tmp_path / "train.jsonl",
+        dev=tmp_path / "dev.jsonl",
+        fine_tune=tmp_path / "large",
+        epochs=1,
+        output=tmp_path / "tuned",
+    )
+    tuned = fastcoref.load(tmp_path / "tuned")
+    assert tuned.info["scorer"] == "large"
+    assert not np.array_equal(
+        tuned._model.arrays["encoder.block5.up.weights"], network["encoder.block5.up.weights"]
+    )

@@ -22,13 +22,13 @@ from fastcoref.training._encoder.export import network_arrays
 from fastcoref.training._encoder.finish import finished
 from fastcoref.training._encoder.fit import ROW, Part, Schedule, Scheme, fit
 from fastcoref.training._encoder.labels import gold_corpus, predicted
+from fastcoref.training._encoder.linker import SIZES
 from fastcoref.training._encoder.restore import restored
 from fastcoref.training._encoder.stream import merged_forms
 from fastcoref.training._encoder.vocabulary import Spelled
 from fastcoref.training._loop import checkpoint_of, reporter
 
 SCHEME = "own"
-RATE = 2e-3
 MOST_EPOCHS, LEAST_EPOCHS, USUAL_TOKENS = 6, 2, 10_000_000  # with more, it learns a corpus by heart
 LEAST_STEPS = 40
 GENERAL_SHARE = 0.3  # of the rows
@@ -54,7 +54,7 @@ class Adaptation(NamedTuple):
 
         parts, checkpoint = self._parts(model), checkpoint_of(Path(output))
         spelled = Spelled.of(merged_forms([part.corpus for part in parts])[0], front_end.lexicon)
-        student, schedule = restored(size, {SCHEME: model.arrays}, spelled), self._schedule(parts)
+        student, schedule = restored(size, {SCHEME: model.arrays}, spelled), self._schedule(parts, size)
         settings = [str(self.start), self.singletons, fingerprint([*self.training, *self.general])]
         schemes = {SCHEME: Scheme(self.singletons, quarters=4, density=0.35)}
         fit(student, parts, front_end.lexicon, schedule, checkpoint, reporter(progress), schemes, settings)
@@ -89,8 +89,9 @@ class Adaptation(NamedTuple):
         general = Corpus.of_docs(SCHEME, zip(docs, labels, strict=True))
         return [Part(own, 1 - GENERAL_SHARE), Part(general, GENERAL_SHARE)]
 
-    def _schedule(self, parts: Sequence[Part]) -> Schedule:
-        n_tokens, schedule = len(parts[0].corpus.words), Schedule(0, RATE, seed=self.seed, compiled=False)
+    def _schedule(self, parts: Sequence[Part], size: str) -> Schedule:
+        n_tokens = len(parts[0].corpus.words)
+        schedule = Schedule(0, SIZES[size].rate, seed=self.seed, compiled=False, muon=False)
         usual = min(MOST_EPOCHS * n_tokens, max(LEAST_EPOCHS * n_tokens, USUAL_TOKENS))
         wanted = self.epochs * n_tokens if self.epochs else max(usual, LEAST_STEPS * schedule.rows * ROW)
         return schedule._replace(tokens=round(wanted / parts[0].share))

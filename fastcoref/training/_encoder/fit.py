@@ -1,6 +1,7 @@
 """Trains a student on a mixture of labelled corpora."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,9 +20,11 @@ from fastcoref.training._loop import Group, Loop, Watch, best_device
 
 ROW = 1024  # tokens
 LEAST_HEAD_SCORE = -2.5
-TYPE_WEIGHT, TAG_WEIGHT, RELATION_WEIGHT = 0.15, 0.06, 0.04
-WEIGHT_DECAY, LARGEST_GRADIENT = 0.03, 0.5
-TABLE_RATE = 1 / 3  # of the others' rate
+TYPE_WEIGHT, TAG_WEIGHT, RELATION_WEIGHT = 0.4, 0.04, 0.02
+WEIGHT_DECAY, LARGEST_GRADIENT = 0.05, 0.5
+TABLE_RATE, TRANSFORMER_RATE = 1 / 2, 1 / 8  # of the others' rate
+LEAST_MUON_WIDTH = 16
+CALIBRATION_STEPS = 8
 
 
 class Scheme(NamedTuple):
@@ -30,21 +33,21 @@ class Scheme(NamedTuple):
     density: float  # candidates for each token
 
 
-SCHEMES = {"ontogum": Scheme(False, 3, 0.25), "gum": Scheme(True, 1, 0.35)}
+SCHEMES = {"ontogum": Scheme(False, 3, 0.25), "gum": Scheme(True, 1, 0.375)}
 
 
 class Part(NamedTuple):
     corpus: Corpus
     share: float  # of the rows of each scheme that it has labels for
-    cheap: bool = False  # labelled by a fast model, and not by the teacher or by people
 
 
 class Schedule(NamedTuple):
     tokens: int  # to read in all
-    rate: float = 4e-3
+    rate: float = 2e-3
     rows: int = 4  # in a step; a multiple of four
     seed: int = 0
     compiled: bool = True  # on a CPU that takes a few minutes, and then saves a third of the time
+    muon: bool = True  # for the matrices that were not pretrained
 
 
 class _Sampler:
@@ -62,17 +65,16 @@ class _Sampler:
                 raise InputError(f"No corpus has labels in the scheme {scheme!r}. Give one.")
             self.chances[scheme] = shares / shares.sum()
 
-    def rows(self, step: int) -> tuple[Tensor, Tensor]:
-        """The tokens of each row, scheme by scheme, and whether its labels are cheap."""
-        random, rows, cheap = np.random.default_rng([self.schedule.seed, step]), [], []
+    def rows(self, step: int) -> Tensor:
+        """The tokens of each row, scheme by scheme."""
+        random, rows = np.random.default_rng([self.schedule.seed, step]), []
         for name, scheme in self.schemes.items():
             for number in random.choice(
                 len(self.parts), scheme.quarters * self.schedule.rows // 4, p=self.chances[name]
             ):
                 start, end = self.bounds[number : number + 2]
                 rows.append(start + (random.choice(self.sentences[number]) + np.arange(ROW)) % (end - start))
-                cheap.append(self.parts[number].cheap)
-        return torch.as_tensor(np.array(rows)), torch.as_tensor(cheap)
+        return torch.as_tensor(np.array(rows))
 
 
 def _scheme_loss(
@@ -86,12 +88,11 @@ def _loss(
     student: Student,
     stream: Stream,
     at: Tensor,
-    cheap: Tensor,
     schemes: Mapping[str, Scheme],
     scheme_loss: Callable[..., Tensor],
 ) -> Tensor:
     inputs = stream.inputs(at, Noise())
-    states, vectors = student(inputs, cheap)
+    states, vectors = student(inputs)
     tags, relations = stream.syntax[at].unbind(-1)
     total = TAG_WEIGHT * class_loss(student.tags(states), tags)
     total = total + RELATION_WEIGHT * class_loss(student.relations(states), relations)
@@ -117,6 +118,22 @@ def _keep_types(student: Student, stream: Stream) -> None:
             stream.types[at[lacks_type]] = types[lacks_type].to(labels.dtype)
 
 
+def _groups(student: Student, schedule: Schedule) -> list[Group]:
+    def kind_of(name: str, weights: Tensor) -> tuple[float, bool]:
+        if name.startswith(("table", "transformer.")):
+            return TABLE_RATE if name == "table" else TRANSFORMER_RATE, False
+        is_looked_up = "facts" in name or "offsets" in name
+        is_matrix = weights.dim() == 2 and min(weights.shape) >= LEAST_MUON_WIDTH and not is_looked_up
+        return 1.0, schedule.muon and is_matrix and name.startswith(("lstm.", "linkers."))
+
+    kinds = defaultdict(list)
+    for name, weights in student.named_parameters():
+        kinds[kind_of(name, weights)].append(weights)
+    return [
+        Group(own, share * schedule.rate, WEIGHT_DECAY, muon=muon) for (share, muon), own in kinds.items()
+    ]
+
+
 def fit(
     student: Student,
     parts: Sequence[Part],
@@ -134,22 +151,21 @@ def fit(
     student.to(device)
     if "gum" not in schemes:  # whose labels have the types
         _keep_types(student, stream)
-    is_compiled = schedule.compiled and device.type == "cpu"
-    scheme_loss = torch.compile(_scheme_loss, dynamic=False) if is_compiled else _scheme_loss
-
-    def loss_at(step: int) -> Tensor:
-        at, cheap = sampler.rows(step)
-        return _loss(student, stream, at.to(device), cheap.to(device), schemes, scheme_loss)
-
-    others = [weights for weights in student.parameters() if weights is not student.table]
-    groups = [
-        Group([student.table], TABLE_RATE * schedule.rate, WEIGHT_DECAY),
-        Group(others, schedule.rate, WEIGHT_DECAY),
-    ]
+    scheme_loss = torch.compile(_scheme_loss, dynamic=False) if schedule.compiled else _scheme_loss
+    for layer in student.transformer.layers if student.transformer and schedule.compiled else ():
+        layer.compile(dynamic=False)
     n_steps, run = (
         math.ceil(schedule.tokens / (schedule.rows * ROW)),
         [student.size, schedule.rows, *settings],
     )
     student.train()
-    Loop(checkpoint, run, schedule.seed, LARGEST_GRADIENT, watch, n_steps).run(groups, loss_at)
-    student.cpu().eval()
+    Loop(checkpoint, run, schedule.seed, LARGEST_GRADIENT, watch, n_steps).run(
+        _groups(student, schedule),
+        lambda step: _loss(student, stream, sampler.rows(step).to(device), schemes, scheme_loss),
+    )
+    torch.manual_seed(schedule.seed)
+    with torch.compiler.set_stance("force_eager"):
+        student.calibrate(
+            stream.inputs(sampler.rows(step).to(device), Noise()) for step in range(CALIBRATION_STEPS)
+        )
+    student.cpu()

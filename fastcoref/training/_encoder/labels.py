@@ -1,18 +1,14 @@
 """A network's labels, from annotated documents and from a resolver's answers."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
 
 import numpy as np
 
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.mentions.heads import find_heads
-from fastcoref._document import Document, Span
-from fastcoref._engine.linking import Decoder
+from fastcoref._document import Document
 from fastcoref._engine.model import Model
-from fastcoref._engine.scoring import Reading
 from fastcoref._engine.stages import Outcome, run_stages
 from fastcoref._reading.documents import read_document
 from fastcoref._reading.front_end import FrontEnd
@@ -24,9 +20,6 @@ from fastcoref.evaluation._examples import Given, prepare, token_offsets, token_
 from fastcoref.training._encoder.corpus import FURTHEST_LABEL, Corpus, no_labels, syntax_of
 
 NO_TYPE = -1
-_NAME_OR_PRONOUN = re.compile(r"(?i:he|him|his|she|her|himself|herself)|[A-Z][a-z]+\.?( [A-Z][a-z]+)+")
-
-Labeller = tuple[Callable[[Doc], Reading], Decoder]
 
 
 def labels_at(
@@ -90,16 +83,6 @@ def completed_gap(rows: Iterable[Document], model: Model) -> Iterator[tuple[Doc,
             yield from _hinted(row, model, hints)
 
 
-def completed_people(documents: Iterable[Document], model: Model) -> Iterator[tuple[Doc, Array]]:
-    """Of another scheme, only the links among names, "he" and "she" are kept. A model labels the rest."""
-    for document in documents:
-        words, pairs = document._words(), list[tuple[Span, Span]]()
-        for cluster in document.clusters or ():
-            own = [span for span in cluster if _NAME_OR_PRONOUN.fullmatch(" ".join(words[slice(*span)]))]
-            pairs += pairwise(sorted(own))
-        yield from _hinted(document, model, {"must_link": pairs})
-
-
 def with_singletons(doc: Doc, labels: Array, model: Model) -> Array:
     """The model's mentions join the labels where those have none, each as an entity of its own."""
     found, combined = predicted(run_stages(model.scorer.read(doc), model.decoder)), labels.copy()
@@ -109,18 +92,14 @@ def with_singletons(doc: Doc, labels: Array, model: Model) -> Array:
     return combined
 
 
-def label(corpus: Corpus, front_end: FrontEnd, labellers: Mapping[str, Labeller]) -> Iterator[int]:
-    """Give the corpus our parser's syntax and each scheme's labels. Yield each document's length."""
-    n_tokens = len(corpus.words)
-    corpus.syntax = np.zeros((n_tokens, 2), np.uint8)
-    corpus.labels |= {scheme: no_labels(n_tokens) for scheme in labellers}
+def parsed(corpus: Corpus, front_end: FrontEnd) -> Corpus:
+    """The same corpus, now with our parser's syntax."""
+    corpus.syntax = np.zeros((len(corpus.words), 2), np.uint8)
     for place, doc in zip(corpus.places(), corpus.docs(), strict=True):
         front_end.lexicon.look_up(doc)
         front_end.parser.parse(doc)
         corpus.syntax[place] = syntax_of(doc.token_array())
-        for scheme, (read, decoder) in labellers.items():
-            corpus.labels[scheme][place] = predicted(run_stages(read(doc), decoder))
-        yield doc.n_tokens
+    return corpus
 
 
 def gold_corpus(scheme: str, documents: Sequence[Document], front_end: FrontEnd) -> Corpus:

@@ -9,11 +9,8 @@ from torch.nn import functional
 from fastcoref.training._encoder.pairs import N_PAIR_FACTS, pair_facts, take
 from fastcoref.training._encoder.stream import Words
 
-WORD, STATE, EDGE = 64, 128, 32  # widths
 REACHES = (16, 56)  # how many tokens a mention may have on each side, its head included
-WINDOW = 256  # in tokens; a candidate with the same head word may be any distance away
 FURTHEST = 1024  # longer distances count as this one
-SHORTLIST = 8
 LEAST_PRIOR = -3.0
 N_QUERY_TERMS = 4
 NEVER = -1e4
@@ -25,15 +22,36 @@ class Size(NamedTuple):
     key: int
     pair: int
     rounds: int
-    state: int = STATE  # the kernels take only these values for the rest
-    word: int = WORD
-    edge: int = EDGE
-    shortlist: int = SHORTLIST
-    window: int = WINDOW
-    dropout: float = 0.0
+    state: int = 128
+    word: int = 64
+    edge: int = 32
+    shortlist: int = 8
+    window: int = 256  # in tokens; a candidate with the same head word may be any distance away
+    dropout: float = 0.0  # of the mentions
+    heads: int = 0  # of a transformer's attention. With none, the layers are an LSTM's.
+    state_dropout: float = 0.0
+    rate: float = 2e-3  # of learning
 
 
-SIZES = {"small": Size(1, 64, 16, 32, 1), "medium": Size(2, 128, 32, 64, 2)}
+SIZES = {
+    "small": Size(layers=1, mention=64, key=16, pair=32, rounds=1, state_dropout=0.02),
+    "medium": Size(layers=2, mention=128, key=32, pair=64, rounds=2, state_dropout=0.03),
+    "large": Size(
+        layers=6,
+        mention=256,
+        key=64,
+        pair=128,
+        rounds=2,
+        state=384,
+        word=192,
+        edge=64,
+        window=512,
+        dropout=0.05,
+        heads=12,
+        state_dropout=0.07,
+        rate=1e-3,
+    ),
+}
 
 
 class Links(NamedTuple):

@@ -32,9 +32,9 @@ class Noise(NamedTuple):
     short_texts: float = 0.12
     cut: float = 0.3  # of each sentence in such a row, that it opens a text
     lower_case: float = 0.03
-    unknown_word: float = 0.03
-    unknown_name: float = 0.2
-    other_cast: float = 0.4
+    unknown_word: float = 0.02
+    unknown_name: float = 0.15
+    other_cast: float = 0.3
 
 
 NO_NOISE = Noise(*[0.0] * len(Noise._fields))

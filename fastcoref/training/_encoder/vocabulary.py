@@ -1,8 +1,6 @@
 """The rows of the word table, and what the network is told of each distinct form."""
 
-import gzip
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -79,12 +77,3 @@ class Vocabulary(NamedTuple):
         return listed._replace(
             word_rows=listed.rows(spelled.keys[chosen[Field.FIELD_WORD]])[:, : Field.FIELD_SHAPE]
         )
-
-
-def word_vectors(path: Path, vocabulary: Vocabulary, lexicon: Lexicon) -> tuple[Array, Array]:
-    """The rows of the words that a file of GloVe's has, and their centred vectors."""
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        words, values = zip(*(line.split(" ", 1) for line in file), strict=True)
-    rows = vocabulary.rows(Spelled.of(words, lexicon).keys)[:, Field.FIELD_WORD]
-    vectors = np.loadtxt(values, np.float32)[rows >= N_FIELDS]
-    return rows[rows >= N_FIELDS], vectors - vectors.mean(axis=0)
