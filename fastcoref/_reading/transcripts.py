@@ -17,6 +17,7 @@ _VOICED = re.compile(rf"{VOICE}(?P<name>[^\r\n{VOICE}]{{1,200}}?):(?= )")
 _OF_SELF = re.compile(r"\b(?:[Ii](?!\.)|[Mm][ey]|[Ww]e|[Oo]ur|MY|WE)\b")
 _OF_OTHER = re.compile(r"\b(?:[Yy]our?|YOUR?)\b|\?(?!\w)")
 _STOP = re.compile(r"[.!?…](?!\w)")
+_QUOTED = re.compile(r"\s{1,80}[\"“‘']")
 _WORD = re.compile(r"[^\W\d_]+")
 _PARTICLES = frozenset(["al", "bin", "da", "de", "del", "der", "di", "la", "van", "von", "and", "of", "the"])
 _TAGS = frozenset(["a", "b", "br", "div", "em", "i", "li", "p", "span", "strong", "td", "u"])
@@ -31,6 +32,7 @@ def find_labels(text: str, lexicon: Lexicon) -> list[Label]:
         return voiced
     starts = lines_to_try(text, LONGEST_OPENING)
     found = [label for label in openings(text, starts) if _looks_like_name(label)] if starts else []
+    found = [label for label in found if not _is_speech_tag(text, label)]
     if len(found) < 2:
         return []
     kinds, by_shape = _kinds_of({label.name for label in found}, lexicon), dict[object, list[Label]]()
@@ -68,6 +70,11 @@ def _looks_like_name(label: Label) -> bool:
     is_numbered = words[0].lower().rstrip("_0123456789") in _ROLES and label.name[-1].isdecimal()
     is_nickname = label.is_timed and len(words) == 1
     return is_numbered or is_nickname or not any(word.islower() and word not in _PARTICLES for word in words)
+
+
+def _is_speech_tag(text: str, label: Label) -> bool:
+    """Such as a story's "Jim says:", before the words in their marks."""
+    return not label.is_timed and label.name.split()[-1].islower() and bool(_QUOTED.match(text, label.end))
 
 
 def _kinds_of(names: set[str], lexicon: Lexicon) -> dict[str, WordKind]:
@@ -129,7 +136,8 @@ def _is_transcript(text: str, labels: list[Label], kinds: dict[str, WordKind]) -
     )
     n_returns = len(labels) - len(counts)
     n_personal = sum(bool(_OF_SELF.search(turn) or _OF_OTHER.search(turn)) for turn in turns)
-    is_lively = 2 * min(n_returns, n_personal) >= len(labels)
+    n_named = sum(kinds[label.name] != WordKind.THING and not label.name.islower() for label in labels)
+    is_lively = 2 * min(n_returns, n_personal, n_named) >= len(labels) and n_returns >= 2 * len(counts)
     if len(counts) < 2 or (sum(map(len, turns)) > LONGEST_MEAN_TURN * len(labels) and not is_lively):
         return False
     if closing is Closing.ANGLE or (labels[0].is_timed and closing is not Closing.LINE_END):

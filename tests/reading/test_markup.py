@@ -31,6 +31,10 @@ LAYOUTS = [
     PLAIN.replace(" hired", "\n\nhired").replace(" that", "\n\nthat"),
     PLAIN.replace(" hired", "\r\r\nhired"),
     PLAIN.replace(" hired", "\n\n12\n\fhired"),
+    PLAIN.replace(" hired", "\n\n12\n\fLetters of Ann Lee 13\n\nhired").replace(
+        " paid", "\n\f\nLetters of Ann Lee 14\npaid"
+    ),
+    PLAIN.replace("government", "govern- ment"),
     PLAIN.replace(". ", ".\\n\\n"),
 ]
 
@@ -45,6 +49,36 @@ def test_every_form_reads_as_the_plain_text(resolver, markup, text):
     assert result.rewrite(min_confidence=0) == text.replace("She said", "Renée Müller said").replace(
         "her f", "Renée Müller f"
     ).replace("her ﬁ", "Renée Müller ﬁ")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Ida Quil- vane left. Quilvane sang", "Ida Quilvane left . Quilvane sang"),
+        ("good food- bad service", "good food- bad service"),
+        ("It is\n\fthe end.\nOf\n\fthe end.\nIt", "It is the end . Of the end . It"),
+        ("It is\n\fPart One\nof\n\fPart Two\nnow", "It is Part One of Part Two now"),
+    ],
+)
+def test_only_a_split_word_is_joined_and_only_a_header_left_out(resolver, text, words):
+    assert " ".join(resolver.resolve(text).tokens) == words
+
+
+@pytest.mark.parametrize(
+    ("cues", "words"),
+    [
+        (
+            ["we<00:00:00.100><c> met</c>", "we met\n ", "we met\nIda", "Ida\n ", "Ida\nthere"],
+            "we met Ida there",
+        ),
+        (["one", "one\ntwo", "one\ntwo\nthree", "two\nthree\nfour"], "one two three four"),
+        (["No", "No", "No"], "No No No"),
+        (["Go", "Go\nhome", "now", "or", "stay"], "Go Go home now or stay"),
+    ],
+)
+def test_captions_that_roll_are_read_once(resolver, cues, words):
+    text = "WEBVTT\n\n" + "".join(f"00:0{n}.000 --> 00:0{n}.900\n{cue}\n\n" for n, cue in enumerate(cues))
+    assert " ".join(resolver.resolve(text).tokens) == words
 
 
 def test_a_compound_keeps_its_hyphen(resolver):

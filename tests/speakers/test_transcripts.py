@@ -153,6 +153,8 @@ def test_headings_and_tags_are_no_speakers(resolver, text):
         ("{name}\n00:00:0{n}\n{words}\nSo\nwe go.\nAnd\nI stay.\n", ("Ida Quist", "Bo Lind")),
         ("{name} -- Chief Financial Officer\n\n{words}\n\n", ("Ida Quist", "Bo Lind")),
         ("{name} [{n}.0 - {n}.9]: {words}\n", ("SPEAKER_00", "SPEAKER_01")),
+        ("{n}\n00:00:0{n},000 --> 00:00:0{n},900\n[{name}]: {words}\n\n", ("SPEAKER_00", "SPEAKER_01")),
+        ("{n}\n00:00:0{n}.000 --> 00:00:0{n}.900\n{name} (he/him): {words}\n\n", ("Quist, Ida", "bo lind")),
         ("{name}. {words}\n", "QA"),
         (" 1{n}     {name}    {words}\n", "QA"),
         ("{name}: {words}\n", ("BUSH", "STONE")),
@@ -166,6 +168,13 @@ def test_any_opening_that_recurs_is_read(resolver, layout, names):
     text = "".join(layout.format(name=name, words=words, n=n) for n, (name, words) in enumerate(turns))
     found = resolver.resolve(text).quotations
     assert [(own.speaker, own.text[: own.text.index(".") + 1]) for own in found] == turns
+
+
+def test_a_story_is_no_transcript(resolver):
+    story = "Jim says:\n\n“I am cold.”\n\nI says:\n\n“You are wet.”\n\n" * 3
+    essay = ("First: I saw it. " + "The sea was calm. " * 100 + "\n\nSecond: I left it.\n\n") * 2
+    for text in (story, essay):
+        assert resolver.resolve(text)._layout.speakers == ()
 
 
 def test_people_who_take_turns_need_not_say_i(resolver):

@@ -1,13 +1,16 @@
 """The prose of WebVTT and SRT. Sentences run on from cue to cue, and a voice becomes a speaker's label."""
 
 import html
+import itertools
 import re
 from collections.abc import Iterator
 
+from fastcoref._reading.openings import Closing, opening_at
 from fastcoref._reading.prose import Piece, Prose
 from fastcoref._reading.transcripts import NO_VOICE, VOICE
 
 OPENING_CHARACTERS = 2000  # within which subtitles have a cue
+MOST_ROWS = 4  # that captions keep on the screen as they roll
 
 _TIME = r"(?:[0-9]{1,3}:)?[0-9]{1,2}:[0-9]{1,2}[.,][0-9]{1,3}"
 _TIMING = re.compile(rf"(?m)^[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}")
@@ -20,15 +23,15 @@ _MARK = re.compile(
     r"|(?P<reference>&#?\w{1,32};)"
 )
 _NEW_TURN = re.compile(r"[ \t]*(?:[-–—]|>>|&gt;&gt;) ?")
-_LABEL = re.compile(r"[ \t]*[A-Z][\w.'’ -]{0,40}: ")
 
 
 def has_cues(text: str) -> bool:
     return _TIMING.search(text, 0, OPENING_CHARACTERS) is not None
 
 
-def _spoken_lines(text: str) -> Iterator[tuple[int, int, bool]]:
-    """Each one's span, and whether it opens a cue."""
+def _cues(text: str) -> Iterator[list[re.Match[str]]]:
+    """The spoken lines of each. Those after a blank line within a cue still belong to it."""
+    cue: list[re.Match[str]] = []
     for block in _BLOCK.finditer(text):
         lines = [line for line in _LINE.finditer(text, *block.span()) if not line[0].isspace()]
         is_timing = [bool(_TIMING.match(line[0])) for line in lines]
@@ -39,8 +42,26 @@ def _spoken_lines(text: str) -> Iterator[tuple[int, int, bool]]:
                 not number or line[0].strip().isdecimal()
             )
             is_header = not number and _NO_CUE.match(line[0]) and "VTT" in line[0]
-            if not (is_timing[number] or names_cue or is_header):
-                yield *line.span(), number > 0 and is_timing[number - 1]
+            if is_timing[number]:
+                yield cue
+                cue = []
+            elif not (names_cue or is_header):
+                cue.append(line)
+    yield cue
+
+
+def _unrolled(cues: list[list[re.Match[str]]]) -> list[list[re.Match[str]]]:
+    """In captions that roll, most cues open with the last lines shown. Elsewhere a repeat is meant."""
+    shown = [[_MARK.sub("", line[0]).split() for line in cue] for cue in cues]
+    repeats = [0, *itertools.starmap(_n_kept_lines, itertools.pairwise(shown))]
+    scrolls = any(0 < n_kept < len(cue) for n_kept, cue in zip(repeats, cues, strict=True))
+    if not scrolls or 2 * sum(map(bool, repeats)) < len(cues) - 1:
+        return cues
+    return [cue[n_kept:] for n_kept, cue in zip(repeats, cues, strict=True)]
+
+
+def _n_kept_lines(before: list[list[str]], after: list[list[str]]) -> int:
+    return next((n for n in range(min(len(before), MOST_ROWS), 0, -1) if before[-n:] == after[:n]), 0)
 
 
 class _Reader:
@@ -56,7 +77,8 @@ class _Reader:
         self._has_ended |= opens_cue
         turn = _NEW_TURN.match(text, start, end)
         if self.pieces:
-            self.pieces.append((start, start, "\n" if turn or _LABEL.match(text, start, end) else " "))
+            is_labelled = (own := opening_at(text, start)) and own.closing is not Closing.LINE_END
+            self.pieces.append((start, start, "\n" if turn or is_labelled else " "))
         start = turn.end() if turn else start
         for mark in _MARK.finditer(text, start, end):
             self._say(start, mark.start(), text[start : mark.start()])
@@ -88,6 +110,7 @@ class _Reader:
 
 def read(text: str) -> Prose:
     reader = _Reader(text)
-    for line in _spoken_lines(text):
-        reader.line(*line)
+    for cue in _unrolled(list(filter(None, _cues(text))) or [[]]):
+        for line in cue:
+            reader.line(*line.span(), opens_cue=line is cue[0])
     return Prose.of(reader.pieces)
