@@ -7,12 +7,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from fastcoref.training._linear.kernels import empty_table
 from fastcoref.training._sparse.links import (
     AS_HEAD,
     AS_NEW_ENTITY,
     INVALID,
-    MENTION_BITS,
     N_COLUMNS,
     PAIR_BITS,
     Prepared,
@@ -24,13 +22,6 @@ from fastcoref.training._sparse.objectives import NEGLIGIBLE, OBJECTIVES
 N_PAIR_WEIGHTS = 1 << PAIR_BITS
 
 
-def fresh_scorers(learning):
-    return Scorers(
-        empty_table(MENTION_BITS, N_COLUMNS, learning.mention_damping),
-        empty_table(PAIR_BITS, 1, learning.pair_damping),
-    )
-
-
 def flat(scorers, field):
     return np.concatenate([getattr(table, field).ravel() for table in (scorers.pairs, scorers.mentions)])
 
@@ -39,7 +30,7 @@ class PlainLearner:
     """AdaGrad on one flat vector, in which a feature is an index. It rounds to 32 bits as the kernels do."""
 
     def __init__(self, links, learning):
-        scorers = fresh_scorers(learning)
+        scorers = Scorers.empty(learning)
         self.weights, self.squares = (
             array("f", flat(scorers, name).tobytes()) for name in ("weights", "squares")
         )
@@ -134,10 +125,10 @@ def test_steps(benchmark, links, objective, method):
     benchmark.group = (
         f"{objective} objective, {len(links.entities)} candidates, {len(links.antecedents):,} links"
     )
-    compiled = compiled_steps(fresh_scorers(learning))  # Numba compiles it before any timing
+    compiled = compiled_steps(Scorers.empty(learning))  # Numba compiles it before any timing
     if method == "fastcoref":
         compiled = benchmark.pedantic(
-            compiled_steps, setup=lambda: ((fresh_scorers(learning),), {}), rounds=20
+            compiled_steps, setup=lambda: ((Scorers.empty(learning),), {}), rounds=20
         )
         plain = plain_steps(PlainLearner(links, learning))
     else:

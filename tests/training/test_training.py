@@ -114,7 +114,10 @@ def test_training_and_inference_give_a_link_the_same_score_but_for_its_prior(spa
     document = Prepared.of(example, model.scorer.propose(example.analysis))
     links = collect_links([document], groups)
     tables = (model.arrays[name].astype(np.float32) for name in Scorers._fields)
-    scorers, scores = Scorers(*(Table(table, table) for table in tables)), np.empty(len(links.antecedents))
+    scorers, scores = (
+        Scorers(*(Table(own, own, 0.0, 0.0) for own in tables)),
+        np.empty(len(links.antecedents)),
+    )
     for anaphor in range(len(links.entities)):
         score_links(scorers, links, anaphor, scores[links.bounds[anaphor] :])
     assert len(scores) >= 3

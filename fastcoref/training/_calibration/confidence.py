@@ -36,7 +36,7 @@ class Output(NamedTuple):
 
 
 def train_calibrator(outputs: Iterable[Output], seed: int) -> Array:
-    table, rows, labels = empty_table(N_BITS, 1, DAMPING), FeatureRows(), []
+    table, rows, labels = empty_table(N_BITS, 1, DAMPING, RATE, DECAY), FeatureRows(), []
     blank = Calibrator({"weights": quantised(table.weights)}, "weights")
     for output in outputs:
         scored, linked, described, _ = output.outcome
@@ -44,6 +44,6 @@ def train_calibrator(outputs: Iterable[Output], seed: int) -> Array:
     random, features, right = np.random.default_rng(seed), Rows(*rows.arrays()), np.array(labels, np.float64)
     total = np.zeros_like(table.weights)
     for _ in range(EPOCHS):
-        logistic_steps(table, features, right, random.permutation(len(right)), RATE, DECAY)
+        logistic_steps(table, features, right, random.permutation(len(right)))
         total += table.weights
     return quantised(total / EPOCHS)

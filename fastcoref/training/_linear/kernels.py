@@ -8,10 +8,9 @@ import numpy as np
 
 from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._util.arrays import Array
+from fastcoref.training._quantised import rounded
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
-
-ADAGRAD_FLOOR = 1e-6
 
 
 def kernel(function: _Function) -> _Function:
@@ -27,21 +26,22 @@ class Rows(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Weights by slot and column, and the sums of their squared gradients."""
+    """Weights by slot and column, the sums of their squared gradients, and how AdaGrad moves them."""
 
     weights: Array
     squares: Array
+    rate: float
+    decay: float
 
 
-def empty_table(n_bits: int, width: int, damping: float = ADAGRAD_FLOOR) -> Table:
+def empty_table(n_bits: int, width: int, damping: float, rate: float, decay: float) -> Table:
     """A larger `damping` makes the first steps of each weight shorter, which holds back rare features."""
     shape = (1 << n_bits, width)
-    return Table(np.zeros(shape, np.float32), np.full(shape, damping, np.float32))
+    return Table(np.zeros(shape, np.float32), np.full(shape, damping, np.float32), rate, decay)
 
 
 def quantised(weights: Array) -> Array:
-    limits = np.iinfo(np.int16)
-    return np.asarray(np.clip(np.rint(weights * SCORE_ONE), limits.min, limits.max), np.int16)
+    return rounded(weights * SCORE_ONE, np.int16)
 
 
 @kernel
@@ -53,22 +53,20 @@ def row_score(weights: Array, rows: Rows, row: int, column: int) -> float:
 
 
 @kernel
-def descend(
-    table: Table, rows: Rows, row: int, column: int, gradient: float, rate: float, decay: float
-) -> None:
+def descend(table: Table, rows: Rows, row: int, column: int, gradient: float) -> None:
     """One AdaGrad step. Only the row's own weights decay, so a step costs no more than the row is long."""
     for index in range(rows.bounds[row], rows.bounds[row + 1]):
         slot = rows.slots[index]
-        step = gradient + decay * table.weights[slot, column]
+        step = gradient + table.decay * table.weights[slot, column]
         table.squares[slot, column] += step * step
-        table.weights[slot, column] -= rate * step / np.sqrt(table.squares[slot, column])
+        table.weights[slot, column] -= table.rate * step / np.sqrt(table.squares[slot, column])
 
 
 @kernel
-def logistic_steps(table: Table, rows: Rows, labels: Array, order: Array, rate: float, decay: float) -> None:
+def logistic_steps(table: Table, rows: Rows, labels: Array, order: Array) -> None:
     for row in order:
         gradient = sigmoid(row_score(table.weights, rows, row, 0)) - labels[row]
-        descend(table, rows, row, 0, gradient, rate, decay)
+        descend(table, rows, row, 0, gradient)
 
 
 @kernel

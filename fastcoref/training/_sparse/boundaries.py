@@ -40,7 +40,7 @@ def rank_places(table: Table, rows: Rows, sides: Array) -> None:
         chances[true - first] -= 1
         for row in range(first, end):
             if abs(chances[row - first]) > NEGLIGIBLE:
-                descend(table, rows, row, 0, chances[row - first], RATE, DECAY)
+                descend(table, rows, row, 0, chances[row - first])
 
 
 @kernel
@@ -49,11 +49,11 @@ def classify_places(table: Table, rows: Rows, sides: Array) -> None:
     for first, true, _ in sides:
         for row in range(first, true + 1):
             gradient = sigmoid(row_score(table.weights, rows, row, 0)) - (row == true)
-            descend(table, rows, row, 0, gradient, RATE, DECAY)
+            descend(table, rows, row, 0, gradient)
 
 
 def train_boundaries(documents: Sequence[Prepared], sparse: SparseSettings, seed: int) -> Array:
-    table, rows = empty_table(N_BITS, 1, DAMPING), FeatureRows()
+    table, rows = empty_table(N_BITS, 1, DAMPING, RATE, DECAY), FeatureRows()
     blank = Boundaries({"boundaries": quantised(table.weights)}, sparse.groups, sparse.ranked_boundaries)
     sides = []
     for document in documents:

@@ -71,7 +71,7 @@ def collect_decisions(fold: HeldOut, decoding: Decoding) -> Decisions:
 
 
 @kernel
-def rank_options(table: Table, decisions: Decisions, order: Array, rate: float, decay: float) -> None:
+def rank_options(table: Table, decisions: Decisions, order: Array) -> None:
     """Move each decision's probabilities toward what they would be if tilted by the gains."""
     for decision in order:
         first, count = decisions.bounds[decision], decisions.bounds[decision + 1] - decisions.bounds[decision]
@@ -85,15 +85,15 @@ def rank_options(table: Table, decisions: Decisions, order: Array, rate: float, 
         for place in range(count):
             gradient = (guessed[place] - tilted[place]) / TILT
             if abs(gradient) > NEGLIGIBLE:
-                descend(table, decisions.rows, first + place, 0, gradient, rate, decay)
+                descend(table, decisions.rows, first + place, 0, gradient)
 
 
 def _train(parts: Sequence[Decisions], seed: int) -> Array:
-    table, random = empty_table(N_BITS, 1, DAMPING), np.random.default_rng(seed)
+    table, random = empty_table(N_BITS, 1, DAMPING, RATE, DECAY), np.random.default_rng(seed)
     total = np.zeros_like(table.weights)
     for _ in range(EPOCHS):
         for part in parts:
-            rank_options(table, part, random.permutation(len(part.bounds) - 1), RATE, DECAY)
+            rank_options(table, part, random.permutation(len(part.bounds) - 1))
             total += table.weights
     return quantised(total / max(EPOCHS * len(parts), 1))
 

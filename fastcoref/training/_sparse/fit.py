@@ -19,7 +19,7 @@ from fastcoref.training._calibration.replacements import judged, train_replaceme
 from fastcoref.training._sparse.boundaries import train_boundaries
 from fastcoref.training._sparse.copa import fit_copa, vertices_for
 from fastcoref.training._sparse.entities import train_ranker
-from fastcoref.training._sparse.folds import cross_validated
+from fastcoref.training._sparse.folds import folds_of
 from fastcoref.training._sparse.heads import (
     add_negative_heads,
     held_out_candidates,
@@ -97,7 +97,11 @@ def fit(
     _, fitted, objective = max(trials, key=lambda trial: trial[0])
 
     progress("scoring the training documents by cross-validation")
-    folds = cross_validated(documents, links, sparse, objective, seed)
+    folds, related_numbers = [], range(len(documents), len(documents) + len(others))
+    for inside, rest in folds_of(corpora.train):
+        weights = train_scorers(links, np.array([*rest, *related_numbers]), objective, seed)
+        weights["boundaries"] = train_boundaries([documents[number] for number in rest], sparse, seed)
+        folds.append(HeldOut([documents[number] for number in inside], weights, sparse))
     if objective.gives_odds:
         progress("training the entity ranker")
         fitted.arrays["entities"] = train_ranker(folds, objective.start, seed)

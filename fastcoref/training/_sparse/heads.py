@@ -13,10 +13,10 @@ from fastcoref._store.settings import SparseSettings
 from fastcoref._util.arrays import Array, Arrays, prefixed
 from fastcoref.evaluation._examples import Example
 from fastcoref.training._linear.chunks import train_chunker
+from fastcoref.training._sparse.folds import folds_of
 from fastcoref.training._sparse.head_lists import train_head_lists
 
 TAGGER_SHAPE = (1 << 15, 10)
-N_FOLDS = 4
 THRESHOLDS = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
 
 
@@ -50,13 +50,10 @@ def tune_thresholds(arrays: Arrays, sparse: SparseSettings, dev: Sequence[Exampl
 
 def held_out_candidates(examples: Sequence[Example], sparse: SparseSettings, seed: int) -> list[Heads]:
     """Each document's candidates from sources that did not learn from it, so they err as on new text."""
-    heads = {}
-    for fold in sorted({example.origin % N_FOLDS for example in examples}):
-        others = [example for example in examples if example.origin % N_FOLDS != fold] or examples
-        candidates = HeadSources(train_sources(others, sparse, seed), sparse)
-        for index, example in enumerate(examples):
-            if example.origin % N_FOLDS == fold:
-                heads[index] = candidates.propose(example.analysis)
+    heads: dict[int, Heads] = {}
+    for inside, others in folds_of(examples):
+        sources = HeadSources(train_sources([examples[index] for index in others], sparse, seed), sparse)
+        heads |= {index: sources.propose(examples[index].analysis) for index in inside}
     return [heads[index] for index in range(len(examples))]
 
 

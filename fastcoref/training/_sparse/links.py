@@ -12,7 +12,7 @@ from fastcoref._core.mentions.mentions import Mentions
 from fastcoref._core.sparse.scores import Column, FeatureScorer
 from fastcoref._util.arrays import Array
 from fastcoref.evaluation._examples import Example, GoldMention
-from fastcoref.training._linear.kernels import Rows, Table, descend, kernel, row_score
+from fastcoref.training._linear.kernels import Rows, Table, descend, empty_table, kernel, quantised, row_score
 
 MENTION_BITS = 17
 PAIR_BITS = 19
@@ -49,16 +49,32 @@ class Links(NamedTuple):
     pairs: Rows
 
 
+class Learning(NamedTuple):
+    epochs: int = 5
+    rate: float = 0.05
+    decay: float = 0.0  # the paper's lambda
+    mention_damping: float = 40.0
+    pair_damping: float = 0.3
+    false_link: float = 0.0  # the costs of the three kinds of error
+    false_new: float = 1.0
+    wrong_link: float = 0.5
+    as_printed: bool = False  # the paper's loss with no dummy antecedent, and none between invalid heads
+
+
 class Scorers(NamedTuple):
     mentions: Table
     pairs: Table
 
+    @classmethod
+    def empty(cls, learning: Learning) -> "Scorers":
+        return cls(
+            empty_table(MENTION_BITS, N_COLUMNS, learning.mention_damping, learning.rate, learning.decay),
+            empty_table(PAIR_BITS, 1, learning.pair_damping, learning.rate, learning.decay),
+        )
+
 
 def collect_links(documents: Sequence[Prepared], groups: int) -> Links:
-    blank = {
-        "mentions": np.zeros((1 << MENTION_BITS, N_COLUMNS), np.int16),
-        "pairs": np.zeros((1 << PAIR_BITS, 1), np.int16),
-    }
+    blank = {name: quantised(own.weights) for name, own in Scorers.empty(Learning())._asdict().items()}
     feature_scorer, mentions, pairs = FeatureScorer(blank, groups), FeatureRows(), FeatureRows()
     starts, bounds, antecedents, columns = [0], [np.zeros(1, np.int64)], [], []
     for document in documents:
@@ -99,6 +115,19 @@ def has_antecedent(links: Links, anaphor: int) -> bool:
 
 
 @kernel
+def head_score(scorers: Scorers, links: Links, mention: int) -> float:
+    return row_score(scorers.mentions.weights, links.mentions, mention, AS_HEAD)
+
+
+@kernel
+def descend_head(scorers: Scorers, links: Links, mention: int, guess: float) -> None:
+    """A step on g, from the guess that the mention is valid toward the truth."""
+    gradient = guess - (links.entities[mention] != INVALID)
+    if gradient and links.heads_judged[mention]:
+        descend(scorers.mentions, links.mentions, mention, AS_HEAD, gradient)
+
+
+@kernel
 def score_links(scorers: Scorers, links: Links, anaphor: int, scores: Array) -> None:
     """Fill `scores` with f for each of the mention's links."""
     own = scorers.mentions.weights
@@ -113,17 +142,7 @@ def score_links(scorers: Scorers, links: Links, anaphor: int, scores: Array) -> 
 
 
 @kernel
-def descend_link(
-    scorers: Scorers, links: Links, anaphor: int, link: int, gradient: float, rate: float, decay: float
-) -> None:
+def descend_link(scorers: Scorers, links: Links, anaphor: int, link: int, gradient: float) -> None:
     """A step on all of f but the anaphor's own part, which its links share."""
-    descend(scorers.pairs, links.pairs, link, 0, gradient, rate, decay)
-    descend(
-        scorers.mentions,
-        links.mentions,
-        links.antecedents[link],
-        links.columns[anaphor],
-        gradient,
-        rate,
-        decay,
-    )
+    descend(scorers.pairs, links.pairs, link, 0, gradient)
+    descend(scorers.mentions, links.mentions, links.antecedents[link], links.columns[anaphor], gradient)

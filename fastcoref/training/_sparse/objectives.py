@@ -9,26 +9,17 @@ from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._engine import ilp
 from fastcoref._store.settings import Decoding
 from fastcoref._util.arrays import Array
-from fastcoref.training._linear.kernels import (
-    descend,
-    empty_table,
-    kernel,
-    quantised,
-    row_score,
-    sigmoid,
-    softmax,
-)
+from fastcoref.training._linear.kernels import descend, kernel, quantised, sigmoid, softmax
 from fastcoref.training._sparse.links import (
-    AS_HEAD,
     AS_NEW_ENTITY,
     INVALID,
-    MENTION_BITS,
-    N_COLUMNS,
-    PAIR_BITS,
+    Learning,
     Links,
     Scorers,
+    descend_head,
     descend_link,
     has_antecedent,
+    head_score,
     is_right,
     score_links,
 )
@@ -37,28 +28,11 @@ NEGLIGIBLE = 2e-3  # a smaller gradient is not worth its step
 DUMMY = -1
 
 
-class Learning(NamedTuple):
-    epochs: int = 5
-    rate: float = 0.05
-    decay: float = 0.0  # the paper's lambda
-    mention_damping: float = 40.0
-    pair_damping: float = 0.3
-    false_link: float = 0.0  # the costs of the three kinds of error
-    false_new: float = 1.0
-    wrong_link: float = 0.5
-    as_printed: bool = False  # the paper's loss with no dummy antecedent, and none between invalid heads
-
-
 @kernel
 def ranking_steps(scorers: Scorers, links: Links, document: int, learning: Learning) -> None:
     """Softmax-margin over each mention's antecedents, and a logistic loss for g."""
-    rate, decay = learning.rate, learning.decay
     for anaphor in range(links.documents[document], links.documents[document + 1]):
-        if links.heads_judged[anaphor]:
-            head_chance = sigmoid(row_score(scorers.mentions.weights, links.mentions, anaphor, AS_HEAD))
-            head_gradient = head_chance - (links.entities[anaphor] != INVALID)
-            descend(scorers.mentions, links.mentions, anaphor, AS_HEAD, head_gradient, rate, decay)
-
+        descend_head(scorers, links, anaphor, sigmoid(head_score(scorers, links, anaphor)))
         first, count = links.bounds[anaphor], links.bounds[anaphor + 1] - links.bounds[anaphor]
         if not count:
             continue
@@ -79,8 +53,8 @@ def ranking_steps(scorers: Scorers, links: Links, document: int, learning: Learn
         gradients = guessed - true
         for place in range(count):
             if abs(gradients[place]) > NEGLIGIBLE:
-                descend_link(scorers, links, anaphor, first + place, gradients[place], rate, decay)
-        descend(scorers.mentions, links.mentions, anaphor, AS_NEW_ENTITY, gradients[DUMMY], rate, decay)
+                descend_link(scorers, links, anaphor, first + place, gradients[place])
+        descend(scorers.mentions, links.mentions, anaphor, AS_NEW_ENTITY, gradients[DUMMY])
 
 
 @kernel
@@ -96,41 +70,29 @@ def best_true_link(links: Links, anaphor: int, scores: Array) -> int:
 
 
 @kernel
-def swap_links(
-    scorers: Scorers, links: Links, anaphor: int, guessed: int, true: int, learning: Learning
-) -> None:
+def swap_links(scorers: Scorers, links: Links, anaphor: int, guessed: int, true: int) -> None:
     """Demote the link in the place `guessed` and promote the one in the place `true`."""
-    rate, decay = learning.rate, learning.decay
     for place, gradient in ((guessed, 1.0), (true, -1.0)):
         if place == DUMMY:
-            descend(scorers.mentions, links.mentions, anaphor, AS_NEW_ENTITY, gradient, rate, decay)
+            descend(scorers.mentions, links.mentions, anaphor, AS_NEW_ENTITY, gradient)
         else:
-            descend_link(scorers, links, anaphor, links.bounds[anaphor] + place, gradient, rate, decay)
+            descend_link(scorers, links, anaphor, links.bounds[anaphor] + place, gradient)
 
 
 @kernel
-def squared_loss_step(scorers: Scorers, links: Links, mention: int, learning: Learning) -> None:
-    if not links.heads_judged[mention]:
-        return
-    error = row_score(scorers.mentions.weights, links.mentions, mention, AS_HEAD) - (
-        links.entities[mention] != INVALID
-    )
-    descend(scorers.mentions, links.mentions, mention, AS_HEAD, error, learning.rate, learning.decay)
+def squared_loss_step(scorers: Scorers, links: Links, mention: int) -> None:
+    descend_head(scorers, links, mention, head_score(scorers, links, mention))
 
 
 @kernel
-def printed_link_step(
-    scorers: Scorers, links: Links, anaphor: int, scores: Array, true: int, learning: Learning
-) -> None:
+def printed_link_step(scorers: Scorers, links: Links, anaphor: int, scores: Array, true: int) -> None:
     """Equation 3. With no dummy, the best link of a mention that has no antecedent is demoted without end."""
     if len(scores) and scores.argmax() != true:
         guessed = links.bounds[anaphor] + int(scores.argmax())
         if links.entities[anaphor] != INVALID or links.entities[links.antecedents[guessed]] != INVALID:
-            descend_link(scorers, links, anaphor, guessed, 1.0, learning.rate, learning.decay)
+            descend_link(scorers, links, anaphor, guessed, 1.0)
         if true != DUMMY:
-            descend_link(
-                scorers, links, anaphor, links.bounds[anaphor] + true, -1.0, learning.rate, learning.decay
-            )
+            descend_link(scorers, links, anaphor, links.bounds[anaphor] + true, -1.0)
 
 
 @kernel
@@ -146,13 +108,13 @@ def paper_steps(scorers: Scorers, links: Links, document: int, learning: Learnin
         scores[DUMMY] -= true == DUMMY
         guessed = int(scores.argmax())
         guessed = DUMMY if guessed == count else guessed
-        squared_loss_step(scorers, links, anaphor, learning)
+        squared_loss_step(scorers, links, anaphor)
         if guessed != DUMMY and links.entities[anaphor] != INVALID:
-            squared_loss_step(scorers, links, links.antecedents[first + guessed], learning)
+            squared_loss_step(scorers, links, links.antecedents[first + guessed])
         if learning.as_printed:
-            printed_link_step(scorers, links, anaphor, scores[:count], true, learning)
+            printed_link_step(scorers, links, anaphor, scores[:count], true)
         elif guessed != true:
-            swap_links(scorers, links, anaphor, guessed, true, learning)
+            swap_links(scorers, links, anaphor, guessed, true)
 
 
 @kernel
@@ -172,33 +134,26 @@ def costed_program(
             if true[anaphor - start] == DUMMY:
                 own[place] += learning.false_link
             else:
-                own[place] += (
-                    not is_right(links, anaphor, first + place)
-                ) * learning.wrong_link - learning.false_new
-        heads[anaphor - start] = row_score(scorers.mentions.weights, links.mentions, anaphor, AS_HEAD)
-        heads[anaphor - start] += (
-            learning.false_link if links.entities[anaphor] == INVALID else -learning.false_link
-        )
+                cost = 0.0 if is_right(links, anaphor, first + place) else learning.wrong_link
+                own[place] += cost - learning.false_new
+        cost = learning.false_link if links.entities[anaphor] == INVALID else -learning.false_link
+        heads[anaphor - start] = head_score(scorers, links, anaphor) + cost
     return heads, scores, true
 
 
 @kernel
 def correct_solution(
-    scorers: Scorers, links: Links, start: int, kept: Array, chosen: Array, true: Array, learning: Learning
+    scorers: Scorers, links: Links, start: int, kept: Array, chosen: Array, true: Array
 ) -> None:
     for offset in range(len(kept)):
         anaphor = start + offset
-        gradient = 1.0 * kept[offset] - (links.entities[anaphor] != INVALID)
-        if gradient and links.heads_judged[anaphor]:
-            descend(
-                scorers.mentions, links.mentions, anaphor, AS_HEAD, gradient, learning.rate, learning.decay
-            )
+        descend_head(scorers, links, anaphor, 1.0 * kept[offset])
         guessed = DUMMY
         for link in range(links.bounds[anaphor], links.bounds[anaphor + 1]):
             if chosen[offset] >= 0 and links.antecedents[link] == start + chosen[offset]:
                 guessed = link - links.bounds[anaphor]
         if guessed != true[offset]:
-            swap_links(scorers, links, anaphor, guessed, true[offset], learning)
+            swap_links(scorers, links, anaphor, guessed, true[offset])
 
 
 def structured_steps(scorers: Scorers, links: Links, document: int, learning: Learning) -> None:
@@ -212,7 +167,7 @@ def structured_steps(scorers: Scorers, links: Links, document: int, learning: Le
         (links.antecedents[bounds[0] : bounds[-1]] - start).astype(np.int32),
         np.rint(scores * SCORE_ONE).astype(np.int32),
     )
-    correct_solution(scorers, links, start, solution.kept, solution.antecedents, true, learning)
+    correct_solution(scorers, links, start, solution.kept, solution.antecedents, true)
 
 
 class Objective(NamedTuple):
@@ -238,10 +193,7 @@ OBJECTIVES = {
 def train_scorers(links: Links, documents: Array, objective: Objective, seed: int) -> dict[str, Array]:
     """The arrays of a `FeatureScorer`: the mean of the weights after each epoch but the first."""
     learning, random = objective.learning, np.random.default_rng(seed)
-    scorers = Scorers(
-        empty_table(MENTION_BITS, N_COLUMNS, learning.mention_damping),
-        empty_table(PAIR_BITS, 1, learning.pair_damping),
-    )
+    scorers = Scorers.empty(learning)
     sums = {name: np.zeros_like(table.weights) for name, table in scorers._asdict().items()}
     for epoch in range(learning.epochs):
         for document in random.permutation(documents).tolist():
