@@ -84,7 +84,7 @@ def training(made: str) -> _Decorator:
             type=click.IntRange(0),
             default=0,
             metavar="N",
-            help="The same seed gives the same model.",
+            help="The same seed gives the same model on one machine's CPU.",
         ),
         click.option("-q", "--quiet", is_flag=True, help="Show no progress."),
     )

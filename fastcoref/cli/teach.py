@@ -27,7 +27,7 @@ def teach(
     epochs: int,
 ) -> None:
     """Train a transformer, to label text for an encoder."""
-    require_extra("Teaching", "transformers")
+    require_extra("Teaching", "transformers", "peft")
     from fastcoref.training._corpora import check_output, marks_singletons, training_and_dev
 
     check_output(output, [*corpus, *dev])

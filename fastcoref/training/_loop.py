@@ -1,8 +1,11 @@
 """The loop that trains a network. Stopped at any time and run again, it ends with the same weights."""
 
+import os
 import pickle
+import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +31,30 @@ class Group(NamedTuple):
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # CUDA's products then repeat exactly
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+@contextmanager
+def memory_errors() -> Iterator[None]:
+    """PyTorch has a `RuntimeError` for a lack of memory, and only on CUDA one of its own class."""
+    try:
+        yield
+    except RuntimeError as error:
+        if re.search("out of memory|DefaultCPUAllocator", str(error)):
+            raise MemoryError(str(error)) from None
+        raise
+
+
+@contextmanager
+def _repeatable(device: torch.device) -> Iterator[None]:
+    """Otherwise CUDA adds the gradients of `gather` and its like in any order."""
+    before = torch.get_deterministic_debug_mode()
+    torch.set_deterministic_debug_mode(max(before, int(device.type == "cuda")))  # 1 warns where it cannot
+    try:
+        yield
+    finally:
+        torch.set_deterministic_debug_mode(before)
 
 
 def mixed_precision(device: torch.device, *, enabled: bool = True) -> torch.autocast:
@@ -76,6 +102,7 @@ class Loop(NamedTuple):
     watch: Watch
     n_steps: int
 
+    @memory_errors()
     def run(self, groups: Sequence[Group], loss_at: Callable[[int], Tensor]) -> None:
         """A step's random numbers depend only on the seed and its number."""
         weights = [own for group in groups for own in group.weights]
@@ -89,8 +116,9 @@ class Loop(NamedTuple):
                 )
                 own.zero_grad()
             torch.manual_seed(int(np.random.default_rng([self.seed, step]).integers(1 << 62)))
-            loss = loss_at(step)
-            loss.backward()
+            with _repeatable(weights[0].device):
+                loss = loss_at(step)
+                loss.backward()
             nn.utils.clip_grad_norm_(weights, self.largest_gradient, error_if_nonfinite=True)
             for own in optimisers:
                 own.step()

@@ -8,16 +8,18 @@ from pathlib import Path
 import pytest
 from support.toy_corpus import toy_corpus
 
-if not find_spec("transformers") and not os.environ.get("FASTCOREF_NEEDS_TORCH"):
-    pytest.skip("needs transformers", allow_module_level=True)
+if not find_spec("peft") and not os.environ.get("FASTCOREF_NEEDS_TORCH"):
+    pytest.skip("needs peft", allow_module_level=True)
 
-import tokenizers
 import torch
 import transformers
+from support.tiny_base import save_base
 
 import fastcoref
 from fastcoref.cli import main
 from fastcoref.training._teacher import labelling
+from fastcoref.training._teacher.base import Base
+from fastcoref.training._teacher.network import Teacher
 
 TRAIN, DEV, UNSEEN = toy_corpus(60, 0), toy_corpus(6, 1), toy_corpus(30, 2)
 
@@ -26,18 +28,7 @@ TRAIN, DEV, UNSEEN = toy_corpus(60, 0), toy_corpus(6, 1), toy_corpus(30, 2)
 def teacher(tmp_path_factory):
     folder = tmp_path_factory.mktemp("teacher")
     torch.set_num_threads(1)
-    torch.manual_seed(0)
-    words = ["[UNK]", *sorted({word for own in TRAIN for word in re.findall(r"\w+|\S", own.text)})]
-    splitter = tokenizers.Tokenizer(
-        tokenizers.models.WordLevel({own: n for n, own in enumerate(words)}, "[UNK]")
-    )
-    splitter.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-    transformers.PreTrainedTokenizerFast(tokenizer_object=splitter, unk_token="[UNK]").save_pretrained(
-        folder / "base"
-    )
-    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
-    config = transformers.BertConfig(vocab_size=len(words), max_position_embeddings=64, **sizes)
-    transformers.BertModel(config).save_pretrained(folder / "base")
+    save_base(folder / "base", [own.text for own in TRAIN])
     fastcoref.write(TRAIN, folder / "train.jsonl")
     fastcoref.write(DEV, folder / "dev.jsonl")
     with pytest.raises(SystemExit, match="0"):
@@ -101,3 +92,24 @@ def test_each_mistake_is_one_line(run, save, teacher, tmp_path):
     ]:
         outcome = run(*arguments)
         assert outcome.status > 0 and cause in outcome.err and outcome.err.count("\n") == 1
+
+
+def test_sentencepiece_gets_a_space_only_where_the_text_has_one(sparse, teacher):
+    base, text = Base(str(Path(teacher).with_name("base")), joins_words=True), "Ann's (old) boat, isn't it?"
+    doc = sparse._model.front_end.read_text(text)
+    [window] = base.windows(doc, slice(0, doc.n_tokens))
+    assert "".join(base._tokenizer.convert_ids_to_tokens(window.pieces)) == f" {text}".replace(" ", "▁")
+
+
+def test_a_base_with_no_limit_on_positions_reads_in_windows(sparse, tmp_path):
+    save_base(tmp_path, ["Ann rows."], transformers.XLNetConfig(d_model=16, n_layer=2, n_head=2, d_inner=16))
+    base, doc = Base(str(tmp_path), joins_words=True), sparse._model.front_end.read_text("Ann rows. " * 200)
+    windows = base.windows(doc, slice(0, doc.n_tokens))
+    assert len(windows) == 2 and base(windows, {}).shape == (doc.n_tokens, 16)
+
+
+def test_a_lack_of_memory_is_one_line(run, teacher, monkeypatch):
+    monkeypatch.setattr(Teacher, "forward", lambda *arguments: torch.empty(1 << 58))
+    folder = Path(teacher).parent
+    outcome = run("teach", f"{folder}/train.jsonl", "--base", f"{folder}/base", "-o", "a", "--quiet")
+    assert outcome.status == 1 and "out of memory" in outcome.err and outcome.err.count("\n") == 1

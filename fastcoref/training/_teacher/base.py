@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+import peft
 import torch
 import transformers
 from torch import Tensor, nn
@@ -19,6 +20,7 @@ RANK = 32
 LONGEST_WINDOW, PIECES_A_WORD = 512, 8
 N_MARKS = 4  # a window's first and last piece, and the two positions that RoBERTa leaves out
 SLACK_SHARE = 16  # a window ends at a sentence, if one starts within this share of its length
+SPACE_PIECE, LONER = "▁", "ⵣ"  # SentencePiece's space, and a character that no longer piece holds
 PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -38,18 +40,6 @@ def even_cuts(sizes: Array, opens_sentence: Array, longest: int) -> list[int]:
         near = np.arange(*before[:-1].searchsorted([aim - slack - sizes.max(), aim + slack + 1]))
         cuts.append(int(near[np.argmin(np.abs(before[near] - aim) + slack * ~opens_sentence[near])]))
     return sorted({*cuts, len(sizes)})
-
-
-class _Adapted(nn.Module):
-    def __init__(self, frozen: nn.Linear) -> None:
-        super().__init__()
-        self.frozen = frozen
-        self.narrow = nn.Linear(frozen.in_features, RANK, bias=False)
-        self.widen = nn.Linear(RANK, frozen.out_features, bias=False)
-        nn.init.zeros_(self.widen.weight)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.frozen(inputs) + self.widen(self.narrow(inputs))
 
 
 def _load(name: str) -> tuple[Any, Any]:
@@ -74,13 +64,16 @@ def _load(name: str) -> tuple[Any, Any]:
 
 
 class Base(nn.Module):
-    def __init__(self, name: str) -> None:
+    """Unless it `joins_words`, SentencePiece gives every token a space, as it did in some stored teachers."""
+
+    def __init__(self, name: str, joins_words: bool) -> None:
         super().__init__()
+        self.joins_words = joins_words
         self.name = os.path.abspath(name) if os.path.isdir(name) else name
         self.model, self._tokenizer = _load(self.name)
-        self.model.requires_grad_(False)
         config = self.model.config
-        self.width, self._longest = config.hidden_size, min(config.max_position_embeddings, LONGEST_WINDOW)
+        self.width, limit = config.hidden_size, config.max_position_embeddings
+        self._longest = limit if 0 < limit < LONGEST_WINDOW else LONGEST_WINDOW  # XLNet has -1, for no limit
         self._pieces_of = cache(self._spell)
         self._lower: Any = None  # what the frozen layers give for the window in hand, where that is known
 
@@ -89,10 +82,11 @@ class Base(nn.Module):
         n_frozen = len(layers) // 2
         for number, layer in enumerate(layers[:n_frozen], 1):
             layer.forward = partial(self._frozen_layer, layer.forward, number == n_frozen)
-        for parent in [own for layer in layers[n_frozen:] for own in layer.modules()]:
-            for child_name, child in list(parent.named_children()):
-                if isinstance(child, nn.Linear):
-                    parent.add_module(child_name, _Adapted(child))
+        upper = {own for layer in layers[n_frozen:] for own in layer.modules() if isinstance(own, nn.Linear)}
+        targets = [name for name, own in self.model.named_modules() if own in upper]
+        peft.inject_adapter_in_model(
+            peft.LoraConfig(r=RANK, lora_alpha=RANK, target_modules=targets), self.model
+        )
 
     def train(self, mode: bool = True) -> "Base":
         """Without its own dropout, the frozen layers need to read a window only once."""
@@ -107,17 +101,21 @@ class Base(nn.Module):
             self._lower = output
         return output
 
-    def _spell(self, word: str) -> list[int]:
+    def _spell(self, word: str, is_joined: bool) -> list[int]:
         plain = word.translate(PLAIN_QUOTES).encode(errors="replace").decode()
-        pieces = self._tokenizer.encode(plain, add_special_tokens=False)[:PIECES_A_WORD]
-        return list(pieces or [self._tokenizer.unk_token_id or 0])
+        encode = partial(self._tokenizer.encode, add_special_tokens=False)
+        pieces = encode(plain)
+        if is_joined and "".join(self._tokenizer.tokenize(plain)).startswith(SPACE_PIECE):
+            pieces = encode(LONER + plain)[len(encode(LONER)) :]  # which takes the space that is put first
+        return list(pieces[:PIECES_A_WORD] or [self._tokenizer.unk_token_id or 0])
 
     def windows(self, doc: Doc, place: slice) -> list[Window]:
         tokens, tokenizer = doc.token_array()[place], self._tokenizer
-        spelled = [
-            self._pieces_of(" " * bool(flags & TokenFlag.SPACE_BEFORE) + doc.text[start:end])
-            for start, end, flags in tokens[["start", "end", "flags"]].tolist()
-        ]
+        spelled = []
+        for start, end, flags in tokens[["start", "end", "flags"]].tolist():
+            space = " " if flags & TokenFlag.SPACE_BEFORE else ""
+            is_joined = self.joins_words and start > 0 and not space
+            spelled.append(self._pieces_of(space + doc.text[start:end], is_joined))
         opening, closing = (
             [] if mark is None else [mark] for mark in (tokenizer.cls_token_id, tokenizer.sep_token_id)
         )
@@ -136,6 +134,7 @@ class Base(nn.Module):
         for number, window in enumerate(windows):
             self._lower = lower.get(number)
             hidden = self.model(input_ids=window.pieces[None]).last_hidden_state[0]
-            lower[number] = self._lower
+            if hidden.is_cpu:  # a GPU has less memory, and soon does the work again
+                lower[number] = self._lower
             states.append((hidden[window.firsts] + hidden[window.lasts]) / 2)
         return torch.cat(states)

@@ -23,9 +23,9 @@ SPARE_CANDIDATES = 8  # for short texts
 
 
 class Teacher(nn.Module):
-    def __init__(self, base: str, singletons: bool) -> None:
+    def __init__(self, base: str, singletons: bool, joins_words: bool = True) -> None:
         super().__init__()
-        self.base, self.singletons = Base(base), singletons
+        self.base, self.singletons = Base(base, joins_words), singletons
         width = self.base.width
         self.word, self.linker = nn.Linear(width, WIDE.word), Linker(WIDE._replace(state=width))
         self.register_buffer("centre", torch.zeros(width))  # a few channels are huge, and nearly constant
@@ -39,8 +39,12 @@ class Teacher(nn.Module):
         return links
 
     def learned(self) -> dict[str, Tensor]:
-        """All but the base's own weights."""
-        trained = {name: weights.data for name, weights in self.named_parameters() if weights.requires_grad}
+        """All but the base's own weights, by their names in the file, which do not depend on peft's."""
+        trained = {
+            name.replace("lora_A.default", "narrow").replace("lora_B.default", "widen"): weights.data
+            for name, weights in self.named_parameters()
+            if weights.requires_grad
+        }
         return trained | {"centre": self.centre, "spread": self.spread}
 
 
@@ -54,6 +58,7 @@ class Taught(NamedTuple):
             "scorer": "teacher",
             "base": self.teacher.base.name,
             "singletons": self.teacher.singletons,
+            "joins_words": self.teacher.base.joins_words,
             "joint": asdict(self.decoding),
             "training": {"version": __version__, "dev_conll": {"joint": round(dev_conll, 4)}},
         }
@@ -64,11 +69,13 @@ class Taught(NamedTuple):
         arrays, metadata = read_model(path)
         if metadata.get("scorer") != "teacher" or not isinstance(metadata.get("base"), str):
             raise ModelError(f"{path} is not a teacher. Give a file that `fastcoref teach` wrote.")
-        teacher = Teacher(metadata["base"], bool(metadata.get("singletons")))
+        teacher = Teacher(
+            metadata["base"], bool(metadata.get("singletons")), bool(metadata.get("joins_words"))
+        )
         learned = teacher.learned()
-        if {name: own.shape for name, own in learned.items()} != {
-            name: a.shape for name, a in arrays.items()
-        }:
+        if learned.keys() != arrays.keys() or any(
+            learned[name].shape != arrays[name].shape for name in arrays
+        ):
             raise ModelError(
                 f"{path} was trained on another {metadata['base']}. Restore that, or teach anew."
             )

@@ -15,6 +15,7 @@ from fastcoref._engine.scoring import Heads, Reading, Scored, Scorer
 from fastcoref._util.arrays import Array
 from fastcoref.training._encoder.linker import NEVER
 from fastcoref.training._encoder.stream import Words, words_of
+from fastcoref.training._loop import memory_errors
 from fastcoref.training._teacher.base import even_cuts
 from fastcoref.training._teacher.network import Teacher
 
@@ -37,6 +38,7 @@ def stretches(doc: Doc, longest: int) -> list[slice]:
     return [slice(*bounds) for bounds in pairwise(cuts)]
 
 
+@memory_errors()
 @torch.no_grad()
 def opinion_of(teacher: Teacher, lexicon: Lexicon, doc: Doc) -> Opinion:
     words, before = (

@@ -27,7 +27,7 @@ from fastcoref.training._encoder.labels import annotated
 from fastcoref.training._encoder.linker import NEVER
 from fastcoref.training._encoder.losses import link_loss
 from fastcoref.training._encoder.stream import Words, words_of
-from fastcoref.training._loop import Group, Loop, best_device, checkpoint_of, reporter
+from fastcoref.training._loop import Group, Loop, best_device, checkpoint_of, memory_errors, reporter
 from fastcoref.training._teacher.base import Window
 from fastcoref.training._teacher.network import Taught, Teacher
 from fastcoref.training._teacher.scorer import STRETCH, TeacherScorer, opinion_of, stretches
@@ -83,13 +83,11 @@ def _fit(
     def loss_at(step: int) -> Tensor:
         epoch, number = divmod(step, len(examples))
         example = examples[np.random.default_rng([seed, epoch]).permutation(len(examples))[number]]
-        if step >= n_frozen_steps:
-            states, example.unadapted = teacher.base(example.windows, example.lower), None
-        elif example.unadapted is None:
-            with torch.no_grad():
-                states = example.unadapted = teacher.base(example.windows, example.lower)
-        else:
-            states = example.unadapted
+        states = example.unadapted
+        if step >= n_frozen_steps or states is None:
+            with torch.set_grad_enabled(step >= n_frozen_steps):
+                states = teacher.base(example.windows, example.lower)
+            example.unadapted = states if step < n_frozen_steps and states.is_cpu else None
         words = example.words._replace(speaker=example.words.speaker * (torch.rand(()) < 0.5))
         links = teacher(states, words, example.labels[:, 0] >= 0, NEVER)
         return link_loss(links, words, example.labels[None], teacher.singletons) / usual_length
@@ -105,6 +103,7 @@ def _fit(
     teacher.eval()
 
 
+@memory_errors()
 def teach(
     training: Sequence[Document],
     dev: Sequence[Document],
