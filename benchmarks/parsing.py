@@ -9,7 +9,7 @@ from tables import print_table
 import fastcoref
 from fastcoref._store.model_file import read_model
 from fastcoref._util.arrays import section
-from fastcoref.training._front_end.syntax.train import evaluate_parser
+from fastcoref.training._front_end.syntax.treebank import evaluate_parser
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
 from rebuild_models import gum_files

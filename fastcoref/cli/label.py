@@ -55,7 +55,7 @@ def label(teacher: str, **given: Any) -> None:
 
 
 def _by_transformer(teacher: str, run: _running.CorpusRun) -> Tally:
-    require_extra("Labelling with a file that `teach` wrote", "transformers")
+    require_extra("Labelling with a file that `teach` wrote", "transformers", "peft")
     from fastcoref.training._teacher.labelling import journal_at, labeller
     from fastcoref.training._teacher.network import Taught
 

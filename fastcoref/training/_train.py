@@ -123,6 +123,7 @@ def train(
             )
         front_ends = borrowed_front_ends(base, gazetteer, [*texts, *map(text_of, training)])
     else:
+        require_extra("Training a front end")
         recipe = Recipe(
             treebank=trees,
             lexicons=Path(lexicons),

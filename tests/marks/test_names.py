@@ -10,7 +10,8 @@ from fastcoref._core.marks.name_tagger import NameTagger, NameType, marked_class
 from fastcoref._core.mentions.heads import Heads
 from fastcoref._core.text.lexicon import NounClass
 from fastcoref._document import Syntax
-from fastcoref.training._front_end.names import analysed, names_of, read_name_corpus, train_name_tagger
+from fastcoref.training._front_end.name_corpora import read_name_corpus
+from fastcoref.training._front_end.names import analysed, names_of, train_name_tagger
 
 SYLLABLES = ["ba", "dor", "ki", "lun", "mo", "ral", "sef", "tu"]
 

@@ -12,7 +12,6 @@ from importlib.metadata import requires
 from pathlib import Path
 
 from support.toy_corpus import toy_corpus
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import fastcoref
 from fastcoref.cli import _highlight, _progress, main
@@ -66,8 +65,6 @@ def read_and_score():
 
 def train():
     [unseen] = toy_corpus(1, 2)
-    with threadpool_limits(1):
-        assert all(pool["num_threads"] == 1 for pool in threadpool_info())
     fastcoref.train(toy_corpus(40, 0), dev=toy_corpus(6, 1), output="toy.model")
     assert fastcoref.load("toy.model").resolve(unseen.text).spans() == unseen.clusters
 

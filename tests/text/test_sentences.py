@@ -11,7 +11,8 @@ from fastcoref._core.text.lexicon import Lexicon
 from fastcoref._core.text.sentences import SentenceSplitter
 from fastcoref._core.text.tokenizer import Tokenizer
 from fastcoref.errors import InputError, ModelError
-from fastcoref.training._front_end.segmentation import train_splitter, train_tokenizer
+from fastcoref.training._front_end.segmentation import train_splitter
+from fastcoref.training._front_end.word_lists import train_tokenizer
 
 LEXICON = Lexicon(lexicon_arrays())
 TOKENIZER = Tokenizer(train_tokenizer([]))

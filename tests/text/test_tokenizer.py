@@ -8,7 +8,7 @@ from support.segmentation_treebank import treebank
 
 from fastcoref._core.text.tokenizer import Tokenizer
 from fastcoref.errors import ModelError
-from fastcoref.training._front_end.segmentation import train_tokenizer
+from fastcoref.training._front_end.word_lists import train_tokenizer
 
 INVISIBLE = re.compile(r"[\s\0-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 ARRAYS = train_tokenizer(treebank())

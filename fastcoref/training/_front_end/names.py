@@ -4,19 +4,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fastcoref._core.base.symbols import label_id, tag_id
+from fastcoref._core.base.symbols import tag_id
 from fastcoref._core.marks.name_tagger import NameTagger, NameType
 from fastcoref._core.mentions.heads import find_heads
 from fastcoref._core.text.analysis import Analysis
 from fastcoref._document import Document, Span
+from fastcoref._reading.documents import take_given_syntax
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 from fastcoref.evaluation._examples import Given, own_tokens
-from fastcoref.training._front_end.name_corpora import read_name_corpus
 from fastcoref.training._linear.chunks import Chunks, train_chunker
-
-__all__ = ["names_of", "read_name_corpus", "train_name_tagger"]
 
 TABLE_SHAPE = (1 << 15, 34)
 
@@ -34,9 +32,9 @@ def analysed(document: Document, front_end: FrontEnd, *, given_syntax: bool = Fa
     """The document in its own tokens. With `given_syntax`, also with its own trees if it has any."""
     if document.sentences is None:
         raise InputError(f"{document._label()} has no tokens. Names are learnt from tokenised documents.")
-    doc, syntax = own_tokens(document, front_end, Given.SENTENCES), document.syntax
-    if given_syntax and syntax is not None:
-        doc.set_syntax(list(map(tag_id, syntax.tags)), syntax.heads, list(map(label_id, syntax.labels)))
+    doc = own_tokens(document, front_end, Given.SENTENCES)
+    if given_syntax and document.syntax is not None:
+        take_given_syntax(doc, document)
     else:
         front_end.parser.parse(doc)
     return front_end.analyse(doc)

@@ -1,11 +1,8 @@
 """The front end that a model embeds, and those that read its training documents as if they were new."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from threadpoolctl import threadpool_limits
 
 from fastcoref._core.text.analysis import Analysis
 from fastcoref._document import Document
@@ -13,17 +10,18 @@ from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.gazetteer import open_gazetteer
 from fastcoref._store.model_file import PathLike, read_model
 from fastcoref._util.arrays import Array, Arrays, prefixed, section
-from fastcoref.errors import InputError
 from fastcoref.training._front_end.cache import cached
 from fastcoref.training._front_end.collocations import train_collocations
 from fastcoref.training._front_end.lexicon import compile_lexicon
 from fastcoref.training._front_end.names import train_name_tagger
-from fastcoref.training._front_end.segmentation import train_splitter, train_tokenizer
-from fastcoref.training._front_end.syntax import EPOCHS, FOLD_EPOCHS, train_parser, train_student
+from fastcoref.training._front_end.segmentation import train_splitter
+from fastcoref.training._front_end.syntax.treebank import annotated_doc
 from fastcoref.training._front_end.titles import compact_titles
+from fastcoref.training._front_end.word_lists import train_tokenizer
 from fastcoref.training._sparse.fit import Progress
 
 N_FOLDS = 2
+EPOCHS, FOLD_EPOCHS = 22, 14  # of the full parser, and of those that parse held-out training documents
 TITLE_BYTES = 1_000_000
 TITLE_TEXTS = 10_000  # unlabelled documents that are parsed to find the commonest titles
 
@@ -74,8 +72,7 @@ def borrowed_front_ends(model: PathLike, gazetteer: PathLike | None, texts: Sequ
 def train_front_ends(recipe: Recipe, training_ids: set[str], progress: Progress) -> FrontEnds:
     """Treebank documents that also train the resolver are each left out of one further front end."""
     for document in recipe.treebank:
-        if document.syntax is None:
-            raise InputError(f"{document._label()} has no dependency trees. Give a CoNLL-U treebank.")
+        annotated_doc(document)  # a missing tree should fail before any work
     shared = sorted(training_ids & {document.id or "" for document in recipe.treebank})
     folds = [shared[fold::N_FOLDS] for fold in range(N_FOLDS) if shared[fold::N_FOLDS]]
     annotated = [*recipe.treebank, *recipe.names]
@@ -102,16 +99,12 @@ def _with_student(recipe: Recipe, full: FrontEnd, others: list[FrontEnd], progre
     """The front end with a smaller parser, which has learned from its own and from the held-out ones."""
 
     def train() -> dict[str, Array]:
-        with threadpool_limits(1):
-            return train_student(
-                recipe.treebank,
-                recipe.unlabelled,
-                full.read_text,
-                [front_end.parser for front_end in (full, *others)],
-                recipe.lexicons,
-                seed=recipe.seed,
-                progress=lambda step: progress(f"student {step}"),
-            )
+        from fastcoref.training._front_end.syntax.student import train_student  # it needs PyTorch
+
+        parsers, texts = [front_end.parser for front_end in (full, *others)], recipe.unlabelled
+        return train_student(
+            recipe.treebank, texts, full.read_text, parsers, recipe.lexicons, recipe.seed, progress
+        )
 
     # The teachers' weights stand for the treebank and the lexicons.
     teachers = [front_end.arrays["parser.output.bias"].tolist() for front_end in (full, *others)]
@@ -124,10 +117,7 @@ def _train_all(recipe: Recipe, folds: list[list[str]], progress: Progress) -> di
     """What the front ends share is under "all", and what is each one's own is under its number."""
     progress("compiling the lexicon")
     common = prefixed("lexicon", compile_lexicon(recipe.lexicons, recipe.wordnet))
-    # The folds together take about as long as the full parser, so two threads finish at once.
-    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
-        jobs = [pool.submit(_train_one, recipe, common, left_out, progress) for left_out in ([], *folds)]
-        own = [job.result() for job in jobs]
+    own = [_train_one(recipe, common, left_out, progress) for left_out in ([], *folds)]
     full = FrontEnd(common | own[0])
     if recipe.unlabelled:
         progress("counting collocations")
@@ -145,19 +135,16 @@ def _train_all(recipe: Recipe, folds: list[list[str]], progress: Progress) -> di
 def _train_one(recipe: Recipe, common: Arrays, left_out: list[str], progress: Progress) -> dict[str, Array]:
     documents = [document for document in recipe.treebank if document.id not in left_out] or recipe.treebank
     label, epochs = ("held-out ", FOLD_EPOCHS) if left_out else ("", EPOCHS)
-    parser = cached(
-        recipe.cache,
-        "parser",
-        [recipe.seed, epochs],
-        [*documents, *sorted(recipe.lexicons.glob("*.gz"))],
-        lambda: train_parser(
-            documents,
-            recipe.lexicons,
-            seed=recipe.seed,
-            epochs=epochs,
-            progress=lambda step: progress(label + step),
-        ),
-    )
+
+    def train() -> dict[str, Array]:
+        from fastcoref.training._front_end.syntax.train import train_parser  # it needs PyTorch
+
+        return train_parser(
+            documents, recipe.lexicons, epochs, recipe.seed, lambda step: progress(label + step)
+        )
+
+    inputs = [*documents, *sorted(recipe.lexicons.glob("*.gz"))]
+    parser = cached(recipe.cache, "parser", [recipe.seed, epochs], inputs, train)
     progress(f"training the {label}tokenizer and sentence splitter")
     arrays = prefixed("parser", parser) | prefixed("tokenizer", train_tokenizer(documents))
     arrays |= prefixed("splitter", train_splitter(documents, section(common, "lexicon"), seed=recipe.seed))

@@ -1,4 +1,4 @@
-"""Trains the sentence splitter by logistic regression. The tokenizer's trainer is offered here too."""
+"""Trains the sentence splitter by logistic regression."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,9 +13,8 @@ from fastcoref._core.text.sentences import SCORE_UNIT, SentenceSplitter
 from fastcoref._document import Document
 from fastcoref._util.arrays import Array, Arrays
 from fastcoref.errors import InputError
-from fastcoref.training._front_end.word_lists import TITLES, hashed, train_tokenizer, with_stops
-
-__all__ = ["train_splitter", "train_tokenizer"]
+from fastcoref.training._front_end.word_lists import TITLES, hashed, with_stops
+from fastcoref.training._quantised import rounded
 
 _N_SLOTS = 1 << 18
 _PENALTY = 1.0
@@ -72,9 +71,7 @@ def _fit(rows: FeatureRows, labels: Array, weights: Array) -> Array:
 
 
 def _quantised(weights: Array) -> Array:
-    limits = np.iinfo(np.int16)
-    table: Array = np.clip(np.rint(weights * SCORE_UNIT), limits.min, limits.max).astype(np.int16)
-    return table.reshape(-1, 1)
+    return rounded(weights * SCORE_UNIT, np.int16).reshape(-1, 1)
 
 
 def train_splitter(

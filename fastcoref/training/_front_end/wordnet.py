@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,7 +59,7 @@ def _parse_synset(line: str) -> Synset:
 class WordNet:
     def __init__(self, folder: Path) -> None:
         self._data = {part: (folder / f"data.{part}").read_bytes() for part in PARTS_OF_SPEECH}
-        self._synsets: dict[tuple[str, int], Synset] = {}
+        self.synset = cache(self._read_synset)
         self._index = {
             part: {
                 lemma: [int(offset) for offset in rest[-int(n_senses) :]]
@@ -75,11 +76,9 @@ class WordNet:
             lemma, _, location = sense_key.partition("%")
             self._uses[_SENSE_KEY_PARTS[location[0]], lemma] += int(count)
 
-    def synset(self, part: str, offset: int) -> Synset:
-        if (part, offset) not in self._synsets:
-            data = self._data[part]
-            self._synsets[part, offset] = _parse_synset(data[offset : data.index(b"|", offset)].decode())
-        return self._synsets[part, offset]
+    def _read_synset(self, part: str, offset: int) -> Synset:
+        data = self._data[part]
+        return _parse_synset(data[offset : data.index(b"|", offset)].decode())
 
     def senses(self, part: str, lemma: str) -> list[Synset]:
         """The commonest first."""

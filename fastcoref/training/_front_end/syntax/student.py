@@ -33,11 +33,10 @@ def model_labelled(docs: Sequence[Doc], teachers: Sequence[Parser]) -> Treebank:
         for doc in docs:
             teacher.parse(doc)
         opinions.append(Treebank.of_parsed(docs))
-    voted = opinions[0]
-    voted.head_offsets = vote(*(opinion.head_offsets for opinion in opinions))
+    tokens, head_offsets, lengths = zip(*opinions, strict=True)
     for field in ("tag", "label"):
-        voted.tokens[field] = vote(*(opinion.tokens[field] for opinion in opinions))
-    return voted
+        tokens[0][field] = vote(*(own[field] for own in tokens))
+    return Treebank(tokens[0], vote(*head_offsets), lengths[0])
 
 
 def train_student(
@@ -46,7 +45,6 @@ def train_student(
     read_text: Callable[[str], Doc],
     teachers: Sequence[Parser],
     lexicons: Path,
-    *,
     seed: int = 0,
     progress: Callable[[str], None] = lambda message: None,
 ) -> dict[str, Array]:
@@ -57,6 +55,9 @@ def train_student(
 
     def examples_of(epoch: int) -> Examples:
         docs = [doc for doc in map(read_text, texts[epoch % n_shares :: n_shares]) if doc.n_tokens]
-        return Examples(treebank + model_labelled(docs, teachers) if docs else treebank, vocabulary)
+        parts = [treebank, model_labelled(docs, teachers)] if docs else [treebank]
+        return Examples(Treebank(*map(np.concatenate, zip(*parts, strict=True))), vocabulary)
 
-    return train_network(vocabulary, examples_of, STUDENT, STUDENT_EPOCHS, seed, progress)
+    return train_network(
+        vocabulary, examples_of, STUDENT, STUDENT_EPOCHS, seed, lambda step: progress(f"student {step}")
+    )

@@ -1,33 +1,31 @@
-"""Documents with trees, as flat arrays over all their tokens."""
+"""Documents with trees, as flat arrays over all their tokens, and a parser's scores on them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from fastcoref._core.base.doc import Doc
-from fastcoref._core.base.symbols import label_id, tag_id
+from fastcoref._core.text.parser import Parser
 from fastcoref._document import Document
-from fastcoref._util.arrays import Array
+from fastcoref._reading.documents import take_given_syntax
+from fastcoref._util.arrays import Array, Arrays
 from fastcoref.errors import InputError
 
 
 def annotated_doc(document: Document) -> Doc:
     """The document's tokens with their given tags and trees."""
     if document.sentences is None or document.syntax is None:
-        raise InputError(f"The document {document.id!r} has no dependency trees. Give a CoNLL-U treebank.")
+        raise InputError(f"{document._label()} has no dependency trees. Give a CoNLL-U treebank.")
     doc = Doc.from_sentences(document.sentences)
-    syntax = document.syntax
-    doc.set_syntax(list(map(tag_id, syntax.tags)), syntax.heads, list(map(label_id, syntax.labels)))
+    take_given_syntax(doc, document)
     return doc
 
 
-@dataclass
-class Treebank:
+class Treebank(NamedTuple):
     tokens: Array  # Token records
     head_offsets: Array  # from each token to its head
-    starts: Array  # of the sentences
-    lengths: Array
+    lengths: Array  # of the sentences
 
     @classmethod
     def of(cls, documents: Iterable[Document]) -> "Treebank":
@@ -40,12 +38,24 @@ class Treebank:
         tokens = [doc.token_array() for doc in docs]
         offsets = np.concatenate([part["head"] - np.arange(len(part)) for part in tokens])
         lengths = np.concatenate([np.diff(doc.sentence_array()) for doc in docs]).astype(np.int64)
-        return cls(np.concatenate(tokens), offsets, np.cumsum(lengths) - lengths, lengths)
+        return cls(np.concatenate(tokens), offsets, lengths)
 
-    def __add__(self, other: "Treebank") -> "Treebank":
-        return Treebank(
-            np.concatenate([self.tokens, other.tokens]),
-            np.concatenate([self.head_offsets, other.head_offsets]),
-            np.concatenate([self.starts, other.starts + len(self.tokens)]),
-            np.concatenate([self.lengths, other.lengths]),
-        )
+
+class ParserScores(NamedTuple):
+    """Shares of all tokens, punctuation included."""
+
+    tags: float
+    uas: float
+    las: float
+
+
+def evaluate_parser(arrays: Arrays, documents: Sequence[Document]) -> ParserScores:
+    """Score the compiled parser, given the documents' tokens and sentences."""
+    gold = Treebank.of(documents).tokens
+    parser = Parser(arrays)
+    docs = [Doc.from_sentences(document.sentences or ()) for document in documents]
+    for doc in docs:
+        parser.parse(doc)
+    found = np.concatenate([doc.token_array() for doc in docs])
+    tags, heads, labels = (found[field] == gold[field] for field in ("tag", "head", "label"))
+    return ParserScores(float(tags.mean()), float(heads.mean()), float((heads & labels).mean()))
