@@ -23,6 +23,7 @@ _MARK = re.compile(
     r"|(?P<reference>&#?\w{1,32};)"
 )
 _NEW_TURN = re.compile(r"[ \t]*(?:[-–—]|>>|&gt;&gt;) ?")
+_IN_CUE = (Closing.COLON, Closing.BRACKET)  # how a label closes there; angle brackets are tags
 
 
 def has_cues(text: str) -> bool:
@@ -77,7 +78,7 @@ class _Reader:
         self._has_ended |= opens_cue
         turn = _NEW_TURN.match(text, start, end)
         if self.pieces:
-            is_labelled = (own := opening_at(text, start)) and own.closing is not Closing.LINE_END
+            is_labelled = (own := opening_at(text, start)) and own.closing in _IN_CUE
             self.pieces.append((start, start, "\n" if turn or is_labelled else " "))
         start = turn.end() if turn else start
         for mark in _MARK.finditer(text, start, end):
