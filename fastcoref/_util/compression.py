@@ -3,12 +3,21 @@
 import io
 import re
 import sys
+import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from fastcoref.errors import InputError
+from fastcoref.errors import FastcorefError, InputError
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from fastcoref._util.parallel import Pool
+
+BLOCK = 1_700_000  # bytes that are compressed by themselves: two of bzip2's blocks, and within xz's window
 _PIECE = 2**16
 
 
@@ -63,52 +72,63 @@ def _streams(packed: Peekable, new_decompressor: Callable[[], Any]) -> Iterator[
             data = decompressor.unused_data
 
 
-def _gzip(stream: Any, mode: str) -> Any:
-    import gzip
-
-    # With no name or time in the header, equal content gives equal files. Level 6 would save a tenth of
-    # the size, and take over three times as long.
-    return gzip.GzipFile("", mode, 2, stream, mtime=0) if mode == "wb" else pieces_of(gzip.open(stream))
-
-
-def _bzip2(stream: Any, mode: str) -> Any:
-    import bz2
-
-    return bz2.open(stream, mode) if mode == "wb" else _streams(stream, bz2.BZ2Decompressor)
+def _module(name: str) -> Any:
+    """Imported on first use, so that other runs start sooner."""
+    if name == "zstd":
+        name = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    return import_module(name)
 
 
-def _xz(stream: Any, mode: str) -> Any:
-    import lzma
+def _pack_zstd(block: bytes) -> Any:
+    zstd = _module("zstd")
+    # A frame that states its size would let some readers take it for the whole file.
+    options = {zstd.CompressionParameter.checksum_flag: 1, zstd.CompressionParameter.content_size_flag: 0}
+    return zstd.compress(block, options=options)
 
-    if mode == "wb":  # the default preset takes 94 MB, and longer than resolving does
-        return lzma.open(stream, mode, preset=2)
-    return _streams(stream, partial(lzma.LZMADecompressor, lzma.FORMAT_XZ))
 
-
-def _zstd(stream: Any, mode: str) -> Any:
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-    else:
-        from backports import zstd
-
-    if mode == "wb":
-        return zstd.ZstdFile(stream, "wb", options={zstd.CompressionParameter.checksum_flag: 1})
+def _zstd_decompressor() -> Any:
+    zstd = _module("zstd")
     window = zstd.DecompressionParameter.window_log_max  # public dumps are often made with `zstd --long=31`
-    return _streams(stream, partial(zstd.ZstdDecompressor, options={window: window.bounds()[1]}))
+    return zstd.ZstdDecompressor(options={window: window.bounds()[1]})
 
 
 class Codec(NamedTuple):
     name: str
     endings: tuple[str, ...]
     magic: bytes  # a pattern
-    open: Callable[[Any, str], Any]  # gives a stream for "wb", and the content's pieces for "rb"
+    pack: Callable[[bytes], bytes]  # into a whole stream, which others may follow
+    unpack: Callable[[Peekable], Iterator[bytes]]
 
 
 CODECS = (
-    Codec("gzip", (".gz", ".gzip"), rb"\x1f\x8b", _gzip),
-    Codec("bzip2", (".bz2",), rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)", _bzip2),
-    Codec("xz", (".xz",), rb"\xfd7zXZ\x00", _xz),
-    Codec("Zstandard", (".zst", ".zstd"), rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", _zstd),
+    Codec(
+        "gzip",
+        (".gz", ".gzip"),
+        rb"\x1f\x8b",
+        partial(zlib.compress, level=2, wbits=31),  # level 6 saves a tenth, in over three times as long
+        lambda packed: pieces_of(_module("gzip").open(packed)),
+    ),
+    Codec(
+        "bzip2",
+        (".bz2",),
+        rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)",
+        lambda block: _module("bz2").compress(block),
+        lambda packed: _streams(packed, _module("bz2").BZ2Decompressor),
+    ),
+    Codec(
+        "xz",
+        (".xz",),
+        rb"\xfd7zXZ\x00",
+        lambda block: _module("lzma").compress(block, preset=2),  # the default takes longer than resolving
+        lambda packed: _streams(packed, _module("lzma").LZMADecompressor),
+    ),
+    Codec(
+        "Zstandard",
+        (".zst", ".zstd"),
+        rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
+        _pack_zstd,
+        lambda packed: _streams(packed, _zstd_decompressor),
+    ),
 )
 LONGEST_MAGIC = 10
 
@@ -125,7 +145,7 @@ def decompressed(packed: Peekable, name: str) -> Iterator[bytes] | None:
 
 
 def _content(packed: Peekable, codec: Codec, name: str) -> Iterator[bytes]:
-    pieces = codec.open(packed, "rb")
+    pieces = codec.unpack(packed)
     try:
         yield from pieces
     except MemoryError:
@@ -137,25 +157,59 @@ def _content(packed: Peekable, codec: Codec, name: str) -> Iterator[bytes]:
 
 
 class Compressing:
-    """An output whose name asks for compression. It starts with the first write."""
+    """An output whose name asks for compression.
 
-    def __init__(self, stream: Any, codec: Codec) -> None:
+    Each block is a stream of its own, so threads can share the work, and the file is the same for any number.
+    """
+
+    def __init__(self, stream: Any, codec: Codec, workers: int) -> None:
         self.codec = codec
-        self._stream = stream
-        self._compressor: Any = None
+        self._stream, self._workers = stream, workers
+        self._block = bytearray()
+        self._is_bare = False
+        self._pool: Pool | None = None
+        self._packing: deque[Future[bytes]] = deque()
 
     def write(self, content: bytes) -> None:
-        self._compressor = self._compressor or self.codec.open(self._stream, "wb")
-        self._compressor.write(content)
+        if self._is_bare:
+            self._stream.write(content)
+            return
+        self._block += content
+        while len(self._block) >= BLOCK:
+            try:
+                self._pack()
+            except MemoryError:  # which would be held against one record
+                raise FastcorefError("there is too little memory to compress the output") from None
+
+    def _pack(self) -> None:
+        from fastcoref._util.parallel import Pool  # thread pools are slow to import
+
+        self._pool = self._pool or Pool(self._workers)
+        self._packing.append(self._pool.submit(self.codec.pack, bytes(self._block[:BLOCK])))
+        del self._block[:BLOCK]
+        self._drain(leave=self._pool.size)
+
+    def _drain(self, *, leave: int) -> None:
+        while self._packing and (len(self._packing) > leave or self._packing[0].done()):
+            self._stream.write(self._packing[0].result())
+            self._packing.popleft()
 
     def flush(self) -> None:
         self._stream.flush()
 
     def leave_bare(self) -> None:
         """For a format that compresses its own content."""
-        self._compressor = self._stream
+        self._is_bare = True
 
-    def close(self) -> None:
-        self.write(b"")
-        if self._compressor is not self._stream:
-            self._compressor.close()
+    def __enter__(self) -> "Compressing":
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if failure is None and not self._is_bare:
+                self._drain(leave=0)
+                if self._block or self._pool is None:
+                    self._stream.write(self.codec.pack(bytes(self._block)))
+        finally:
+            if self._pool is not None:
+                self._pool.abandon()

@@ -38,9 +38,9 @@ class ProgressBar:
                 self._total = sum(self._sizes.values()) or None
             self._due = time.monotonic() + FIRST_DRAWN_AFTER
 
-    def advance(self, path: str, characters: int) -> None:
+    def advance(self, path: str, documents: int, characters: int) -> None:
         if self._shown:
-            self._documents += 1
+            self._documents += documents
             self._characters += characters
             if time.monotonic() >= self._due:
                 with suppress(OSError):  # the terminal may be gone

@@ -26,15 +26,19 @@ class Engine(NamedTuple):
     map: Callable[[Iterator[list[Task]]], Iterator[list[Answer]]]
     batch_characters: int
     is_prompt: bool = False  # whether it forgoes batches for a pipe, to answer each record as it arrives
+    workers: int | None = None  # threads that may compress an output; they start only as blocks wait
 
 
 @contextmanager
 def threads(job: Job, resolver: "Resolver", *, workers: int | None) -> Iterator[Engine]:
     function = partial(work, job, resolver)
     if workers == 1:
-        yield Engine(partial(map, partial(_alone, function)), LONE_BATCH_CHARACTERS, is_prompt=True)
+        yield Engine(
+            partial(map, partial(_alone, function)), LONE_BATCH_CHARACTERS, is_prompt=True, workers=1
+        )
     else:
-        yield Engine(partial(_map, function, partial(Batch, job, resolver), workers), THREAD_BATCH_CHARACTERS)
+        shared = partial(_map, function, partial(Batch, job, resolver), workers)
+        yield Engine(shared, THREAD_BATCH_CHARACTERS, workers=workers)
 
 
 def _map(
@@ -67,7 +71,9 @@ def _shared(
 
     def begun(tasks: list[Task]) -> tuple[list[Task], Batch | None]:
         """Short records are read and answered by this thread, and only scored by the others."""
-        are_short = sum(task.characters for task in tasks) <= SHORT_RECORD * len(tasks)
+        are_short = sum(task.characters for task in tasks) <= SHORT_RECORD * sum(
+            task.n_records for task in tasks
+        )
         return tasks, begin(tasks) if are_short else None
 
     def advanced(item: tuple[list[Task], Batch | None]) -> tuple[list[Task], Batch | list[Answer]]:
@@ -75,7 +81,7 @@ def _shared(
         with places:
             if batch is None:
                 return tasks, function(tasks)
-            batch.group.score()
+            batch.score()
             return tasks, batch
 
     def answer_again(task: Task) -> Answer:

@@ -59,6 +59,12 @@ class Job:
     def needs_records(self) -> bool:
         return self.rewrite or bool(self._record_flags())
 
+    @property
+    def adds_only_clusters(self) -> bool:
+        """To a text that is read in the usual way."""
+        reading = self.options.markup or self.options.unit or self.options.annotations
+        return not (self.needs_records or reading) and self.syntax == "predicted"
+
     def _record_flags(self) -> list[str]:
         flags = {"--details": self.details, "--output-prefix": self.options.output_prefix}
         flags |= {"--passages": self.passages is not None, "--on-error return": self.on_error == "return"}

@@ -108,8 +108,15 @@ def _answers(
     if not retries:
         cause = f"Ray's worker died {RETRIES + 1} times with this document, perhaps for want of memory"
         return [Answer((), str(fault(task.source, 0, cause)), may_pass_later=True) for task in tasks]
-    parts = [tasks] if retries == RETRIES else [[task] for task in tasks]
-    return [answer for part in parts for answer in _answers(start, start(part), part, retries - 1)]
+    if retries == RETRIES:
+        return _answers(start, start(tasks), tasks, retries - 1)
+
+    def alone(task: Task) -> Answer:
+        if task.run is not None:
+            return Answer((), parts=list(map(alone, task.parts())))
+        return _answers(start, start([task]), [task], retries - 1)[0]
+
+    return list(map(alone, tasks))
 
 
 def _work_on_ray(version: str, job: Job, model: list[Any], tasks: list[Task]) -> list[Answer]:

@@ -16,7 +16,7 @@ from fastcoref.corpus._search import may_be_document
 from fastcoref.corpus._sink import Sink, Terminal, concerns_one_output
 from fastcoref.corpus._stream import EndOfFile, EndOfRoute, Event, Record, read_events, with_answers
 from fastcoref.corpus._tally import Tally
-from fastcoref.corpus._work import NO_MEMORY, Answer, out_of_memory
+from fastcoref.corpus._work import NO_MEMORY, Answer, Task, out_of_memory
 from fastcoref.errors import FastcorefError, InputError, UsageError
 from fastcoref.formats._files import display_name
 
@@ -35,7 +35,7 @@ StartEngine = Callable[[Job, "Resolver"], AbstractContextManager[Engine]]
 class Watcher(Protocol):
     def begin(self, paths: list[str]) -> None: ...
 
-    def advance(self, path: str, characters: int) -> None: ...
+    def advance(self, path: str, documents: int, characters: int) -> None: ...
 
     def end_file(self, path: str) -> None: ...
 
@@ -64,6 +64,7 @@ class Run:
         self._failed = 0  # here and now; were earlier failures to count, a resumed run could never pass them
         self._routes = plan.routes  # those that are still to do
         self._found: dict[str, tuple[int, ...]] = {}  # what stood at each of their outputs at the start
+        self._workers = 1
         self._sink: Sink | None = None
         self._given_up: Route | None = None
         self._ledger: Ledger | None = None
@@ -98,12 +99,18 @@ class Run:
             if self._ledger is not None:
                 stack.enter_context(self._resumable(self._ledger))
             engine = stack.enter_context(start_engine(self._job, resolver))
+            self._workers = engine.workers or os.cpu_count() or 1
             stack.callback(self._abandon)
             paths = [path for route in self._routes for path in route.inputs]
             if engine.is_prompt and ("-" in paths or not all(map(os.path.isfile, paths))):
                 engine = engine._replace(batch_characters=0)
             self._watcher.begin(paths)
-            events = read_events(self._job, self._routes, on_terminal=self._terminal is not None)
+            events = read_events(
+                self._job,
+                self._routes,
+                on_terminal=self._terminal is not None,
+                run_characters=engine.batch_characters,
+            )
             for event, answer in with_answers(events, engine):
                 try:
                     self._take(event, answer)
@@ -161,8 +168,8 @@ class Run:
         if isinstance(event, Record):
             assert answer is not None
             if sink is not None:
-                self._write(sink, event, answer)
-            self._watcher.advance(event.path, event.task.characters)
+                self._write(sink, event.path, event.task, answer)
+            self._watcher.advance(event.path, event.task.n_records, event.task.characters)
         elif isinstance(event, EndOfFile):
             if sink is not None and event.fault is None:
                 sink.end_file(event.sources, event.format)
@@ -177,7 +184,7 @@ class Run:
     def _open(self, route: Route) -> Sink | None:
         if route is not self._given_up:
             try:
-                return Sink(route, self._job.options, self._terminal, self._before_it_appears)
+                return Sink(route, self._job.options, self._terminal, self._before_it_appears, self._workers)
             except OSError as error:
                 self._given_up = route
                 self._give_up(route, error)
@@ -209,21 +216,26 @@ class Run:
         cause = error.strerror if isinstance(error, OSError) else str(error) or f"it {NO_MEMORY}"
         self._count_failure(route.inputs[0], f"cannot write {route.output}: {cause}", None)
 
-    def _write(self, sink: Sink, record: Record, answer: Answer) -> None:
+    def _write(self, sink: Sink, path: str, task: Task, answer: Answer) -> None:
+        if answer.parts:
+            for part, own in zip(task.parts(), answer.parts, strict=True):
+                self._write(sink, path, part, own)
+            return
         try:
             for content in answer.contents:
-                sink.write(content, record.task.format)
+                sink.write(content, task.format)
         except InputError as refusal:
             answer = Answer((), answer.error or str(refusal))
         except MemoryError:
-            answer = out_of_memory(record.task.source)
+            answer = out_of_memory(task.source)
         if not answer.error:
-            sink.resolved += 1
+            sink.resolved += task.n_records
             for note in answer.notes:
                 self._watcher.tell(f"note: {note}")
             return
         sink.is_final &= not answer.may_pass_later
-        self._reject(sink, record.path, record.task.source, answer.error)
+        for part in task.parts():
+            self._reject(sink, path, part.source, answer.error)
 
     def _reject(self, sink: Sink, path: str, source: Source | None, error: str) -> None:
         sink.reject(path, source, error)

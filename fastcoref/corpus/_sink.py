@@ -49,6 +49,7 @@ class Sink:
         options: Options,
         terminal: Terminal | None,
         when_whole: Callable[["Sink", int], None],
+        workers: int,
     ) -> None:
         """`when_whole` gets the output's descriptor just before the output appears."""
         self.route = route
@@ -62,34 +63,29 @@ class Sink:
         self._rejects_stream: IO[bytes] | None = None
         self._writer: Writer | None = None
         self._last_file: tuple[_registry.Sources, Format] | None = None
-        self._owes_line_end = False
         self._is_live = route.output == "-" and "-" in route.inputs  # another program may be waiting
         if route.name:
             os.makedirs(os.path.dirname(route.output), exist_ok=True)
         if terminal is None:  # now, so that an output that cannot be made costs no work
-            self._stream = self._output.enter_context(
-                open_output(route.output, partial(atomic_write, when_whole=partial(when_whole, self)))
-            )
+            create = partial(atomic_write, when_whole=partial(when_whole, self))
+            self._stream = self._output.enter_context(open_output(route.output, create, workers))
 
     @property
     def has_output(self) -> bool:
         """Where every record failed, an earlier output is worth more than an empty one."""
         return bool(self.resolved or self._n_written or not self.failed)
 
-    def write(self, content: bytes | Document, format_name: str | None) -> None:
+    def write(self, content: object, format_name: str | None) -> None:
         """Raises `InputError` for a document that the format cannot hold."""
         if format_name is None:
             assert self._terminal is not None and isinstance(content, Document)
             self._terminal.show(content)
         else:
             writer, stream = self._open(_registry.FORMATS[format_name])
-            if isinstance(content, bytes):
-                if self._owes_line_end:  # or a text's last word would join the next one's first
-                    stream.write(b"\n")
-                stream.write(content)
-                self._owes_line_end = content[-1:] not in b"\r\n"
-            else:
+            if isinstance(content, Document):
                 writer.write(content)
+            else:
+                writer.write_ready(content)
             if self._is_live:
                 stream.flush()
         self._n_written += 1

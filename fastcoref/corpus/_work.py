@@ -1,12 +1,15 @@
 """What a worker does: from a record as it stood in its file to what is written for it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
 
 from fastcoref._document import Document, Source
 from fastcoref.corpus._answers import failed_record, records_for, with_error
 from fastcoref.corpus._job import Job
+from fastcoref.corpus._runs import LinesRun, NotPlain, ParquetRun
 from fastcoref.errors import InputError, UsageError
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Options, fault
@@ -14,8 +17,11 @@ from fastcoref.formats._base import Options, fault
 if TYPE_CHECKING:
     from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver
+    from fastcoref.formats._parquet import Rows
 
 NO_MEMORY = "does not fit in memory; split it, or give the run more memory"
+IN_LINES = (_registry.JSONL.name, _registry.JSON.name)  # a worker renders their records
+_AMISS = (NotPlain, InputError, UsageError, MemoryError)
 
 _Given = ParamSpec("_Given")
 _Made = TypeVar("_Made")
@@ -27,16 +33,26 @@ class Task(NamedTuple):
     characters: int
     id: str | None  # for a plain text, which has none of its own
     on_line: Callable[[bytes], None] | None = None  # sees each line of JSON as it is made, and may raise
+    run: "list[Source] | Rows | None" = None  # of records that may be plain; `source` is then the first
+
+    @property
+    def n_records(self) -> int:
+        return 1 if self.run is None else len(self.run)
+
+    def parts(self) -> list["Task"]:
+        size = self.characters // self.n_records
+        return [Task(source, self.format, size, None) for source in self.run or [self.source]]
 
 
 class Answer(NamedTuple):
-    contents: Sequence[bytes | Document]  # finished lines, or documents for a `Writer`
+    contents: "Sequence[bytes | Document | Rows]"  # for a `Writer`
     error: str = ""
     notes: tuple[str, ...] = ()
     may_pass_later: bool = False  # the error is the machine's, and not the record's
+    parts: "Sequence[Answer]" = ()  # for each record of a run that was taken apart
 
 
-class Batch:
+class _Records:
     """Each step takes all the tasks, so that reading and writing do not push the model out of the cache."""
 
     def __init__(self, job: Job, resolver: "Resolver", tasks: list[Task]) -> None:
@@ -45,11 +61,13 @@ class Batch:
         self._job, self._tasks = job, tasks
         self._documents = [_attempt(task, parse, task.source, task.id, job.options) for task in tasks]
         readable = [document for document in self._documents if isinstance(document, Document)]
-        self.group = Group(resolver._request(job.syntax), readable)
+        self._group = Group(resolver._request(job.syntax), readable)
+
+    def score(self) -> None:
+        self._group.score()
 
     def answers(self) -> list[Answer]:
-        """Once the group is scored."""
-        results = iter(self.group.results())
+        results = iter(self._group.results())
         answers = [
             document if isinstance(document, Answer) else _answer_for(self._job, next(results), task)
             for document, task in zip(self._documents, self._tasks, strict=True)
@@ -59,9 +77,57 @@ class Batch:
         return [_returned(self._job, *pair) for pair in zip(answers, self._tasks, strict=True)]
 
 
+class _Run:
+    """It is answered whole, or else record by record."""
+
+    def __init__(self, job: Job, resolver: "Resolver", task: Task) -> None:
+        self._take_apart: Callable[[], _Records] = lambda: _Records(job, resolver, task.parts())
+        kind: Any = LinesRun if isinstance(task.run, list) else ParquetRun
+        self._work: LinesRun | ParquetRun | _Records | None = None
+        with suppress(*_AMISS):
+            self._work = kind(resolver, task.run, job.options.text_field or "text")
+        self._work = self._work or self._take_apart()
+
+    def score(self) -> None:
+        work, self._work = self._work, None
+        with suppress(*_AMISS):
+            assert work is not None
+            work.score()
+            self._work = work
+
+    def answers(self) -> list[Answer]:
+        if isinstance(self._work, LinesRun | ParquetRun):
+            with suppress(*_AMISS):
+                return [Answer([self._work.content()])]
+        if not isinstance(self._work, _Records):
+            self._work = self._take_apart()
+            self._work.score()
+        parts = self._work.answers()
+        return [Answer((), may_pass_later=any(own.may_pass_later for own in parts), parts=parts)]
+
+
+class Batch:
+    """Call `score`, which needs little of the GIL, and then `answers`."""
+
+    def __init__(self, job: Job, resolver: "Resolver", tasks: list[Task]) -> None:
+        self._stretches: list[_Records | _Run] = []
+        for are_runs, alike in groupby(tasks, lambda task: task.run is not None):
+            if are_runs:
+                self._stretches += (_Run(job, resolver, task) for task in alike)
+            else:
+                self._stretches.append(_Records(job, resolver, list(alike)))
+
+    def score(self) -> None:
+        for stretch in self._stretches:
+            stretch.score()
+
+    def answers(self) -> list[Answer]:
+        return [answer for stretch in self._stretches for answer in stretch.answers()]
+
+
 def work(job: Job, resolver: "Resolver", tasks: list[Task]) -> list[Answer]:
     batch = Batch(job, resolver, tasks)
-    batch.group.score()
+    batch.score()
     return batch.answers()
 
 
@@ -78,7 +144,7 @@ def _returned(job: Job, answer: Answer, task: Task) -> Answer:
 
 
 def _as_records(job: Job, records: Iterable[Document], task: Task) -> Answer:
-    if task.format != _registry.JSONL.name:
+    if task.format not in IN_LINES:
         return Answer(list(records))
     lines = []  # they do not depend on one another, so the one process that writes need not build them
     for record in records:

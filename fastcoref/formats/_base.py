@@ -27,6 +27,7 @@ class Options:
     encoding: str | None = None  # of files without a byte-order mark; None means UTF-8
     delimiter: str | None = None  # of a table; None takes it from the header
     markup: str | None = None  # of every text; None goes by a plain text file's ending
+    in_runs: bool = False  # whether one source may hold a batch of Parquet's plain rows
 
     def __post_init__(self) -> None:
         if self.unit is not None and self.unit not in UNITS:
@@ -55,7 +56,8 @@ DEFAULTS = Options()
 class Sink(Protocol):
     """Writes a file that is more than its documents in a row."""
 
-    def write(self, document: Document) -> None: ...
+    def write(self, document: Any) -> None:
+        """A `Document`, or what a worker has made ready for this format."""
 
     def close(self, header: object) -> None:
         """`header` is what the input's reader left in `InputFile.header`, for a file without records."""

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import IO, Any, TypeVar, cast
 
 from fastcoref._document import Source
@@ -155,7 +155,7 @@ def require_readable(source: Source) -> None:
 
 @contextmanager
 def open_output(
-    path: str, create: Callable[[str], AbstractContextManager[IO[bytes]]] = atomic_write
+    path: str, create: Callable[[str], AbstractContextManager[IO[bytes]]] = atomic_write, workers: int = 1
 ) -> Iterator[IO[bytes]]:
     """A file that appears whole or not at all, compressed if its name says so. "-" is standard output."""
     if path == "-":
@@ -164,7 +164,7 @@ def open_output(
         return
     with create(path) as stream:
         if codec := codec_of_ending(path):
-            with closing(Compressing(stream, codec)) as compressed:
+            with Compressing(stream, codec, workers) as compressed:
                 yield cast(IO[bytes], compressed)
         else:
             yield stream

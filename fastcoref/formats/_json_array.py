@@ -105,9 +105,12 @@ class ArraySink:
         self._options = options
         self._is_empty = True
 
-    def write(self, document: Document) -> None:
-        record = _jsonl.render(document, 0, self._options).rstrip("\n")
-        self._stream.write((b"[\n" if self._is_empty else b",\n") + record.encode())
+    def write(self, document: Document | bytes) -> None:
+        """Bytes are lines of JSON Lines."""
+        lines = (
+            document if isinstance(document, bytes) else _jsonl.render(document, 0, self._options).encode()
+        )
+        self._stream.write((b"[\n" if self._is_empty else b",\n") + lines[:-1].replace(b"\n", b",\n"))
         self._is_empty = False
 
     def close(self, header: object) -> None:

@@ -8,7 +8,7 @@ from fastcoref.errors import InputError
 from fastcoref.formats import _json, _limits
 from fastcoref.formats._base import Options, Overlong, Refusal, fault
 from fastcoref.formats._files import InputFile
-from fastcoref.formats._records import to_document, to_record
+from fastcoref.formats._records import Record, to_document, to_record
 
 _BLANK = " \t\r\n\ufeff\x1a"  # joined files leave byte-order marks inside, and DOS ends a file with Ctrl-Z
 
@@ -22,7 +22,11 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
 
 
 def parse(source: Source, options: Options) -> Document:
-    """A record of JSON Lines or of an array."""
+    return to_document(record_in(source), source, options)
+
+
+def record_in(source: Source) -> Record:
+    """Of JSON Lines or of an array."""
     in_lines = source.format == "jsonl"
     try:
         record = _json.loads(source.lines[0].rstrip(_BLANK).lstrip("\ufeff"))
@@ -39,7 +43,7 @@ def parse(source: Source, options: Options) -> Document:
         cause = f'each {"line" if in_lines else "item"} must hold one JSON object, as in {{"text": "..."}}'
         is_array = in_lines and isinstance(record, list)
         raise fault(source, 0, cause + ("; read an array of them with --from json" if is_array else ""))
-    return to_document(record, source, options)
+    return record
 
 
 def render(document: Document, position: int, options: Options) -> str:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fastcoref._document import Document, Source
@@ -15,7 +15,7 @@ from fastcoref.formats._base import Options, fault
 from fastcoref.formats._encodings import UNDECODED
 from fastcoref.formats._fields import SPARE_PREFIX
 from fastcoref.formats._files import InputFile
-from fastcoref.formats._records import Record, missing_text, to_document
+from fastcoref.formats._records import Record, are_plain, missing_text, to_document
 
 MAGIC = b"PAR1\x15"  # with the first byte of what follows, which no text has
 TURN_FIELDS = ("turn_start", "turn_end", "speaker")  # a list cannot mix numbers and names
@@ -45,6 +45,13 @@ class Row:
     index: int
     was_compressed: bool = False  # the whole file, beside its pages
 
+    @property
+    def size(self) -> int:
+        """About its characters."""
+        return sum(
+            len(own) if isinstance(own, str | bytes) else len(repr(own)) for own in self.record.values()
+        )
+
     def as_json(self) -> str:
         return _json.dumps(self.record) + "\n"
 
@@ -57,6 +64,54 @@ class Row:
     def value(self, name: str) -> Any:
         """As it stands in the file, whatever has been done to the record's."""
         return _values(self.batch.column(name).slice(self.index, 1))[0]
+
+
+@dataclass
+class Rows:
+    """A batch of rows, which gives a source for each."""
+
+    batch: Any
+    path: str
+    first: int  # the number of the first row
+    was_compressed: bool
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    def __iter__(self) -> Iterator[Source]:
+        names = self.batch.schema.names
+        for index, values in enumerate(zip(*map(_values, self.batch.columns), strict=True)):
+            row = Row(dict(zip(names, values, strict=True)), self.batch, index, self.was_compressed)
+            yield Source("parquet", self.path, self.first + index, [], row)
+
+    @property
+    def size(self) -> int:
+        return int(self.batch.get_total_buffer_size())
+
+    def are_plain(self, text_key: str) -> bool:
+        pa, names = arrow(), self.batch.schema.names
+        if not are_plain(names) or self.size > _limits.MAX_RECORD_CHARACTERS:
+            return False
+        texts = self.batch.column(text_key)
+        try:
+            texts.validate(full=True)  # its UTF-8
+        except pa.ArrowInvalid:
+            return False
+        return texts.type in (pa.string(), pa.large_string(), pa.string_view()) and not texts.null_count
+
+    def with_results(self, fields: Record, clusters: Any) -> "Rows":
+        """Each row gets all `fields`. `clusters` is from `resolve_column`, so its spans are structs."""
+        import numpy as np  # it would slow `--help`
+
+        pa, batch, clusters = arrow(), self.batch, clusters.combine_chunks()
+        spans = clusters.values.values
+        edges = np.column_stack([spans.field("start"), spans.field("end")]).ravel()
+        column = pa.FixedSizeListArray.from_arrays(edges, 2).cast(pa.list_(pa.int64()))
+        for level in (clusters.values, clusters):
+            column = pa.ListArray.from_arrays(level.offsets.cast(pa.int32()), column)
+        for name, value in fields.items():
+            batch = batch.append_column(name, pa.repeat(value, len(batch)))
+        return replace(self, batch=batch.append_column("clusters", column))
 
 
 def trimmed(values: Any, spared_bytes: int = 0) -> Any:
@@ -109,12 +164,14 @@ def split(file: InputFile, options: Options) -> Iterator[Source]:
                 raise InputError(f"{file.name} has two columns of one name; rename one")
             if content.metadata.num_rows and {options.text_field or "text", "sentences"}.isdisjoint(names):
                 raise InputError(f"{file.name} {missing_text(names, options)}")
-            number = 0
+            number = 1
             for batch in _batches(content, size, file.name):
-                for index, values in enumerate(zip(*map(_values, batch.columns), strict=True)):
-                    number += 1
-                    row = Row(dict(zip(names, values, strict=True)), batch, index, file.is_compressed)
-                    yield Source("parquet", file.name, number, [], row)
+                rows = Rows(batch, file.name, number, file.is_compressed)
+                if options.in_runs and len(rows) > 1 and rows.are_plain(options.text_field or "text"):
+                    yield Source("parquet", file.name, number, [], rows)
+                else:
+                    yield from rows
+                number += len(rows)
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise InputError(f"{file.name} is not Parquet, or is damaged or incomplete ({error})") from None
 

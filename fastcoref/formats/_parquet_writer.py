@@ -11,7 +11,7 @@ from fastcoref._util.compression import Compressing
 from fastcoref.errors import FastcorefError, InputError
 from fastcoref.formats._base import Options
 from fastcoref.formats._fields import are_details, are_turns
-from fastcoref.formats._parquet import SMALL_DICTIONARY, TURN_FIELDS, Row, arrow, trimmed
+from fastcoref.formats._parquet import SMALL_DICTIONARY, TURN_FIELDS, Row, Rows, arrow, trimmed
 from fastcoref.formats._records import Record, is_same, layout_of, own_key, to_record
 from fastcoref.formats._spool import Spool
 
@@ -47,6 +47,7 @@ class _Pending(NamedTuple):
     record: Record
     row: Row | None
     kept: set[str]  # the columns to copy from the row
+    n_rows: int = 1  # from that row on
 
 
 class ParquetSink:
@@ -61,14 +62,17 @@ class ParquetSink:
         self._origin: Any = None  # the input's schema
         self._types: dict[str, Any] = {}
         self._pending: list[_Pending] = []
-        self._size = 0
+        self._size = self._n_rows = 0
         self._spool: Spool | None = None
         # Arrow writes to memory, so that a writer that is abandoned never touches a closed stream.
         self._buffer = io.BytesIO()
         self._writer: Any = None
         self._input_was_compressed = False
 
-    def write(self, document: Document) -> None:
+    def write(self, document: Document | Rows) -> None:
+        if isinstance(document, Rows):
+            self._write_rows(document)
+            return
         record, layout = to_record(document, self._options), layout_of(document)
         row = layout.row if layout and isinstance(layout.row, Row) else None
         schema = row.batch.schema if row else None
@@ -94,14 +98,34 @@ class ParquetSink:
                     f"{document._label()}: Parquet cannot hold its {name!r} in one column with the other "
                     f"records' ({error}); write JSON Lines"
                 ) from None
+        size = len(document.text or "") + 8 * sum(map(len, document.sentences or ()))
+        size += row.batch.get_total_buffer_size() // len(row.batch) if row else 0
+        self._add(_Pending(record, row, kept), types, size)
+
+    def _write_rows(self, rows: Rows) -> None:
+        try:
+            types = {field.name: self._joined(field.name, field.type) for field in rows.batch.schema}
+        except (self._pa.ArrowException, TypeError) as error:
+            raise InputError(
+                f"{rows.path}: Parquet cannot hold its columns with the other records' ({error}); "
+                "write JSON Lines"
+            ) from None
+        first = Row({}, rows.batch, 0, rows.was_compressed)
+        if self._spool:
+            for source in rows:
+                self._add(_Pending(source.layout.record, None, set()), types, rows.size // len(rows))
+        else:
+            self._add(_Pending({}, first, set(types), len(rows)), types, rows.size)
+
+    def _add(self, pending: _Pending, types: dict[str, Any], size: int) -> None:
         if not self._types:
-            self._origin, self._spool = schema, None if row else Spool()
+            row = pending.row
+            self._origin, self._spool = (row.batch.schema, None) if row else (None, Spool())
             self._input_was_compressed = row is not None and row.was_compressed
         self._types |= types
-        self._pending.append(_Pending(record, None if self._spool else row, kept))
-        self._size += len(document.text or "") + 8 * sum(map(len, document.sentences or ()))
-        self._size += row.batch.get_total_buffer_size() // len(row.batch) if row else 0
-        if len(self._pending) >= _GROUP_ROWS or self._size >= _GROUP_CHARACTERS:
+        self._pending.append(pending._replace(row=None) if self._spool else pending)
+        self._size, self._n_rows = self._size + size, self._n_rows + pending.n_rows
+        if self._n_rows >= _GROUP_ROWS or self._size >= _GROUP_CHARACTERS:
             self._flush()
 
     def _type_of(self, name: str, value: Any, schema: Any) -> Any:
@@ -150,7 +174,7 @@ class ParquetSink:
             self._spool.add(self._pending)
         elif self._pending:
             self._write_group(self._pending)
-        self._pending, self._size = [], 0
+        self._pending, self._size, self._n_rows = [], 0, 0
 
     def _open(self) -> Any:
         if self._writer is None:
@@ -212,10 +236,14 @@ class ParquetSink:
         for _, members in groupby(enumerate(group), lambda item: _run_of(name, *item)):
             run = [pending for _, pending in members]
             if (row := run[0].row) is not None and name in run[0].kept:
-                part = trimmed(row.batch.column(name).slice(row.index, len(run)), SMALL_DICTIONARY)
+                part = trimmed(
+                    row.batch.column(name).slice(row.index, sum(own.n_rows for own in run)), SMALL_DICTIONARY
+                )
                 parts.append(part if part.type == kind else part.cast(kind))
             else:
-                parts.append(self._pa.array([pending.record.get(name) for pending in run], kind))
+                parts.append(
+                    self._pa.array([own.record.get(name) for own in run for _ in range(own.n_rows)], kind)
+                )
         column = self._pa.chunked_array(parts, kind)
         return trimmed(column.combine_chunks()) if self._pa.types.is_dictionary(kind) else column
 

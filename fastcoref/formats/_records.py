@@ -3,7 +3,7 @@
 A record has "text" with character spans, or "sentences" with token spans whose end is inclusive.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -28,6 +28,7 @@ from fastcoref.formats._json import excerpt
 Record = dict[str, Any]
 
 ID_KEYS = ("id", "doc_key", "ID", "Id")
+_MEANINGFUL = frozenset(("sentences", "clusters", "read_as", *HINT_KEYS, *DERIVED))
 
 
 @dataclass
@@ -41,6 +42,11 @@ class Layout:
 def layout_of(document: Document) -> Layout | None:
     layout = document.source.layout if document.source else None
     return layout if isinstance(layout, Layout) else None
+
+
+def are_plain(keys: Iterable[str]) -> bool:
+    """Whether none of these keys means anything to us, so that our fields simply follow them."""
+    return _MEANINGFUL.isdisjoint(keys)
 
 
 def to_document(

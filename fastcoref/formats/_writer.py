@@ -1,6 +1,6 @@
 """Writing documents to a stream, one at a time."""
 
-from typing import IO
+from typing import IO, Any
 
 from fastcoref._document import Document
 from fastcoref.formats import _registry
@@ -20,6 +20,7 @@ class Writer:
         self._stream = stream
         self._options = options
         self._sink = format.sink(stream, options) if format.sink else None
+        self._owes_line_end = False
 
     def write(self, document: Document) -> None:
         """Raises `InputError`, having written nothing, for a document that the format cannot hold."""
@@ -29,6 +30,16 @@ class Writer:
             require_spans(document, document.clusters or [])
             self._sink.write(document)
         self.written += 1
+
+    def write_ready(self, content: Any) -> None:
+        """Bytes that a worker has rendered, or rows of Parquet."""
+        if self._sink is not None:
+            self._sink.write(content)
+            return
+        if self._owes_line_end:  # or a text's last word would join the next one's first
+            self._stream.write(b"\n")
+        self._stream.write(content)
+        self._owes_line_end = content[-1:] not in b"\r\n"
 
     def close(self, sources: _registry.Sources | None = None) -> None:
         """End the file. The stream stays open."""

@@ -57,6 +57,7 @@ def test_a_want_of_memory_is_not_held_against_a_record(run, save, monkeypatch, w
         return answer(*arguments)
 
     monkeypatch.setattr(_engines, "THREAD_BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(_engines, "LONE_BATCH_CHARACTERS", 1)
     monkeypatch.setattr(_work, "_answer", starved_once)
     save("in/a.jsonl", {"text": TEXT}, {"text": TEXT})
     assert [run("resolve", "in", "-o", "out", "--workers", workers).status for _ in range(2)] == [status, 0]

@@ -1,0 +1,69 @@
+"""Runs of plain records: neighbours that say nothing to us but their text, and only gain our fields.
+
+For a short text, sorting out a record's fields takes as long as the kernels. A run skips that, and travels
+as one task. If anything in it is amiss, its records are taken one by one instead.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from fastcoref._document import Document, Source
+from fastcoref.formats import _json, _jsonl, _records
+from fastcoref.formats._files import require_readable
+
+if TYPE_CHECKING:
+    from fastcoref._resolution import Resolution
+    from fastcoref._resolver import Resolver
+    from fastcoref.formats._parquet import Rows
+
+
+class NotPlain(Exception):
+    pass
+
+
+def _fields_before_clusters(result: "Resolution") -> dict[str, Any]:
+    _records.note_reading(blank := Document(""), result._model_name)
+    return blank.fields
+
+
+class LinesRun:
+    """Of JSON Lines or an array."""
+
+    def __init__(self, resolver: "Resolver", sources: list[Source], text_key: str) -> None:
+        from fastcoref._resolver.request import Group  # the command's help starts sooner without it
+
+        self._records, documents = [], []
+        for source in sources:
+            require_readable(source)
+            self._records.append(record := _jsonl.record_in(source))
+            if type(text := record.get(text_key)) is not str or not _records.are_plain(record):
+                raise NotPlain
+            documents.append(Document(text))
+        self._group = Group(resolver._request(), documents)
+
+    def score(self) -> None:
+        self._group.score()
+
+    def content(self) -> bytes:
+        lines, fields = [], None
+        for record, result in zip(self._records, self._group.results(), strict=True):
+            if isinstance(result, Exception):
+                raise result
+            fields = _fields_before_clusters(result) if fields is None else fields
+            record.update(fields, clusters=result.spans())
+            lines.append(_json.dumps(record, keep_nan=True))
+        return "\n".join([*lines, ""]).encode()
+
+
+class ParquetRun:
+    def __init__(self, resolver: "Resolver", rows: "Rows", text_key: str) -> None:
+        self._resolver, self._rows, self._texts = resolver, rows, rows.batch.column(text_key)
+
+    def score(self) -> None:
+        import pyarrow as pa
+
+        kind = pa.list_(pa.list_(pa.struct([("start", pa.int64()), ("end", pa.int64())])))
+        results = self._resolver.resolve_many(self._texts.to_pylist())
+        self._clusters = pa.chunked_array([pa.array([result.spans() for result in results], kind)])
+
+    def content(self) -> "Rows":
+        return self._rows.with_results(_fields_before_clusters(self._resolver.resolve("")), self._clusters)
