@@ -5,17 +5,20 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from tables import print_table
 
 import fastcoref
+from fastcoref._core.encoder.spans import TokenHeads
+from fastcoref._core.encoder.states import States
 from fastcoref._engine.encoder import EncoderScorer
 from fastcoref._store.encoder_settings import EncoderSettings
 from fastcoref._util.arrays import Arrays
 
-N_ARTICLES = 200
+N_ARTICLES = 100
 STATES, HEADS, LINKS = STAGES = ("Words, states and tags", "Heads", "Boundaries, mentions and links")
 
 
@@ -35,7 +38,10 @@ def peaks() -> dict[str, float]:
 def seen_tokens(arrays: Arrays, n_tokens: int) -> int:
     """A transformer's windows overlap."""
     window = len(arrays.get("encoder.places", ()))
-    return window * -(-n_tokens // arrays["encoder.core"].item()) if 0 < window < n_tokens else n_tokens
+    if not 0 < window < n_tokens:
+        return n_tokens
+    core = int(arrays["encoder.core"].item())
+    return n_tokens + (n_tokens - 1) // core * (window - core)
 
 
 def measured(name: str, path: str, texts: list[str]) -> tuple[Counter[str], Counter[str], int]:
@@ -46,9 +52,9 @@ def measured(name: str, path: str, texts: list[str]) -> tuple[Counter[str], Coun
     )
     seconds, n_tokens, n_candidates, n_links, n_seen = Counter[str](), 0, 0, 0, 0
     for text in texts:
-        reading = scorer.read(doc := model.front_end.read_text(text))
-        heads, clock = reading.heads(), [time.process_time()]
-        for step in (heads.states.arrays, heads.head_scores, lambda: reading.score(heads)):  # noqa: B023
+        doc = model.front_end.read_text(text)
+        heads, clock = TokenHeads(States(scorer.encoder, doc), scorer.spans), [time.process_time()]
+        for step in (heads.states.arrays, heads.head_scores, partial(scorer.read(doc).score, heads)):
             made = step()
             clock.append(time.process_time())
         seconds.update({stage: clock[number + 1] - clock[number] for number, stage in enumerate(STAGES)})

@@ -91,4 +91,4 @@ def test_links(benchmark, own):
         return own.reading.score(own.heads).link_scores / plain.SCORE
 
     errors = np.abs(benchmark(by_numpy if own.is_numpy else by_kernels) - by_numpy())
-    assert np.percentile(errors, 70) < 0.1  # the rules of grammar change the rest
+    assert errors.mean() < 0.06 and errors.max() < 0.3

@@ -27,6 +27,7 @@ from fastcoref._util.arrays import require
 
 cdef enum:
     MAX_ROUNDS = 4
+    MOST_RECALLED = 4096  # candidates whose part as the earlier of a pair is kept
     MOST_AVERAGED = 128  # words; more would overflow their sum
     LEAST_PRIOR = -3 * ONE
     ODDS_STEP = ONE // 32
@@ -49,7 +50,8 @@ cdef cppclass Workspace:
     int32_t count
     vector[Side] sides
     Aligned[uint8_t] mentions  # [candidate, unit]
-    Aligned[int16_t] as_earlier  # [candidate, unit]
+    Aligned[int16_t] as_earlier  # [candidate % MOST_RECALLED, unit]
+    Aligned[int16_t] far_sides  # of an antecedent that is no longer recalled
     vector[int32_t] bounds
     vector[int32_t] antecedents
     vector[int32_t] coarse
@@ -152,7 +154,11 @@ cdef int prepare(LinkScorer scorer, Workspace* work, States states, TokenCandida
     for index in range(count):
         work.sides[index] = side_of(states, candidates.traits[index].head.anchor, candidates.extents[index].tokens)
     work.mentions.allot(<size_t>count * scorer.units)
-    work.as_earlier.allot(<size_t>count * scorer.pair_units)
+    work.as_earlier.allot(min(count, <int>MOST_RECALLED) * scorer.pair_units)
+    work.far_sides.allot(2 * scorer.pair_units)
+    work.antecedents.reserve(<size_t>count * scorer.shortlist)  # since growing would hold two copies at once
+    work.coarse.reserve(<size_t>count * scorer.shortlist)
+    work.facts.reserve(<size_t>count * scorer.shortlist)
     work.inputs.allot(rows * max(scorer.mention.depth, max(scorer.shortlist, 2) * scorer.units))
     work.sums.allot(rows * widest)
     work.values.allot(rows * widest)
@@ -232,6 +238,16 @@ cdef int list_antecedents(
     return 0
 
 
+cdef inline const int16_t* earlier_side(
+    LinkScorer scorer, Workspace* work, Round* own, int32_t earlier, int32_t later
+) noexcept nogil:
+    if later - earlier < MOST_RECALLED:
+        return work.as_earlier.data() + earlier % MOST_RECALLED * scorer.pair_units
+    apply_layer(work.processor, &own.sides, vector_of(scorer, work, earlier), 1, work.sums.data(),
+                work.far_sides.data())
+    return work.far_sides.data() + scorer.pair_units
+
+
 cdef void score_links(LinkScorer scorer, Workspace* work, Round* own) noexcept nogil:
     cdef int32_t anaphor, link, first = 0, end, first_link
     cdef int group, width = scorer.pair_units
@@ -250,11 +266,11 @@ cdef void score_links(LinkScorer scorer, Workspace* work, Round* own) noexcept n
                     work.values.data())
         for anaphor in range(first, end):
             sides = work.other_values.data() + (anaphor - first) * 2 * width
-            memcpy(work.as_earlier.data() + <size_t>anaphor * width, sides + width, width * sizeof(int16_t))
+            memcpy(work.as_earlier.data() + anaphor % MOST_RECALLED * width, sides + width, width * sizeof(int16_t))
             for link in range(work.bounds[anaphor], work.bounds[anaphor + 1]):
                 hidden = work.values.data() + (link - first_link) * width
                 lanes.add_values(hidden, sides, width)
-                lanes.add_values(hidden, work.as_earlier.data() + <size_t>work.antecedents[link] * width, width)
+                lanes.add_values(hidden, earlier_side(scorer, work, own, work.antecedents[link], anaphor), width)
                 for group in range(N_PAIR_GROUPS):
                     lanes.add_values(hidden, own.facts.data() + work.facts[link].rows[group] * width, width)
                 work.scores[link] = work.coarse[link] + own.bias + lanes.hidden_score(hidden, own.out.data(), width)

@@ -254,11 +254,14 @@ cdef class States:
 
     def arrays(self):
         """Copies of each token's input, state and tag."""
-        cdef size_t n = self.doc.n_tokens
+        cdef Py_ssize_t first, end, n = self.doc.n_tokens
         with nogil:
             self.encode()
-        cdef uint8_t[:, ::1] words = np.empty((n + 1, self.encoder.word_units), np.uint8)  # never empty
-        embed(self, self.encoder, Span(0, n), &words[0, 0])
+        words = bytearray()
+        for first in range(0, n, FEW_KEPT // 2):
+            end = min(n, first + FEW_KEPT // 2)
+            words += (<char*>self.words_of(first, end))[:(end - first) * self.encoder.word_units]
         states = np.frombuffer((<char*>self.state(0))[:n * self.encoder.state_units], np.uint8)
+        states = states.reshape(n, self.encoder.state_units)
         tags = np.frombuffer((<char*>self.text.tags.data())[:n], np.uint8)
-        return words.base[:n], states.reshape(n, self.encoder.state_units), tags
+        return np.frombuffer(words, np.uint8).reshape(n, self.encoder.word_units), states, tags

@@ -51,7 +51,7 @@ cdef cppclass Workspace:
 @cython.final
 cdef class Transformer(Reader):
     cdef TransformerLoops loops
-    cdef int window, core  # the tokens that a window sees, and the most that it gives states
+    cdef int window, core  # the most tokens that a window sees, and the most that it gives states
     cdef int head_units, hidden_units
     cdef Layer widen
     cdef Aligned[int16_t] places, norm
@@ -82,37 +82,36 @@ cdef class Transformer(Reader):
         memset(self.blank.data(), ACTIVATION_ZERO, self.head_units)
 
     cdef Piece piece_from(self, int32_t start, int32_t n_tokens) noexcept nogil:
-        """Windows share the tokens evenly, and have three quarters of their spare context before them."""
+        """Windows share the tokens evenly. Three quarters of the context beyond their core comes before them."""
         if n_tokens <= self.window:
             return Piece(Span(0, n_tokens), Span(0, n_tokens))
         cdef int64_t n_windows = (n_tokens - 1) // self.core + 1
         cdef int64_t number = (start * n_windows + n_tokens - 1) // n_tokens
-        cdef int32_t end = (number + 1) * n_tokens // n_windows
-        cdef int32_t first = min(max(start - 3 * (self.window - end + start) // 4, 0), n_tokens - self.window)
-        return Piece(Span(start, end), Span(first, first + self.window))
+        cdef int32_t end = (number + 1) * n_tokens // n_windows, spare = self.window - self.core
+        return Piece(Span(start, end), Span(max(0, start - spare + spare // 4), end + min(n_tokens - end, spare // 4)))
 
     cdef int read(self, const Piece* pieces, int n_pieces, const uint8_t* words, uint8_t* states) except -1 nogil:
         cdef Workspace work
-        cdef int number, width = self.state_units, n = pieces.seen.end - pieces.seen.start
+        cdef int number, n, width = self.state_units, most = min(self.window, pieces[n_pieces - 1].seen.end)
         cdef size_t layer
-        cdef Span own
+        cdef Span own, seen
         cdef uint8_t* inputs
         cdef int16_t* values
-        prepare(self, &work, n_pieces, n)
+        prepare(self, &work, n_pieces, most)
         for layer in range(self.blocks.size()):
             for number in range(n_pieces):
-                values, inputs = work.values.data() + number * n * width, work.inputs.data() + number * n * width
+                values, inputs = work.values.data() + number * most * width, work.inputs.data() + number * most * width
+                own, seen = pieces[number].own, pieces[number].seen
+                own, n = Span(own.start - seen.start, own.end - seen.start), seen.end - seen.start
                 if layer == 0:
-                    place_words(self, &work, words + (pieces[number].seen.start - pieces.seen.start) * self.word_units,
-                                n, values, inputs)
+                    place_words(self, &work, words + (seen.start - pieces.seen.start) * self.word_units, n, values,
+                                inputs)
                 if layer + 1 < self.blocks.size():
                     run_block(self, &work, &self.blocks[layer], n, Span(0, n), values, inputs)
-                    continue
-                own = pieces[number].own
-                own = Span(own.start - pieces[number].seen.start, own.end - pieces[number].seen.start)
-                run_block(self, &work, &self.blocks[layer], n, own, values, inputs)
-                memcpy(states, inputs + own.start * width, (own.end - own.start) * width)
-                states += (own.end - own.start) * width
+                else:
+                    run_block(self, &work, &self.blocks[layer], n, own, values, inputs)
+                    memcpy(states, inputs + own.start * width, (own.end - own.start) * width)
+                    states += (own.end - own.start) * width
         return 0
 
 
@@ -136,7 +135,7 @@ cdef int load_block(Transformer network, Block* block, arrays, str name) except 
 
 
 cdef int prepare(Transformer network, Workspace* work, int n_windows, int n) except -1 nogil:
-    """Keys and offers come in whole panels of tokens. Those past the window are zeros, and get no share."""
+    """Keys and offers come in whole panels of tokens. Those past the window get no share, but must be weights."""
     cdef int width = network.state_units, padded = whole_panels(n)
     work.values.allot(n_windows * n * width)
     work.inputs.allot(n_windows * n * width)
@@ -218,16 +217,17 @@ cdef void attend(
         kernels.pack_column(<int8_t*>work.keys.data() + key * width + first_unit, units, key, work.packed_keys.data())
     kernels.pack_rows(<int8_t*>work.offers.data() + first_unit, width, padded, units, work.packed_offers.data())
 
-    scoring.weights, scoring.depth, scoring.n_columns, scoring.gentle = work.packed_keys.data(), units, padded, False
+    scoring.weights, scoring.depth, scoring.n_columns = work.packed_keys.data(), units, padded
     scoring.inputs, scoring.input_stride, scoring.n_rows = network.blank.data(), width, 1
     scoring.start, scoring.sums = network.zeros.data(), starts
     kernels.multiply(scoring)
     for key in range(padded):  # so that a query of zeros scores nothing
         starts[key] = -starts[key] if key < n_keys else NO_KEY
     scoring.start, scoring.sums = starts, work.sums.data()
-    mixing.weights, mixing.depth, mixing.n_columns, mixing.gentle = work.packed_offers.data(), padded, units, False
+    mixing.weights, mixing.depth, mixing.n_columns = work.packed_offers.data(), padded, units
     mixing.inputs, mixing.input_stride = work.shares.data(), padded
     mixing.start, mixing.sums = network.zeros.data(), work.sums.data()
+    scoring.gentle_groups = mixing.gentle_groups = 1
 
     while row < n_queries:
         scoring.n_rows = mixing.n_rows = size = min(<int>BLOCK, n_queries - row)

@@ -15,7 +15,7 @@ cdef cppclass Layer:
     Aligned[int32_t] multipliers
     int depth
     int n_columns  # in whole panels
-    bint gentle
+    int gentle_groups
 
 # The loops of one instruction set.
 cdef struct Processor:
@@ -47,7 +47,7 @@ cdef inline void sum_columns(
     product.inputs, product.input_stride, product.n_rows = inputs, stride, n_rows
     product.weights = layer.weights.data() + first * layer.depth * kernels.weight_size
     product.depth, product.n_columns = layer.depth, n_columns
-    product.start, product.sums, product.gentle = layer.bias.data() + first, sums, layer.gentle
+    product.start, product.sums, product.gentle_groups = layer.bias.data() + first, sums, layer.gentle_groups
     kernels.multiply(product)
 
 
@@ -64,7 +64,7 @@ cdef inline void add_state(
     cdef Product product
     product.inputs, product.input_stride, product.n_rows = state, width, 1
     product.weights, product.depth, product.n_columns = layer.state_weights.data(), width, layer.n_columns
-    product.start, product.sums, product.gentle = start, sums, layer.gentle
+    product.start, product.sums, product.gentle_groups = start, sums, layer.gentle_groups
     kernels.multiply(product)
 
 

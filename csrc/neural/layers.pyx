@@ -67,31 +67,36 @@ cdef int load_values(Aligned[int16_t]& values, arrays, str name, shape) except -
     return 0
 
 
-def column_loads(matrix):
-    """How much of its range each column of weights uses. Up to 1, AVX2 takes its faster path."""
+def column_loads(matrix, int groups=2):
+    """How much of its range each column of weights uses. Up to 1, AVX2 can sum so many groups in 16 bits."""
     cdef const int8_t[:, ::1] weights = np.ascontiguousarray(matrix)
-    cdef int16_t[::1] heaviest = np.zeros(weights.shape[1], np.int16)
-    cdef Py_ssize_t row
-    for row in range(0, weights.shape[0] - GROUP - 1, 2):
-        if row // GROUP % 2 == 0:
-            weigh_lane(&weights[row, 0], weights.shape[1], &heaviest[0])
+    cdef int16_t[:, ::1] totals = np.zeros((3, weights.shape[1]), np.int16)
+    cdef Py_ssize_t first, lane, row, n = weights.shape[1]
+    for first in range(0, weights.shape[0] - groups * GROUP + 1, groups * GROUP):
+        for lane in range(0, GROUP, 2):
+            for row in range(2 * groups):
+                add_by_sign(&weights[first + row // 2 * GROUP + lane + row % 2, 0], n, &totals[0, 0], &totals[1, 0])
+            keep_heaviest(&totals[0, 0], n, &totals[2, 0])
+            keep_heaviest(&totals[1, 0], n, &totals[2, 0])
     largest = np.maximum(matrix.max(axis=0), -matrix.min(axis=0).astype(np.int16))
-    return np.maximum(np.asarray(heaviest) / GENTLE_LIMIT, largest / WEIGHT_LIMIT)
+    return np.maximum(totals.base[2] / GENTLE_LIMIT, largest / WEIGHT_LIMIT)
 
 
-cdef void weigh_lane(const int8_t* row, Py_ssize_t n, int16_t* heaviest) noexcept nogil:
-    """The four rows that AVX2 adds up in one lane are this one, the next, and those a group later."""
-    cdef Py_ssize_t column, step = GROUP * n
-    cdef int16_t a, b, c, d, positive, negative
+cdef void add_by_sign(const int8_t* row, Py_ssize_t n, int16_t* positive, int16_t* negative) noexcept nogil:
+    cdef Py_ssize_t column
+    cdef int16_t weight, above
     for column in range(n):
-        a, b, c, d = row[column], row[n + column], row[step + column], row[step + n + column]
-        positive = above_zero(a) + above_zero(b) + above_zero(c) + above_zero(d)
-        negative = positive - (a + b + c + d)
-        heaviest[column] = max(heaviest[column], positive, negative)
+        weight = row[column]
+        above = weight if weight > 0 else 0
+        positive[column] += above
+        negative[column] += above - weight
 
 
-cdef inline int16_t above_zero(int16_t weight) noexcept nogil:
-    return weight if weight > 0 else 0
+cdef void keep_heaviest(int16_t* totals, Py_ssize_t n, int16_t* heaviest) noexcept nogil:
+    """The totals then start again."""
+    cdef Py_ssize_t column
+    for column in range(n):
+        heaviest[column], totals[column] = max(heaviest[column], totals[column]), 0
 
 
 cdef int pack_weights(Kernels* kernels, matrix, Aligned[int8_t]& packed) except -1:
@@ -116,7 +121,9 @@ cdef int load_layer(
             raise damaged(f"the layer {name!r} has values out of range")
     cdef const int32_t[::1] start = bias - ACTIVATION_ZERO * weights.sum(axis=0, dtype=np.int32)
     layer.depth, layer.n_columns = depth, whole_panels(n_columns)
-    layer.gentle = column_loads(weights).max() <= 1
+    layer.gentle_groups = 4
+    while layer.gentle_groups > 1 and column_loads(weights, layer.gentle_groups).max() > 1:
+        layer.gentle_groups //= 2
     layer.bias.reset(layer.n_columns)
     layer.multipliers.reset(layer.n_columns)
     memcpy(layer.bias.data(), &start[0], n_columns * sizeof(int32_t))

@@ -7,10 +7,12 @@
 #define FASTCOREF_X86
 #define FASTCOREF_AVX2 __attribute__((target("avx2")))
 #define FASTCOREF_VNNI __attribute__((target("avx2,avx512f,avx512bw,avx512vl,avx512vnni")))
+#define FASTCOREF_PIN(vector) asm volatile("" : "+x"(vector))  // or GCC reorders a sum, and runs out of registers
 #elif defined(_M_X64) && !defined(_M_ARM64EC) && !defined(__clang__)
 #define FASTCOREF_X86
 #define FASTCOREF_AVX2
 #define FASTCOREF_VNNI
+#define FASTCOREF_PIN(vector)
 #include <intrin.h>
 #endif
 
@@ -24,39 +26,40 @@ struct Avx2 : Interleaved {
 
     template <int ROWS, int PANELS>
     static void tile(const Product& p, Index row, Index column) {
-        (p.gentle ? widening_every<2, ROWS, PANELS> : widening_every<1, ROWS, PANELS>)(p, row, column);
+        if (p.gentle_groups == 4 && PANELS == 1) return widening_every<4, ROWS, PANELS>(p, row, column);
+        (p.gentle_groups > 1 ? widening_every<2, ROWS, PANELS> : widening_every<1, ROWS, PANELS>)(p, row, column);
     }
 
     // Sums GROUPS groups in 16 bits before it widens them.
     template <int GROUPS, int ROWS, int PANELS>
     FASTCOREF_AVX2 static void widening_every(const Product& p, Index row, Index column) {
-        constexpr int LANES = 8, VECTORS = PANELS * PANEL / LANES;
+        constexpr int LANES = 8, VECTORS = PANELS * PANEL / LANES, N = ROWS * VECTORS;
         const __m256i ones = _mm256_set1_epi16(1);
         const uint8_t* inputs = p.inputs + row * p.input_stride;
         const Weight* weights = static_cast<const Weight*>(p.weights) + column * p.depth;
-        __m256i sums[ROWS * VECTORS];
+        __m256i sums[N];
         FASTCOREF_UNROLL
-        for (int i = 0; i < ROWS * VECTORS; i++)
+        for (int i = 0; i < N; i++)
             sums[i] = _mm256_loadu_si256((const __m256i*)(p.start + column) + i % VECTORS);
         for (Index first = 0; first < p.depth; first += GROUPS * GROUP) {
+            __m256i narrow[N];
             FASTCOREF_UNROLL
-            for (int i = 0; i < ROWS * VECTORS; i++) {
-                const int r = i / VECTORS, panel = i % VECTORS / 2, half = i % 2;
-                __m256i narrow = _mm256_setzero_si256();
-                FASTCOREF_UNROLL
-                for (int g = 0; g < GROUPS; g++) {
-                    const Index k = first + g * GROUP;
-                    const __m256i group = _mm256_set1_epi32(load_group(inputs + r * p.input_stride + k));
-                    const __m256i* block = (const __m256i*)(weights + (panel * p.depth + k) * PANEL);
-                    narrow = _mm256_add_epi16(narrow, _mm256_maddubs_epi16(group, _mm256_loadu_si256(block + half)));
-                }
-                sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(narrow, ones));
+            for (int step = 0; step < GROUPS * N; step++) {
+                // The weights of two groups fit the registers, so each sum is finished in turn. Four do not.
+                const int i = GROUPS > 2 ? step % N : step / GROUPS, g = GROUPS > 2 ? step / N : step % GROUPS;
+                const Index r = i / VECTORS, panel = i % VECTORS / 2, half = i % 2, k = first + g * GROUP;
+                const __m256i group = _mm256_set1_epi32(load_group(inputs + r * p.input_stride + k));
+                const __m256i* block = (const __m256i*)(weights + (panel * p.depth + k) * PANEL);
+                const __m256i pairs = _mm256_maddubs_epi16(group, _mm256_loadu_si256(block + half));
+                narrow[i] = g ? _mm256_add_epi16(narrow[i], pairs) : pairs;
+                if constexpr (GROUPS > 2) FASTCOREF_PIN(narrow[i]);
+                if (g == GROUPS - 1) sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(narrow[i], ones));
             }
         }
         int32_t* out = p.sums + row * p.n_columns + column;
         const Index stride = p.n_columns;
         FASTCOREF_UNROLL
-        for (int i = 0; i < ROWS * VECTORS; i++)
+        for (int i = 0; i < N; i++)
             _mm256_storeu_si256((__m256i*)(out + i / VECTORS * stride) + i % VECTORS, sums[i]);
     }
 };

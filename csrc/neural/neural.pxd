@@ -15,7 +15,7 @@ cdef extern from "neural/neural.h" namespace "fastcoref" nogil:
         int n_columns
         const int32_t* start
         int32_t* sums
-        bint gentle
+        int gentle_groups
 
     cdef cppclass Kernels:
         int weight_size

@@ -26,8 +26,9 @@ constexpr int GROUP = 4;   // rows
 constexpr int MAX_DEPTH = 2048;
 // Within this limit AVX2's 16-bit sums of two products cannot saturate.
 constexpr int WEIGHT_LIMIT = 64;
-// Nor can its sums of four, if their positive weights stay within this limit together, and so do the negative ones.
-// The four are the first two rows of two groups in turn, or the last two. That saves a sixth of the work.
+// Nor can its sums over several groups in turn, if their positive weights stay within this limit together, and so do
+// the negative ones. A sum takes the first two rows of each group, or the last two. Two groups save a sixth of the
+// work, and four a quarter.
 constexpr int GENTLE_LIMIT = 128;
 
 // sums = start + inputs * weights
@@ -40,7 +41,7 @@ struct Product {
     Index n_columns;  // a multiple of PANEL, and the stride of the sums
     const int32_t* start;  // one row, which every row of the sums starts from
     int32_t* sums;
-    bool gentle;  // whether the weights are within GENTLE_LIMIT
+    int gentle_groups;  // how many are within GENTLE_LIMIT together: 1, 2 or 4
 };
 
 FASTCOREF_INLINE int32_t load_group(const uint8_t* inputs) {

@@ -254,7 +254,7 @@ cdef class Parser:
         memset(work.cells.data(), 0, width * sizeof(int32_t))
         product.inputs, product.input_stride, product.n_rows = work.blank_state.data(), width, 1
         product.weights, product.depth, product.n_columns = layer.state_weights.data(), width, layer.n_columns
-        product.sums, product.gentle = work.row.data(), layer.gentle
+        product.sums, product.gentle_groups = work.row.data(), layer.gentle_groups
         for step in range(n):
             token = n - 1 - step if backward else step
             state = states + token * 2 * width
@@ -283,7 +283,7 @@ cdef class Parser:
             start[index] = -ACTIVATION_ZERO * total
         product.inputs, product.input_stride, product.n_rows = work.inputs.data(), ARC_WIDTH, n
         product.weights, product.depth, product.n_columns = work.keys.data(), ARC_WIDTH, whole_panels(n)
-        product.start, product.sums, product.gentle = start, work.products.data(), False
+        product.start, product.sums, product.gentle_groups = start, work.products.data(), 1
         self.kernels.multiply(product)
 
     cdef void score_arcs(self, Workspace* work, const Chart* chart) noexcept nogil:

@@ -12,16 +12,21 @@ def rounded(values: Array, dtype: type[np.signedinteger]) -> Array:
     return integers
 
 
-def quantised_layer(matrix: Array, bias: Array, one: int, usual: Array | None = None) -> dict[str, Array]:
+def quantised_layer(
+    matrix: Array, bias: Array, one: int, usual: Array | None = None, groups: int = 2
+) -> dict[str, Array]:
     """Each column gets the smallest multiplier with which its weights fit their range.
 
     The matrix is [input, column], and `one` is the integer that is to stand for an output of 1.0.
-    At the `usual` input, the bias makes up for the rounding of the weights.
+    At the `usual` input, the bias makes up for the rounding of the weights. More `groups`, as `column_loads`
+    counts them, make AVX2 faster and the weights coarser.
     """
     step = FIXED_POINT["activation"] / (one * FIXED_POINT["multiplier"])
     largest = np.maximum(np.abs(matrix).max(axis=0), 1e-2)
     multipliers = np.ceil(largest.astype(np.float64) / (FIXED_POINT["weight"] * step))
-    while (excess := column_loads(weights := rounded(matrix / (multipliers * step), np.int8)) > 1).any():
+    while (
+        excess := column_loads(weights := rounded(matrix / (multipliers * step), np.int8), groups) > 1
+    ).any():
         multipliers += excess
     if usual is not None:
         bias = bias + usual @ (matrix - weights * multipliers * step)

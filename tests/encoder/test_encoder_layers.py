@@ -185,3 +185,21 @@ def test_a_width_beyond_its_limits_is_refused(resolver, name, array):
         EncoderScorer.of(
             arrays_of("ontogum") | {name: np.array(array, np.int32)}, UNPRUNED, resolver._model.front_end
         )
+
+
+def test_a_link_to_an_antecedent_that_is_far_back(resolver):
+    arrays, front_end = arrays_of("gum-small"), resolver._model.front_end
+    found = run(arrays, front_end, None, "The giraffe slept. " + "She saw him. " * 2200 + "The giraffe woke.")
+    linker, chosen = section(arrays, "linker"), [0, len(found.traits) - 1]
+    assert chosen[1] > 4096 and found.antecedents[-1] == 0
+    mentions, heads = (
+        found.traits[["anchor", "start", "end"]][chosen].tolist(),
+        found.traits["anchor"][chosen],
+    )
+    vectors = plain.mention_vectors(linker, *map(plain.from_bytes, (found.words, found.states)), mentions)
+    coarse = plain.coarse_scores(
+        linker, vectors, heads, found.doc.token_array()["norm"], found.g[heads] / plain.SCORE
+    )
+    facts = [plain.Pairs(found.doc, front_end.lexicon).rows(*mentions)]
+    [expected] = plain.link_scores(linker, vectors, [1], [0], coarse[1, :1], facts)
+    assert found.f[-1] / plain.SCORE == pytest.approx(expected, abs=0.15)

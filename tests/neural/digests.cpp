@@ -38,7 +38,7 @@ bool multiplies_rightly(const Kernels& kernels, int n_rows, int depth, int n_col
     for (int k = 0; k < depth; k++)
         for (int column = 0; column < n_columns; column++) rows.push_back(weights[column * depth + k]);
     kernels.pack_rows(rows.data(), n_columns, depth, n_columns, packed_by_rows.data());
-    const bool gentle = 4 * limit <= GENTLE_LIMIT;
+    const int gentle = GENTLE_LIMIT / (2 * limit);
     kernels.multiply({inputs.data(), depth, n_rows, packed.data(), depth, n_columns, start.data(), sums.data(), gentle});
     for (int row = 0; row < n_rows; row++) {
         for (int column = 0; column < n_columns; column++) {
@@ -106,7 +106,7 @@ int main() {
         for (int n_rows : {1, 2, 3, 4, 7, 16})
             for (int depth : {16, 64, 448, 1536})
                 for (int n_columns : {16, 32, 48, 64, 272})
-                    for (int limit : {GENTLE_LIMIT / 4, WEIGHT_LIMIT})
+                    for (int limit : {GENTLE_LIMIT / 8, GENTLE_LIMIT / 4, WEIGHT_LIMIT})
                         if (!multiplies_rightly(kernels_for(set), n_rows, depth, n_columns, limit, digest)) return 1;
         for (int round = 0; round < 50; round++) run_lanes(kernels_for(set), lanes_for(set), digest);
         for (int spread = 1; spread <= INT16_MAX; spread = 2 * spread + 1)

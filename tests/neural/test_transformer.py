@@ -104,9 +104,10 @@ def test_too_many_layers_are_refused(arrays, read):
         read(arrays | {f"block{number}.sharpness": arrays["block0.sharpness"] for number in range(25)}, 1)
 
 
-def test_column_loads_are_those_of_avx2s_lanes():
+@pytest.mark.parametrize("groups", [2, 4])
+def test_column_loads_are_those_of_avx2s_lanes(groups):
     matrix = np.random.default_rng(0).integers(-128, 128, (48, 333), np.int8) // np.arange(1, 334).clip(max=9)
-    lanes = matrix.reshape(-1, 2, 2, 2, 333)  # as [step, group, lane, row, column]
+    lanes = matrix.reshape(-1, groups, 2, 2, 333)  # as [step, group, lane, row, column]
     heaviest = np.max([(sign * lanes).clip(0).sum(axis=(1, 3)) for sign in (1, -1)], axis=(0, 1, 2))
     expected = np.maximum(heaviest / 128, np.abs(matrix).max(axis=0) / 64)
-    assert column_loads(matrix.astype(np.int8)).tolist() == expected.tolist()
+    assert column_loads(matrix.astype(np.int8), groups).tolist() == expected.tolist()

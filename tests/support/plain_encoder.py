@@ -108,11 +108,11 @@ def window_states(arrays, words):
 
 
 def transformer(arrays, words):
-    window, parts = len(arrays["places"]), []
-    count = 1 if len(words) <= window else -(-len(words) // arrays["core"].item())
+    window, core, parts = len(arrays["places"]), arrays["core"].item(), []
+    count, after = 1 if len(words) <= window else -(-len(words) // core), (window - core) // 4
     for start, end in pairwise(np.arange(count + 1) * len(words) // count):
-        first = max(0, min(start - 3 * (window - end + start) // 4, len(words) - window))
-        parts.append(window_states(arrays, words[first : first + window])[start - first : end - first])
+        first = max(0, start - (window - core - after))
+        parts.append(window_states(arrays, words[first : end + after])[start - first : end - first])
     return np.vstack(parts)
 
 

@@ -18,7 +18,7 @@ class Drawn(dict):
             self.random.normal(0, gain / depth**0.5, (depth, width)),
             self.random.normal(0, 0.1, width),
         )
-        self.update(prefixed(name, quantised_layer(matrix, bias, 512)))
+        self.update(prefixed(name, quantised_layer(matrix, bias, 512, groups=4)))
 
     def integers(self, name, shape, least, most, dtype=np.int16):
         self[name] = self.random.integers(least, most, shape).astype(dtype)

@@ -217,9 +217,10 @@ def test_unread_texts_and_their_passages_are_left_out():
     assert (sources.texts["id"].to_pylist(), sources.labels["id"].to_pylist()) == (["ab", "b"], ["ab@0@9"])
 
 
-def test_a_new_transformer_computes_what_its_base_does(corpus, front_end, tmp_path):
+def test_a_new_transformer_computes_what_its_base_does(corpus, front_end, tmp_path, monkeypatch):
     """Its words are narrower than the base's, which here vary in few directions."""
     transformers = pytest.importorskip("transformers")
+    monkeypatch.setattr("fastcoref.training._encoder.pretrained.SPREAD", 0.02)  # so that no unit is clipped
     pieces = ["[UNK]", "[CLS]", "[SEP]", "[PAD]", "[MASK]", *sorted({form.lower() for form in corpus.forms})]
     (tmp_path / "vocab.txt").write_text("\n".join(pieces))
     transformers.BertTokenizer.from_pretrained(tmp_path).save_pretrained(tmp_path)
@@ -236,7 +237,7 @@ def test_a_new_transformer_computes_what_its_base_does(corpus, front_end, tmp_pa
         own = student.transformer(student.table[rows].tanh()[None], torch.zeros(1, 20))
         numbers = torch.tensor([[pieces.index(form.lower()) for form in forms]])
         expected = base(numbers, position_ids=torch.arange(1, 21)[None]).last_hidden_state
-    assert (own - expected).abs().mean() < 0.05 * expected.std()
+    assert (own - expected).abs().max() < 0.02 * expected.std()
 
 
 def test_a_name_takes_the_type_of_its_descriptions(front_end):

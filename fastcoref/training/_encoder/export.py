@@ -24,9 +24,8 @@ UNCLIPPED = 99.999  # the percentile of the word table's entries that its bytes 
 def _rounded_layer(layer: Layer) -> dict[str, Array]:
     matrix, (centre, reach, usual) = array_of(torch.hstack(list(layer.weights))).T, layer.given
     bias = sum(map(array_of, layer.biases)) + centre @ matrix - layer.shift
-    return quantised_layer(
-        matrix * reach[:, None] * layer.factors, bias * layer.factors, VALUE, (usual - centre) / reach
-    )
+    matrix, bias = matrix * reach[:, None] * layer.factors, bias * layer.factors
+    return quantised_layer(matrix, bias, VALUE, (usual - centre) / reach, layer.groups)
 
 
 def _arrays(layout: Layout) -> dict[str, Array]:

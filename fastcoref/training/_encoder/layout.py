@@ -58,6 +58,7 @@ class Layer(NamedTuple):
     given: Scale
     factors: Array | float = 1.0
     shift: Array | float = 0.0
+    groups: int = 2  # as `quantised_layer` takes them
 
     @classmethod
     def of(cls, linear: nn.Linear, given: Scale | None = None, factors: Array | float = 1.0) -> "Layer":
@@ -129,7 +130,8 @@ def _transformer(network: Transformer) -> Layout:
     layout |= {"widen": Layer.of(network.widen), "norm": _norm(network.norm)}
     norm = network.norm
     for number, block in enumerate(network.layers):
-        layout |= {f"block{number}.{name}": own for name, own in _block(block, Scale.of(norm.range)).items()}
+        for name, own in _block(block, Scale.of(norm.range)).items():
+            layout[f"block{number}.{name}"] = own._replace(groups=4) if isinstance(own, Layer) else own
         norm = block.second
     return layout
 

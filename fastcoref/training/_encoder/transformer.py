@@ -9,7 +9,9 @@ from torch.nn import functional
 from fastcoref.training._encoder.linker import NEVER, Size
 from fastcoref.training._loop import mixed_precision
 
-WINDOW, CORE = 256, 200  # the tokens that a window sees, and the most that it gives states
+WINDOW, CORE = 256, 200  # the most tokens that a window sees, and the most that it gives states
+AFTER = (WINDOW - CORE) // 4  # the context on each side of those
+BEFORE = WINDOW - CORE - AFTER
 WIDENING = 4  # of the hidden layers
 
 
@@ -63,12 +65,11 @@ class Block(nn.Module):
         return self.second.forward(states + self.dropout(self.down(hidden)))
 
 
-def windows(n_tokens: int) -> list[tuple[int, int, int]]:
-    """Each one's first token, and the start and end of its own. Most of its context is before them."""
+def windows(n_tokens: int) -> list[slice]:
+    """The tokens whose states each one gives."""
     n_windows = 1 if n_tokens <= WINDOW else -(-n_tokens // CORE)
     return [
-        (max(0, min(start - 3 * (WINDOW - end + start) // 4, n_tokens - WINDOW)), start, end)
-        for start, end in pairwise(number * n_tokens // n_windows for number in range(n_windows + 1))
+        slice(*own) for own in pairwise(number * n_tokens // n_windows for number in range(n_windows + 1))
     ]
 
 
@@ -100,7 +101,8 @@ class Transformer(nn.Module):
             states = self.read(vectors.view(-1, WINDOW, vectors.shape[-1]), piece.reshape(-1, WINDOW))
             return states.view(*piece.shape, -1)
         parts = []
-        for first, start, end in windows(piece.shape[1]):
-            seen = slice(first, first + WINDOW)
-            parts.append(self.read(vectors[:, seen], piece[:, seen])[:, start - first : end - first])
+        for own in windows(piece.shape[1]):
+            seen = slice(max(0, own.start - BEFORE), own.stop + AFTER)
+            states = self.read(vectors[:, seen], piece[:, seen])
+            parts.append(states[:, own.start - seen.start : own.stop - seen.start])
         return torch.cat(parts, 1)
