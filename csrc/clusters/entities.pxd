@@ -3,7 +3,8 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 
 from ..base.doc cimport NO_SPEAKER
 from ..mentions.candidates cimport (
-    FORM_I, KIND_NAME, NARRATOR, Traits, WordSet, are_antonyms, holds, n_shared, persons_differ, remember,
+    FORM_HE, FORM_I, FORM_SHE, KIND_NAME, NARRATOR, NUMBER_SINGULAR, Traits, WordSet, are_antonyms, holds, n_shared,
+    persons_differ, remember,
 )
 from ..text.lexicon cimport CLASS_PERSON, GENDER_UNKNOWN
 
@@ -22,12 +23,18 @@ cdef struct Entity:
     uint32_t utterance  # of its last personal pronoun,
     uint8_t form  # and that one's form
     bint is_named  # it is a speaker with a personal name
+    bint is_one_person
     bint stands_alone
     int32_t awaited  # the later mention that a rule has promised it to
 
 
 cdef inline bint names_person(const Traits* mention) noexcept nogil:
     return mention.kind == KIND_NAME and mention.noun_class == CLASS_PERSON and mention.name_words.count > 0
+
+
+cdef inline bint is_one_person(const Traits* mention) noexcept nogil:
+    """And so no speaker's "we"."""
+    return mention.form in (FORM_I, FORM_HE, FORM_SHE) or names_person(mention) and mention.number == NUMBER_SINGULAR
 
 
 cdef inline int32_t voice_of(const Traits* mention) noexcept nogil:
@@ -51,7 +58,9 @@ cdef inline bint parties_clash(const Entity* entity, const Traits* mention) noex
         )
     if entity.is_named and names_person(mention) or mention.shunned and mention.shunned == entity.voice:
         return True
-    if mention.side and entity.side and mention.side != entity.side:
+    if mention.side and (entity.side and mention.side != entity.side or entity.is_one_person):
+        return True
+    if entity.side and is_one_person(mention):
         return True
     return mention.utterance and mention.utterance == entity.utterance and persons_differ(entity.form, mention.form)
 
@@ -111,6 +120,7 @@ cdef inline void absorb(Entity* entity, const Traits* mention) noexcept nogil:
     entity.shunned |= bit_of(mention.shunned)
     entity.side = entity.side or mention.side
     entity.is_named |= mention.is_named
+    entity.is_one_person |= is_one_person(mention)
     entity.stands_alone |= mention.stands_alone
     if mention.utterance:
         entity.utterance, entity.form = mention.utterance, mention.form

@@ -9,7 +9,7 @@ from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
 from ..base.vector cimport vector
 from ..linear.features cimport int32_array
 from ..mentions.candidates cimport (
-    KIND_NAME, TO_ADDRESSEE, TO_SPEAKER, Candidates, Links, Traits, checked, checked_links,
+    KIND_NAME, TO_ADDRESSEE, TO_EXPANSION, TO_SPEAKER, Candidates, Links, Traits, checked, checked_links,
 )
 from ..mentions.ranking cimport Choice, Option, Ranking
 from .entities cimport Entity, absorb, are_opposed, clashes, is_only_voice, names_person, voice_of
@@ -77,7 +77,7 @@ cdef int32_t required_antecedent(Partition* partition, int32_t anaphor) noexcept
             if partition.entities[cluster_of(partition, antecedent)].size == 1:  # as "(WHO)" is
                 antecedent = NONE
         if antecedent != NONE and stays_joined(partition, antecedent, anaphor):
-            partition.reasons[anaphor] = BY_NAME if mention.kind == KIND_NAME else BY_SPEAKER
+            partition.reasons[anaphor] = BY_NAME if mention.kind == KIND_NAME or mention.is_bare_name else BY_SPEAKER
             return antecedent
     if other != NONE and (is_by_name or not identity_of(mention)):
         partition.reasons[anaphor] = BY_NAME if is_by_name else BY_QUOTATION
@@ -150,7 +150,9 @@ cdef int attach(Partition* partition, Ranking ranking, int32_t anaphor, int32_t 
 
 cdef inline bint is_settled(const Traits* mention) noexcept nogil:
     """Whether the encoder's rules about speakers say who it is, and so that it is a mention."""
-    return mention.party or mention.same_as != NONE and (mention.utterance or mention.kind == KIND_NAME)
+    return mention.party or mention.same_as != NONE and (
+        mention.utterance or mention.kind == KIND_NAME or mention.tie == TO_EXPANSION
+    )
 
 
 cdef inline bint is_lone(const Entity* entity) noexcept nogil:

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t
 from ..base.doc cimport ALL_CAPS, CAPITALISED, NONE, Doc, Token, fold
 from ..base.symbols cimport TAG_NNP, TAG_WP, is_noun
 from ..base.vector cimport vector
-from ..mentions.candidates cimport KIND_NAME, TO_EXPANSION, Candidates, tie
+from ..mentions.candidates cimport KIND_PRONOUN, TO_EXPANSION, Candidates, tie
 from ..text.lexicon cimport CLASS_ORGANISATION
 from ..text.phrasing cimport is_among
 
@@ -85,5 +85,5 @@ cdef inline void expand_acronyms(Candidates found, vector[Use]& uses) noexcept n
     cdef int32_t short, full
     for use in uses:
         short, full = candidate_at(found, use.token), candidate_at(found, use.head)
-        if short != NONE and full != NONE and found.traits[short].kind == KIND_NAME:
+        if short != NONE and full != NONE and found.traits[short].kind != KIND_PRONOUN:
             tie(&found.traits[short], full, TO_EXPANSION)

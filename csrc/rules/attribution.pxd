@@ -4,95 +4,20 @@ from libc.stdint cimport int32_t
 
 from ..base.doc cimport NONE, PARAGRAPH_BEFORE
 from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
-from ..base.symbols cimport TAG_IN, TAG_MD, TAG_POS, TAG_PRP_POSSESSIVE, TAG_RB, TAG_TO, is_verb
 from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Features, Weights, add, bucket
 from ..mentions.candidates cimport CERTAINTY, FORM_I, FORM_YOU, NUMBER_PLURAL, Speech, Traits
-from ..text.lexicon cimport CLASS_ANIMAL, CLASS_PERSON, SPEECH_VERB
 from ..text.tagged cimport Tagged
+from .cues cimport Cues, describe_cues, drop_listener, is_office, read_cues
 from .reporters cimport Reporter
+from .scene cimport (
+    MOST_AFTER, MOST_BEFORE, MOST_CALLED, N_TURNS, NO_CONVERSATION, REPORTS, SEARCHED, SPOKE, STANDS_AFTER,
+    STANDS_BEFORE, TOUCHING, WAS_CALLED, Option, Origin, Scene, can_speak, gap_before, place_of, turn_of,
+)
 
 
-cdef enum:
-    MOST_BEFORE = 10  # people outside quotations
-    MOST_AFTER = 4
-    SEARCHED = 150  # candidates on each side
-    N_TURNS = 3  # that are remembered
-    MOST_CALLED = 2
-    MOST_OPTIONS = MOST_BEFORE + MOST_AFTER + N_TURNS + MOST_CALLED + 1
-    LONG_GAP = 120  # tokens of narration, after which a conversation is over
-
-cdef enum Origin:
-    REPORTS, STANDS_BEFORE, STANDS_AFTER, SPOKE, WAS_CALLED
-
-cdef enum Gap:
-    TOUCHING, SAME_SENTENCE, ONE_TAG, SHORT_NARRATION, NARRATION, NO_CONVERSATION
-
-cdef enum Place:
-    SUBJECT_OF_SAYING, SUBJECT, AFTER_SAYING, POSSESSOR, OBLIQUE, OTHER_PLACE
-
-cdef struct Option:
-    int32_t candidate
-    int32_t score
-    Origin origin
-    int rank
-
-cdef cppclass Scene:
-    const Traits* traits
-    int32_t count
-    const int32_t* entities  # of each candidate, by its best links
-    const int32_t* calls  # whether it is a vocative
-    const Reporter* reporters
-    Speech* speeches
-    int32_t n_speeches
-    int32_t turns[N_TURNS]  # the candidates that spoke last, the latest first; no two neighbours are one entity
-    int32_t first, end  # the candidates within the speech in hand,
-    int32_t previous_first, previous_end  # and within the one before it
-    Gap gap
-    Option options[MOST_OPTIONS]
-    int n_options
-
-
-cdef inline bint in_one_paragraph(Tagged text, int32_t first, int32_t last) noexcept nogil:
-    cdef int32_t token
-    for token in range(first + 1, min(last, first + LONG_GAP) + 1):
-        if text.doc.tokens[token].flags & PARAGRAPH_BEFORE:
-            return False
-    return last - first <= LONG_GAP
-
-
-cdef inline Gap gap_before(Tagged text, const Speech* speech, bint has_paragraphs) noexcept nogil:
-    """Paragraphs tell more than sentences: a speaker has one to each turn."""
-    cdef int32_t last = (speech - 1).tokens.end - 1, first = speech.tokens.start, length = first - last - 1
-    cdef int32_t n_sentences = text.doc.tokens[first].sentence - text.doc.tokens[last].sentence
-    if length > LONG_GAP:
-        return NO_CONVERSATION
-    if has_paragraphs and length and in_one_paragraph(text, last, first):
-        return SAME_SENTENCE
-    if not length or text.doc.tokens[first].flags & PARAGRAPH_BEFORE and in_one_paragraph(text, last, first - 1):
-        return TOUCHING
-    if n_sentences == 0:
-        return SAME_SENTENCE
-    if n_sentences == 1 and not text.opens_sentence(last + 1):
-        return ONE_TAG
-    return SHORT_NARRATION if n_sentences <= 2 else NARRATION
-
-
-cdef inline Place place_of(Tagged text, const Traits* mention) noexcept nogil:
-    cdef int32_t after = mention.end + (text.tag(mention.end) == TAG_RB), before = mention.start - 1
-    if text.tags[mention.end - 1] in (TAG_POS, TAG_PRP_POSSESSIVE):
-        return POSSESSOR
-    if is_verb(text.tag(before)) and text.quotations[max(before - 1, 0)]:
-        return AFTER_SAYING
-    if is_verb(text.tag(after)) or text.tag(after) == TAG_MD:
-        return SUBJECT_OF_SAYING if text.lexeme(after).flags & SPEECH_VERB else SUBJECT
-    return OBLIQUE if text.tag(before) in (TAG_IN, TAG_TO) else OTHER_PLACE
-
-
-cdef inline bint can_speak(Tagged text, const Traits* mention) noexcept nogil:
-    if text.quotations[mention.head.anchor] or mention.form == FORM_YOU:
-        return False
-    return mention.noun_class in (CLASS_PERSON, CLASS_ANIMAL)
+cdef inline bint is_bystander(Tagged text, const Scene* scene, int32_t index) noexcept nogil:
+    return can_speak(text, &scene.traits[index]) and not (scene.reads_cues and is_office(text, scene, index))
 
 
 cdef inline void offer(Scene* scene, int32_t candidate, Origin origin, int rank) noexcept nogil:
@@ -107,14 +32,14 @@ cdef inline void list_options(Tagged text, Scene* scene, const Speech* speech) n
     for index in range(scene.first - 1, max(scene.first - SEARCHED, 0) - 1, -1):
         if scene.traits[index].head.end - 1 == head:
             reporter = index
-        elif n_found < MOST_BEFORE and can_speak(text, &scene.traits[index]):
+        elif n_found < MOST_BEFORE and is_bystander(text, scene, index):
             offer(scene, index, STANDS_BEFORE, n_found)
             n_found += 1
     n_found = 0
     for index in range(scene.end, min(scene.end + SEARCHED, scene.count)):
         if scene.traits[index].head.end - 1 == head:
             reporter = index
-        elif n_found < MOST_AFTER and can_speak(text, &scene.traits[index]):
+        elif n_found < MOST_AFTER and is_bystander(text, scene, index):
             offer(scene, index, STANDS_AFTER, n_found)
             n_found += 1
     if reporter != NONE:
@@ -149,15 +74,13 @@ cdef inline void describe_option(
     cdef int32_t entity = scene.entities[option.candidate], anchor = mention.head.anchor
     cdef bint follows = anchor >= speech.tokens.end
     cdef int32_t edge = speech.tokens.end - 1 if follows else speech.tokens.start
-    cdef int turn = 0, origin = option.origin, place = place_of(text, mention)
+    cdef int turn = turn_of(scene, entity), origin = option.origin, place = place_of(text, mention)
     cdef int tagged = (reporter.head != NONE) + reporter.is_beside, distance = bucket(max(anchor - edge, edge - anchor))
     cdef int sentences = mention.sentence - text.doc.tokens[edge].sentence
     cdef bint is_beyond = (  # another speech
         speech + 1 < scene.speeches + scene.n_speeches and anchor > (speech + 1).tokens.start if follows
         else speech > scene.speeches and anchor < (speech - 1).tokens.end
     )
-    while turn < N_TURNS and (scene.turns[turn] == NONE or scene.entities[scene.turns[turn]] != entity):
-        turn += 1
     add(features, "speaker: origin", origin, option.rank, tagged)
     add(features, "speaker: turn", turn, scene.gap)
     add(features, "speaker: turn and tag", turn, scene.gap, tagged)
@@ -209,9 +132,10 @@ cdef inline int attribute(
     cdef Speech* speech
     cdef int32_t number, token
     cdef int place
-    cdef bint has_paragraphs = False
+    cdef Cues cues
+    scene.has_paragraphs = False
     for token in range(1, text.doc.n_tokens):
-        has_paragraphs |= text.doc.tokens[token].flags & PARAGRAPH_BEFORE != 0
+        scene.has_paragraphs |= text.doc.tokens[token].flags & PARAGRAPH_BEFORE != 0
     scene.first = scene.end = 0
     for number in range(scene.n_speeches):
         speech = &scene.speeches[number]
@@ -221,13 +145,18 @@ cdef inline int attribute(
         scene.end = scene.first
         while scene.end < scene.count and scene.traits[scene.end].head.anchor < speech.tokens.end:
             scene.end += 1
-        scene.gap = gap_before(text, speech, has_paragraphs) if number else NO_CONVERSATION
+        scene.gap = gap_before(text, speech, scene.has_paragraphs) if number else NO_CONVERSATION
         for place in range(N_TURNS if scene.gap == NO_CONVERSATION else 0):
             scene.turns[place] = NONE
         list_options(text, scene, speech)
+        if scene.reads_cues:
+            read_cues(text, scene, speech, &cues)
+            drop_listener(text, scene, speech, &cues)
         for place in range(scene.n_options):
             weights.begin(&features)
             describe_option(text, scene, speech, &scene.options[place], &features)
+            if scene.reads_cues:
+                describe_cues(text, scene, speech, &cues, &scene.options[place], &features)
             scene.options[place].score = weights.total(&features)
             if listed != NULL:
                 rows.append(&features)

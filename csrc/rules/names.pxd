@@ -26,6 +26,7 @@ cdef struct Name:
     int32_t n_she
     int32_t n_calls  # as a vocative,
     int32_t n_answered  # and of those, the ones that the narrator answers
+    int32_t party  # as in Traits, of a speaker who gives it as their own
 
 cdef cppclass Names:
     vector[Name] names
@@ -34,6 +35,15 @@ cdef cppclass Names:
 
 cdef inline bint is_person_name(const Traits* mention) noexcept nogil:
     return mention.kind == KIND_NAME and mention.noun_class == CLASS_PERSON and mention.name_words.count > 0
+
+
+cdef inline bint is_one_name(const Traits* mention) noexcept nogil:
+    """ "Traddles" is one person whatever its tag, and "the Bennets" are not."""
+    return is_person_name(mention) and mention.start == mention.head.start
+
+
+cdef inline bint is_mostly_quoted(const Name* name) noexcept nogil:
+    return name.n_quoted >= CLEAR_LEAD * (name.n_uses - name.n_quoted)
 
 
 cdef inline int list_names(Names* found, Tagged text, const vector[Traits]& traits) except -1 nogil:
@@ -47,7 +57,7 @@ cdef inline int list_names(Names* found, Tagged text, const vector[Traits]& trai
             last = see(&keys, traits[index].name_key, index)
             found.of[index] = <int32_t>found.names.size() if last == NONE else found.of[last]
             if last == NONE:
-                found.names.push_back(Name(index, 0, 0, 0, 0, 0, 0))
+                found.names.push_back(Name(index, 0, 0, 0, 0, 0, 0, 0))
             found.names[found.of[index]].n_uses += 1
             found.names[found.of[index]].n_quoted += text.quotations[traits[index].head.anchor] != 0
     return 0
@@ -106,7 +116,7 @@ cdef inline int32_t bearer_of(
         return NONE
     if name.n_uses <= FEW_USES:
         return found.names[number].first if found.names[number].first < name.first else <int32_t>NONE
-    return found.names[number].first if name.n_quoted >= CLEAR_LEAD * (name.n_uses - name.n_quoted) else <int32_t>NONE
+    return found.names[number].first if is_mostly_quoted(name) else <int32_t>NONE
 
 
 cdef inline int expand_nicknames(Names* found, Tagged text, vector[Traits]& traits) except -1 nogil:
@@ -180,7 +190,7 @@ cdef inline int complete_names(Tagged text, vector[Traits]& traits, const int32_
                 elif known != SEVERAL and traits[known].name_key != mention.name_key:
                     see(&bearers, word, SEVERAL)
         elif mention.kind == KIND_NAME and mention.name_words.count == 1 and best_links[index] == NONE:
-            known = last_seen(&bearers, mention.lemma)
+            known = last_seen(&bearers, mention.lemma) if mention.same_as == NONE else <int32_t>NONE
             if known not in (NONE, SEVERAL) and not mention.title and not mention.party and (
                 mention.start == mention.head.start and traits[known].end <= mention.start
                 and mention.noun_class != CLASS_PLACE

@@ -12,13 +12,16 @@ from ..text.tagged cimport Tagged
 from .acronyms cimport Use, expand_acronyms, find_acronyms, retag_who
 from .agreement cimport enforce, match_genders, match_numbers
 from .binding cimport bind_objects, bind_owners, unlink_empty_it
+from .dialect cimport retag_dialect
+from .families cimport fix_own_kin, join_surnames, name_spouses, part_relatives, share_titles
 from .names cimport (
     adopt_first_names, agree_on_people, complete_names, expand_nicknames, join_twins, list_names, vote_on_sexes,
 )
 from .participants cimport takes_part
 from .parties cimport read_cast
 from .talk cimport Talk, find_speakers, follow_links
-from .voices cimport name_narrator, name_speakers, read_addressees, read_introductions, read_voices
+from .terms cimport define_terms
+from .voices cimport name_narrator, name_speakers, read_addressees, read_introductions, read_voices, unlink_new_calls
 
 from fastcoref._util.arrays import damaged
 
@@ -26,6 +29,7 @@ from fastcoref._util.arrays import damaged
 cdef struct Switches:
     bint acronyms, who, participants, people, nicknames, first_names, sexes, binding, owners, speakers, narrator
     bint short_names, voices, addressees, introductions, twins, empty_it, numbers, genders
+    bint dialect, terms, relatives, surnames, titles, spouses, kin, new_calls, cues
 
 
 cdef Switches none_on
@@ -85,7 +89,7 @@ cdef class Ruling:
                 list_names(&talk.names, found.text, found.traits)
             else:
                 compare_names(&talk, tokens, self.rules.on)
-            find_speakers(&talk, found, self.rules.speakers, None, NULL)
+            find_speakers(&talk, found, self.rules.speakers, self.rules.on.cues, None, NULL)
             if tokens is not None:
                 settle(self, &talk, found, links, scores, self.rules.on)
         return link_scores
@@ -97,7 +101,7 @@ cdef class Ruling:
         cdef Talk talk
         follow_links(&talk, found.traits, checked_links(scored))
         compare_names(&talk, found, self.rules.on)
-        find_speakers(&talk, found, self.rules.speakers, rows, &options)
+        find_speakers(&talk, found, self.rules.speakers, self.rules.on.cues, rows, &options)
         return int32_array(options).reshape(-1, 3)
 
 
@@ -114,10 +118,14 @@ cdef int nominate(Ruling ruling, Switches on) except -1 nogil:
 
 cdef int retag(Ruling ruling, Tagged text, Switches on, vector[uint8_t]& wanted) except -1 nogil:
     cdef int32_t token
+    if on.dialect:
+        retag_dialect(text)
     if on.who:
         retag_who(text.doc, text.tags.data(), text.classes.data())
     if on.acronyms:
         find_acronyms(text.doc, text.tags.data(), text.classes.data(), ruling.acronyms)
+    if on.terms:
+        define_terms(text, ruling.acronyms)
     if on.participants:
         for token in range(text.doc.n_tokens):
             wanted[token] = takes_part(text, token)
@@ -135,8 +143,18 @@ cdef int compare_names(Talk* talk, TokenCandidates found, Switches on) except -1
         if on.first_names:
             adopt_first_names(&talk.names, found.traits)
         list_names(&talk.names, found.text, found.traits)
+    if on.titles:
+        share_titles(&talk.names, found.text, found.traits)
     if on.sexes:
         vote_on_sexes(&talk.names, found.traits, talk.best_links.data())
+    if on.relatives:
+        part_relatives(&talk.names, found.traits)
+    if on.surnames:
+        join_surnames(&talk.names, found.traits)
+    if on.spouses:
+        name_spouses(&talk.names, found.text, found.traits, talk.best_links.data())
+    if on.kin:
+        fix_own_kin(found.text, found.traits)
     return 0
 
 
@@ -164,6 +182,8 @@ cdef int settle(Ruling ruling, Talk* talk, Candidates found, Links links, int32_
     if on.twins:
         join_twins(found.traits)
     enforce(found.traits, subjects.data(), links, scores)
+    if on.new_calls:
+        unlink_new_calls(talk, found, links, scores)
     if on.empty_it:
         unlink_empty_it(found.text, found.traits, links, scores)
     if on.numbers:

@@ -25,6 +25,7 @@ cdef inline bint is_speech(Tagged text, Span span, const Reporter* reporter) noe
             has_clause |= is_verb(text.tags[token]) or text.tags[token] == TAG_PRP
     if not n_words:
         return False
+    has_stop |= is_left_open(text.doc, span)
     if not opens and is_word(text.doc, before):
         if not text.lexeme(before).flags & SPEECH_VERB or is_naming_verb(text.doc, before):
             return has_clause and has_stop and n_small > 2 and text.doc.tokens[span.start + 1].flags & CAPITALISED

@@ -4,12 +4,13 @@ from libc.stdint cimport int32_t
 from ..base.doc cimport NONE
 from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Weights
-from ..mentions.candidates cimport FORM_I, Candidates, Links, Traits, is_participant
+from ..mentions.candidates cimport FORM_I, TO_FULL_NAME, Candidates, Links, Traits, is_participant
 from ..text.tagged cimport Tagged
-from .attribution cimport Scene, attribute
+from .attribution cimport attribute
 from .names cimport Names
 from .parties cimport Cast, is_vocative
 from .reporters cimport Reporter, find_reporters
+from .scene cimport Scene
 from .speeches cimport find_speeches
 
 
@@ -44,13 +45,15 @@ cdef inline int guess_entities(Talk* talk, Tagged text, vector[Traits]& traits) 
             narrator = talk.entities[index] = index if narrator == NONE else narrator
         elif talk.names.of[index] != NONE and talk.names.names[talk.names.of[index]].first != index:
             talk.entities[index] = talk.entities[talk.names.names[talk.names.of[index]].first]
+        elif traits[index].tie == TO_FULL_NAME:
+            talk.entities[index] = talk.entities[traits[index].same_as]
         elif talk.best_links[index] != NONE and not is_participant(traits[index].form):
             talk.entities[index] = talk.entities[talk.best_links[index]]
     return 0
 
 
 cdef inline int find_speakers(
-    Talk* talk, Candidates found, Weights weights, FeatureRows rows, vector[int32_t]* listed
+    Talk* talk, Candidates found, Weights weights, bint reads_cues, FeatureRows rows, vector[int32_t]* listed
 ) except -1 nogil:
     cdef Scene scene
     cdef vector[Reporter] reporters
@@ -67,7 +70,7 @@ cdef inline int find_speakers(
         return 0
     guess_entities(talk, found.text, found.traits)
     scene.traits, scene.count, scene.entities = found.traits.data(), found.count, talk.entities.data()
-    scene.calls, scene.reporters = talk.calls.data(), reporters.data()
+    scene.calls, scene.reporters, scene.reads_cues = talk.calls.data(), reporters.data(), reads_cues
     scene.speeches, scene.n_speeches = found.speeches.data(), n_speeches
     attribute(found.text, &scene, weights, rows, listed)
     for index in range(found.count):

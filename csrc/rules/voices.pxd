@@ -3,16 +3,19 @@ from libc.stdint cimport int32_t, uint32_t
 
 from ..base.doc cimport NONE, NO_SPEAKER
 from ..base.hashing cimport combine
+from ..base.lastseen cimport LastSeen, last_seen, reserve, see
+from ..base.symbols cimport TAG_POS
 from ..mentions.candidates cimport (
-    CERTAINTY, FIRST_QUOTED_SPEAKER, FORM_HE, FORM_I, FORM_SHE, FORM_THEY, FORM_WE, FORM_YOU, NARRATOR, NO_TIE,
-    NUMBER_PLURAL, TO_ADDRESSEE, TO_INTRODUCER, TO_SPEAKER, Candidates, Traits, tie,
+    CERTAINTY, FIRST_QUOTED_SPEAKER, FORM_HE, FORM_I, FORM_NAME, FORM_SHE, FORM_THEY, FORM_WE, FORM_YOU, NARRATOR,
+    NO_TIE, NUMBER_PLURAL, TO_ADDRESSEE, TO_INTRODUCER, TO_SPEAKER, Candidates, Links, Traits, tie,
 )
 from ..text.lexicon cimport CLASS_ORGANISATION
-from ..text.phrasing cimport introduces, is_idle_you
+from ..text.phrasing cimport introduces, is_among, is_idle_you, is_word
 from ..text.tagged cimport Tagged
-from .attribution cimport LONG_GAP
-from .names cimport CLEAR_LEAD, LEAST_VOTES, Name
+from .agreement cimport FORBIDDEN
+from .names cimport LEAST_VOTES, Name, is_mostly_quoted, is_one_name
 from .parties cimport member_named
+from .scene cimport LONG_GAP
 from .talk cimport Talk
 
 
@@ -54,30 +57,36 @@ cdef inline void name_speakers(Talk* talk, Candidates found) noexcept nogil:
             found.traits[index].party = party_of(NARRATOR if member == found.doc.narrator else member)
 
 
-cdef inline void name_narrator(Talk* talk, Candidates found) noexcept nogil:
+cdef inline int name_narrator(Talk* talk, Candidates found) except -1 nogil:
     """A story's narrator is whoever is often called by a name, and then answers."""
     cdef int32_t index, other
     cdef Name* name
+    cdef LastSeen own  # the last words of the narrator's names
     for index in range(found.count):
         if talk.calls[index] and talk.speech_of[index] != NONE and talk.names.of[index] != NONE:
             other = neighbour_of(talk, found, talk.speech_of[index], 1)
             name = &talk.names.names[talk.names.of[index]]
             name.n_calls += other != NONE
             name.n_answered += other != NONE and found.traits[other].form == FORM_I
+    reserve(&own, talk.names.names.size())
+    for index in range(<int32_t>talk.names.names.size()):
+        name = &talk.names.names[index]
+        if name.n_answered >= max(<int>LEAST_VOTES, name.n_calls // 2) and is_mostly_quoted(name):
+            see(&own, found.traits[name.first].lemma, index)
     for index in range(found.count):
         if talk.names.of[index] != NONE and not found.traits[index].party:
             name = &talk.names.names[talk.names.of[index]]
-            if name.n_answered >= max(<int>LEAST_VOTES, name.n_calls // 2) and (
-                name.n_quoted >= CLEAR_LEAD * (name.n_uses - name.n_quoted)
-            ):
-                found.traits[index].party = party_of(NARRATOR)
+            if name.n_answered >= max(<int>LEAST_VOTES, name.n_calls // 4) and is_mostly_quoted(name):
+                if last_seen(&own, found.traits[name.first].lemma) != NONE:  # less will do for a form of a sure name
+                    found.traits[index].party = party_of(NARRATOR)
+    return 0
 
 
 cdef inline void read_first_person(Talk* talk, Candidates found, int32_t index) noexcept nogil:
     cdef Traits* mention = &found.traits[index]
     cdef int32_t speaker = NONE if talk.speech_of[index] == NONE else sure_speaker(found, talk.speech_of[index])
     cdef int32_t member = found.doc.narrator if mention.speaker == NARRATOR else mention.speaker
-    cdef bint is_many = speaker != NONE and (
+    cdef bint is_many = speaker != NONE and not is_one_name(&found.traits[speaker]) and (
         found.traits[speaker].number == NUMBER_PLURAL or found.traits[speaker].noun_class == CLASS_ORGANISATION
     )
     if speaker != NONE and is_many == (mention.form == FORM_WE):
@@ -167,12 +176,39 @@ cdef inline void read_addressees(Talk* talk, Candidates found) noexcept nogil:
             read_second_person(talk, found, index, found.doc.n_speakers())
 
 
+cdef inline bint announces_self(Talk* talk, Candidates found, int32_t name) noexcept nogil:
+    """A speaker with no name yet says "This is Ann" or "Ann here", and goes on with no "he" or "she"."""
+    cdef const Traits* mention = &found.traits[name]
+    cdef int32_t index, start = mention.start, after = mention.head.end
+    if not 0 <= mention.speaker < <int32_t>talk.cast.members.size() or talk.cast.members[mention.speaker].is_personal:
+        return False
+    if is_among(found.doc, start - 1, "is ") and is_among(found.doc, start - 2, "this "):
+        if is_word(found.doc, after) and not is_among(found.doc, after, "from speaking here again with at in and "):
+            return False
+    elif is_word(found.doc, start - 1) or not is_among(found.doc, after, "here speaking ") or is_word(
+        found.doc, after + 1
+    ):
+        return False
+    for index in range(name + 1, min(name + SHORT_TURN, found.count)):
+        if found.traits[index].speaker != mention.speaker or found.traits[index].form == FORM_I:
+            break
+        if found.traits[index].form in (FORM_HE, FORM_SHE, FORM_YOU) or talk.calls[index]:
+            return found.traits[index].form == FORM_YOU
+    return found.text.tag(after) != TAG_POS and not found.text.quotations[start]
+
+
 cdef inline void read_introductions(Talk* talk, Candidates found) noexcept nogil:
-    """Speakers name themselves only as in "I am Ann"."""
+    """Speakers name themselves only as in "I am Ann" and "This is Ann"."""
     cdef int32_t name, index
     cdef Traits* mention
     for name in range(found.count):
+        if talk.names.of[name] != NONE and not found.traits[name].party and announces_self(talk, found, name):
+            talk.names.names[talk.names.of[name]].party = party_of(found.traits[name].speaker)
+            talk.cast.members[found.traits[name].speaker].is_personal = True
+    for name in range(found.count):
         mention = &found.traits[name]
+        if talk.names.of[name] != NONE and not mention.party:
+            mention.party = talk.names.names[talk.names.of[name]].party
         if talk.names.of[name] == NONE or mention.party:
             continue
         for index in range(max(0, name - 2), name):
@@ -180,3 +216,14 @@ cdef inline void read_introductions(Talk* talk, Candidates found) noexcept nogil
                 tie(mention, index, TO_INTRODUCER)
         if mention.same_as == NONE and 0 <= mention.speaker < NARRATOR:
             mention.shunned = party_of(mention.speaker)
+
+
+cdef inline void unlink_new_calls(Talk* talk, Candidates found, Links links, int32_t* scores) noexcept nogil:
+    """Somebody who is first named by being called is not the "she" or "his wife" of the lines before."""
+    cdef Name name
+    cdef int32_t link
+    for name in talk.names.names:
+        if talk.calls[name.first] and talk.speech_of[name.first] != NONE and name.n_uses >= LEAST_VOTES:
+            for link in range(links.bounds[name.first], links.bounds[name.first + 1]):
+                if found.traits[links.antecedents[link]].form not in (FORM_NAME, FORM_I, FORM_YOU):
+                    scores[link] = FORBIDDEN

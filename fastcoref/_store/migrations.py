@@ -44,7 +44,8 @@ def _make_it_self_contained(arrays: dict[str, Array], metadata: dict[str, Any]) 
     if metadata.get("scorer") == "sparse":
         return arrays | {"speakers": default_weights()["speakers"]}, metadata
     blank = {name: own for name, own in default_weights().items() if name.startswith("encoder.relations")}
-    return blank | arrays, metadata | {"rules": dict.fromkeys(RULES, True)}
+    rules = dict.fromkeys(RULES, True) | {"cues": False}  # its ranker of speakers has no weights for them
+    return blank | arrays, metadata | {"rules": rules}
 
 
 # From each format to the next. Whoever adds a setting or changes an array adds a step that supplies it.

@@ -17,7 +17,7 @@ from fastcoref.training._linear.kernels import quantised
 
 N_SLOTS = 1 << 13
 N_ROUNDS = 3  # an option's features depend on the speakers chosen before it, so each round lists them anew
-RIDGE = 1.5
+RIDGE = 4
 
 
 class Conversation(NamedTuple):
