@@ -2,10 +2,14 @@
 
 import argparse
 import json
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from statistics import mean
 
+import numpy as np
 from accuracy import counted, gap_scores
+from characters import summary
 from dialogue import figures
 from rebuild_models import gum_files, litbank_files
 from tables import print_table
@@ -16,6 +20,9 @@ from fastcoref import Document, Resolution, Resolver
 from fastcoref._engine.model import build_model
 from fastcoref._store.model_file import read_model
 from fastcoref.evaluation._metrics import Counts
+
+N_ARTICLES = 40  # of Wikipedia, that define an acronym and use it
+_DEFINITION = re.compile(r"(?P<words>(?:\b[A-Z][a-z]+ (?:(?:of|for|and) )?){2,6})\((?P<letters>[A-Z]{2,6})\)")
 
 
 def is_joined(result: Resolution, pair: list[list[int]]) -> bool:
@@ -44,36 +51,65 @@ def conll_on(keys: list[Document]) -> Callable[[Resolver], float]:
     return conll
 
 
-def exams(data: Path, cases: Path) -> dict[str, Callable[[Resolver], float]]:
+def acronyms_on(documents: Iterable[Document]) -> Callable[[Resolver], float]:
+    """Of the later uses of an acronym that follows its words in brackets, the share that join those words."""
+    pairs: dict[str, list[list[list[int]]]] = {}
+    for text in (document.text or "" for document in documents):
+        for found in _DEFINITION.finditer(text):
+            if "".join(filter(str.isupper, found["words"])).endswith(found["letters"]):
+                uses = re.compile(rf"\b{found['letters']}\b(?=[,.]| (?:is|was|has|had|and|in) )")
+                for use in uses.finditer(text, found.end()):
+                    pairs.setdefault(text, []).append([list(found.span("words")), list(use.span())])
+        if len(pairs) == N_ARTICLES:
+            break
+
+    def share(resolver: Resolver) -> float:
+        results = zip(resolver.resolve_many(pairs), pairs.values(), strict=True)
+        return 100 * mean(is_joined(result, pair) for result, own in results for pair in own)
+
+    return share
+
+
+def exams(data: Path, cases: Path) -> dict[str, Callable[[Resolver], float | list[float]]]:
+    """By the headings of their columns."""
+
     def read(paths: list[Path]) -> list[Document]:
         return [document for path in paths for document in fastcoref.read(path)]
+
+    def n_passing(path: Path) -> Callable[[Resolver], float]:
+        listed = [json.loads(line) for line in path.read_bytes().splitlines()]
+        return lambda resolver: sum(passes(resolver, case) for case in listed)
 
     spoken = (
         own for own in read(gum_files(data, "dev", "ontogum")) if len({*own.hints.get("speakers", ())}) > 1
     )
-    everyday = [json.loads(line) for line in cases.read_bytes().splitlines()]
     return {
         "OntoGUM dev": conll_on(read([data / "benchmark" / "ontogum-dev.jsonl"])),
         "As transcripts": conll_on([written_out(own, labels=True) for own in spoken]),
         "GAP validation": lambda resolver: 100 * gap_scores(resolver, data)["overall"]["f1"],
         "LitBank dev": conll_on(read(litbank_files(data, "dev", "conll", ".conll"))),
-        "Its speakers": lambda resolver: 100 * figures(resolver, data, "dev")[2],
-        "Everyday cases": lambda resolver: sum(passes(resolver, case) for case in everyday),
+        "Its speakers | By cluster": lambda resolver: [
+            100 * own for own in figures(resolver, data, "dev")[1:]
+        ],
+        "Novels' names | Their pronouns | Distinct, of 100": lambda resolver: summary(resolver, data),
+        "Acronyms": acronyms_on(fastcoref.read(data / "wikipedia" / "articles" / "part-00.jsonl.gz")),
+        "Everyday cases": n_passing(cases / "everyday.jsonl"),
+        "Reported cases": n_passing(cases / "reports" / "everyday.jsonl"),
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("--cases", type=Path, help="by default cases/everyday.jsonl, beside that folder")
+    parser.add_argument("--cases", type=Path, help="the folder of cases, by default cases/ beside that one")
     parser.add_argument("--model", default="ontogum")
     arguments = parser.parse_args()
     (arrays, metadata), options = read_model(arguments.model), fastcoref.load(arguments.model)._options
-    tests = exams(arguments.data, arguments.cases or arguments.data.parent / "cases" / "everyday.jsonl")
+    tests = exams(arguments.data, arguments.cases or arguments.data.parent / "cases")
 
     def scores(switches: Mapping[str, bool]) -> list[float]:
         model = build_model(arrays, metadata | {"rules": metadata["rules"] | switches})
-        return [exam(Resolver(model, None, options)) for exam in tests.values()]
+        return np.hstack([exam(Resolver(model, None, options)) for exam in tests.values()]).tolist()
 
     def changes(name: str, switches: Mapping[str, bool]) -> list[str]:
         return [name, *(f"{own - usual:+.2f}" for own, usual in zip(scores(switches), with_all, strict=True))]

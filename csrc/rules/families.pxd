@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 from ..base.doc cimport NONE, NO_SPEAKER
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
+from ..base.symbols cimport TAG_NN
 from ..base.vector cimport vector
 from ..mentions.candidates cimport KIND_NOMINAL, TO_FULL_NAME, Traits, tie
 from ..text.phrasing cimport is_among
@@ -145,7 +146,7 @@ cdef inline int share_titles(Names* found, Tagged text, vector[Traits]& traits) 
         if known == NONE or found.names[found.of[number]].n_uses < MANY_USES:
             continue
         if known == SEVERAL:
-            mention.kind, mention.is_bare_name = KIND_NOMINAL, False
+            mention.kind, mention.is_bare_name, text.tags[mention.head.anchor] = KIND_NOMINAL, False, TAG_NN
         elif number == first and found.names[known].n_uses >= LEAST_VOTES:
             other = found.names[known].first
             tie(&traits[max(first, other)], min(first, other), TO_FULL_NAME)

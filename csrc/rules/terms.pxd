@@ -106,7 +106,7 @@ cdef inline int32_t party_before(Tagged text, int32_t opening) noexcept nogil:
         if is_noun(text.tags[token]) and (head == NONE or is_apposed):
             head, is_apposed = token, False
         elif text.tags[token] == TAG_COMMA:
-            is_apposed |= is_among(text.doc, token + 1, "a an of whose with having residing located inc. ltd. llc l.p. ")
+            is_apposed |= is_among(text.doc, token + 1, "a an of whose with having residing located inc. ltd. llc ")
         elif is_among(text.doc, token, "of at "):
             is_apposed = True
         if text.opens_sentence(token) and not is_among(text.doc, token, "( "):

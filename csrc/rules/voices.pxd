@@ -221,9 +221,12 @@ cdef inline void read_introductions(Talk* talk, Candidates found) noexcept nogil
 cdef inline void unlink_new_calls(Talk* talk, Candidates found, Links links, int32_t* scores) noexcept nogil:
     """Somebody who is first named by being called is not the "she" or "his wife" of the lines before."""
     cdef Name name
-    cdef int32_t link
+    cdef int32_t link, earlier
     for name in talk.names.names:
         if talk.calls[name.first] and talk.speech_of[name.first] != NONE and name.n_uses >= LEAST_VOTES:
             for link in range(links.bounds[name.first], links.bounds[name.first + 1]):
-                if found.traits[links.antecedents[link]].form not in (FORM_NAME, FORM_I, FORM_YOU):
+                earlier = links.antecedents[link]
+                if found.traits[earlier].form not in (FORM_NAME, FORM_I, FORM_YOU) or (
+                    found.traits[earlier].form == FORM_I and found.text.quotations[found.traits[earlier].start]
+                ):
                     scores[link] = FORBIDDEN

@@ -1,9 +1,11 @@
 """Whole novels as single documents: names link at any distance, and errors do not snowball."""
 
 import itertools
+import sys
 from collections import Counter
 
 import pytest
+from support.manual import ROOT
 
 import fastcoref
 
@@ -36,6 +38,13 @@ def test_characters_stay_whole_and_apart(resolver, data, novel):
     assert {name: share for name, share in shares.items() if share < 0.9} == {}
     pairs = itertools.combinations(clusters, 2)
     assert [(one, other) for one, other in pairs if clusters[one].keys() & clusters[other].keys()] == []
+
+
+def test_the_largest_clusters_are_distinct_characters(resolver, data, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path, str(ROOT / "benchmarks")])
+    from characters import figures
+
+    assert {novel: own for novel, own in figures(resolver, data).items() if own.n_distinct < 17} == {}
 
 
 def test_a_stray_name_does_not_become_the_main_one():

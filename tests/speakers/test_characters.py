@@ -1,0 +1,85 @@
+"""The rules that hold a story's characters and a contract's parties together."""
+
+import pytest
+
+
+def owners(result, *phrases):
+    """The cluster of the last mention that opens with each phrase."""
+    starts = {own.start: number for number, cluster in enumerate(result.clusters) for own in cluster.mentions}
+    return [starts.get(result.text.rindex(phrase), phrase) for phrase in phrases]
+
+
+def scenes(*lines):
+    return "\n\nThe rain fell. The roads were bad.\n\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("definition", "party"),
+    [
+        ('Tolland Mills, Inc., an Ohio corporation (the "Buyer"),', "Tolland Mills"),
+        ("Ida Quist of 4 Quay Road, Leeds (hereinafter referred to as the “Buyer”)", "Ida Quist"),
+        ("Ida Quist (“Buyer”)", "Ida Quist"),
+        ('Ida Quist, hereinafter called "the Buyer",', "Ida Quist"),
+        ("Ida Quist (the Buyer)", "Ida Quist"),
+    ],
+)
+def test_a_defined_term_is_its_party(resolver, definition, party):
+    text = f'This is agreed between {definition} and Bo Lind (the "Sales Agent"). '
+    result = resolver.resolve(text + "The Sales Agent shall deliver. The Buyer shall pay.")
+    names = [result.clusters[own].name for own in owners(result, "The Buyer", "The Sales Agent")]
+    assert names == [party, "Bo Lind"]
+
+
+def test_a_bare_surname_is_the_one_who_has_it_with_a_title(resolver):
+    lines = ["Mr. Pell rode in.", "Miss Pell sang.", "Pell lost his hat, and he swore."]
+    bare, mister, miss = owners(resolver.resolve(scenes(*lines * 5)), "Pell lost", "Mr. Pell", "Miss Pell")
+    assert bare == mister != miss
+
+
+@pytest.mark.parametrize(("order", "n_people"), [(1, 2), (-1, 1)])
+def test_a_name_that_grows_is_a_relatives(resolver, order, n_people):
+    first, second = ["Mr. Ashby", "Mr. John Ashby"][::order]
+    text = f"{first} came in, and he sat down. {second} was tired. {first} spoke. {second} slept."
+    assert len(set(owners(resolver.resolve(text), first, second))) == n_people
+
+
+def test_his_wife_is_not_the_nearest_name(resolver):
+    lines = [
+        "Mr. Pell put down his paper. “I am tired,” said his wife.",
+        "“Sit still, Kitty,” she cried.",
+        "Mrs. Pell sighed.",
+        *["Kitty coughed."] * 4,
+    ]
+    assert [own.speaker for own in resolver.resolve("\n\n".join(lines)).quotations] == ["Mrs. Pell"] * 2
+
+
+def test_a_narrators_aunt_is_one_person(resolver):
+    text = scenes("I wrote to my aunt.", *["Mr. Orr lost a hat, and he swore."] * 60, "Then my aunt came.")
+    [cluster] = [own for own in resolver.resolve(text).clusters if own.mentions[0].text == "my aunt"]
+    assert [own.text for own in cluster.mentions] == ["my aunt"] * 2
+
+
+def test_a_speakers_we_is_not_that_speaker(resolver):
+    result = resolver.resolve("“We will win,” said Traddles. “We are ready, and I know it.”")
+    assert [[own.text for own in cluster.mentions] for cluster in result.clusters] == [
+        ["We", "We"],
+        ["Traddles", "I"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("Hi, this is Priya from sales. I will start.", "Priya"),
+        ("Olga here. I will start.", "Olga"),
+        ("This is Tom. He is new, so I will start.", "Speaker 2"),
+    ],
+)
+def test_a_numbered_speaker_gives_a_name(resolver, words, name):
+    result = resolver.resolve(f"Speaker 1: Who are you?\nSpeaker 2: {words}\nSpeaker 1: Good.")
+    assert result.quotations[1].cluster.name == name
+
+
+def test_a_speech_resumes_over_paragraphs(resolver):
+    result = resolver.resolve("“Now,” Ida began, “let me think.\n\n“It was long ago.”")
+    assert (result.quotations[-1].text[:7], result.quotations[-1].speaker) == ("“let me", "Ida")
