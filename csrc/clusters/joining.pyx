@@ -150,7 +150,7 @@ cdef int attach(Partition* partition, Ranking ranking, int32_t anaphor, int32_t 
 
 cdef inline bint is_settled(const Traits* mention) noexcept nogil:
     """Whether the encoder's rules about speakers say who it is, and so that it is a mention."""
-    return mention.party or mention.same_as != NONE and (
+    return mention.party or mention.is_bare_name and mention.kind != KIND_NAME or mention.same_as != NONE and (
         mention.utterance or mention.kind == KIND_NAME or mention.tie == TO_EXPANSION
     )
 

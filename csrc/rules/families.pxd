@@ -6,7 +6,7 @@ from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
 from ..base.symbols cimport TAG_NN
 from ..base.vector cimport vector
-from ..mentions.candidates cimport KIND_NOMINAL, TO_FULL_NAME, Traits, tie
+from ..mentions.candidates cimport KIND_NOMINAL, Traits
 from ..text.phrasing cimport is_among
 from ..text.tagged cimport Tagged
 from ..text.words cimport COURTESY_MR, COURTESY_MRS
@@ -61,28 +61,32 @@ cdef inline void note_bearer(Names* found, LastSeen* bearers, uint64_t key, int3
         see(bearers, key, SEVERAL)
 
 
-cdef inline int join_surnames(Names* found, vector[Traits]& traits) except -1 nogil:
+cdef inline void borrow_name(Traits* mention, const Traits* bearer) noexcept nogil:
+    """Mentions of one name must link."""
+    mention.name_key, mention.title, mention.is_bare_name = bearer.name_key, bearer.title, True
+
+
+cdef inline int join_surnames(Names* found, Tagged text, vector[Traits]& traits) except -1 nogil:
     """ "Lee" is "Mr. Lee", where no other Lee of that sex has a title or is a relative."""
     cdef LastSeen bearers  # by surname, with a sex or with 0
-    cdef int32_t number, known, first, other
-    cdef Traits* mention
+    cdef int32_t number, known
+    cdef const Traits* first
     reserve(&bearers, 2 * found.names.size())
     for number in range(<int32_t>found.names.size()):
-        mention = &traits[found.names[number].first]
-        if is_titled_surname(mention) or mention.title and mention.initials:
-            note_bearer(found, &bearers, key_of(mention, 0), number)
-            if mention.sure_of_gender:
-                note_bearer(found, &bearers, key_of(mention, mention.gender), number)
-    for number in range(<int32_t>found.names.size()):
-        first = found.names[number].first
-        mention = &traits[first]
-        if mention.title or mention.name_words.count > 1 or found.names[number].n_uses < LEAST_VOTES:
+        first = &traits[found.names[number].first]
+        if is_titled_surname(first) or first.title and first.initials:
+            note_bearer(found, &bearers, key_of(first, 0), number)
+            if first.sure_of_gender:
+                note_bearer(found, &bearers, key_of(first, first.gender), number)
+    for number in range(<int32_t>traits.size()):
+        if found.of[number] == NONE or found.names[found.of[number]].n_uses < LEAST_VOTES:
             continue
-        known = last_seen(&bearers, key_of(mention, mention.gender if mention.sure_of_gender else 0))
-        if known not in (NONE, SEVERAL) and is_titled_surname(&traits[found.names[known].first]):
-            other = found.names[known].first
-            tie(&traits[max(first, other)], min(first, other), TO_FULL_NAME)
-    return 0
+        first = &traits[found.names[found.of[number]].first]
+        if not traits[number].title and traits[number].name_words.count == 1:
+            known = last_seen(&bearers, key_of(first, first.gender if first.sure_of_gender else 0))
+            if known not in (NONE, SEVERAL) and is_titled_surname(&traits[found.names[known].first]):
+                borrow_name(&traits[number], &traits[found.names[known].first])
+    return list_names(found, text, traits)
 
 
 cdef inline int name_spouses(
@@ -112,8 +116,8 @@ cdef inline int name_spouses(
             continue
         spouse = last_seen(&spouses, key_of(&traits[owner], COURTESY_MRS if is_wife else COURTESY_MR))
         if spouse != NONE and traits[owner].courtesy == (COURTESY_MR if is_wife else COURTESY_MRS):
-            mention.name_key, mention.title = traits[spouse].name_key, traits[spouse].title
-            mention.is_bare_name, named[index] = True, spouse
+            borrow_name(mention, &traits[spouse])
+            named[index] = spouse
     return 0
 
 
@@ -132,7 +136,7 @@ cdef inline void fix_own_kin(Tagged text, vector[Traits]& traits) noexcept nogil
 cdef inline int share_titles(Names* found, Tagged text, vector[Traits]& traits) except -1 nogil:
     """ "The Doctor" is the one Doctor who has a name. Among several, the title alone is no name."""
     cdef LastSeen bearers
-    cdef int32_t number, known, first, other
+    cdef int32_t number, known
     cdef Traits* mention
     reserve(&bearers, found.names.size())
     for number in range(<int32_t>found.names.size()):
@@ -142,12 +146,12 @@ cdef inline int share_titles(Names* found, Tagged text, vector[Traits]& traits) 
         mention = &traits[number]
         if found.of[number] == NONE or mention.head.end > mention.head.start + 1:
             continue
-        known, first = last_seen(&bearers, mention.lemma), found.names[found.of[number]].first
+        known = last_seen(&bearers, mention.lemma)
         if known == NONE or found.names[found.of[number]].n_uses < MANY_USES:
             continue
         if known == SEVERAL:
             mention.kind, mention.is_bare_name, text.tags[mention.head.anchor] = KIND_NOMINAL, False, TAG_NN
-        elif number == first and found.names[known].n_uses >= LEAST_VOTES:
-            other = found.names[known].first
-            tie(&traits[max(first, other)], min(first, other), TO_FULL_NAME)
+        elif found.names[known].n_uses >= LEAST_VOTES:
+            borrow_name(mention, &traits[found.names[known].first])
+            mention.name_words = traits[found.names[known].first].name_words
     return list_names(found, text, traits)

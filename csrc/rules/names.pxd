@@ -177,6 +177,7 @@ cdef inline int complete_names(Tagged text, vector[Traits]& traits, const int32_
     cdef int32_t index, known
     cdef uint32_t word
     cdef int place
+    cdef bint is_untitled
     cdef Traits* mention
     reserve(&bearers, 2 * traits.size())
     for index in range(<int32_t>traits.size()):
@@ -190,8 +191,9 @@ cdef inline int complete_names(Tagged text, vector[Traits]& traits, const int32_
                 elif known != SEVERAL and traits[known].name_key != mention.name_key:
                     see(&bearers, word, SEVERAL)
         elif mention.kind == KIND_NAME and mention.name_words.count == 1 and best_links[index] == NONE:
-            known = last_seen(&bearers, mention.lemma) if mention.same_as == NONE else <int32_t>NONE
-            if known not in (NONE, SEVERAL) and not mention.title and not mention.party and (
+            known = last_seen(&bearers, mention.lemma)
+            is_untitled = not mention.title or mention.head.end == mention.head.start + 1  # its title may be borrowed
+            if known not in (NONE, SEVERAL) and is_untitled and not mention.party and (
                 mention.start == mention.head.start and traits[known].end <= mention.start
                 and mention.noun_class != CLASS_PLACE
             ):

@@ -150,7 +150,7 @@ cdef int compare_names(Talk* talk, TokenCandidates found, Switches on) except -1
     if on.relatives:
         part_relatives(&talk.names, found.traits)
     if on.surnames:
-        join_surnames(&talk.names, found.traits)
+        join_surnames(&talk.names, found.text, found.traits)
     if on.spouses:
         name_spouses(&talk.names, found.text, found.traits, talk.best_links.data())
     if on.kin:

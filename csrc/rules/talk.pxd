@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 from ..base.doc cimport NONE
 from ..base.vector cimport vector
 from ..linear.features cimport FeatureRows, Weights
-from ..mentions.candidates cimport FORM_I, TO_FULL_NAME, Candidates, Links, Traits, is_participant
+from ..mentions.candidates cimport FORM_I, Candidates, Links, Traits, is_participant
 from ..text.tagged cimport Tagged
 from .attribution cimport attribute
 from .names cimport Names
@@ -45,8 +45,6 @@ cdef inline int guess_entities(Talk* talk, Tagged text, vector[Traits]& traits) 
             narrator = talk.entities[index] = index if narrator == NONE else narrator
         elif talk.names.of[index] != NONE and talk.names.names[talk.names.of[index]].first != index:
             talk.entities[index] = talk.entities[talk.names.names[talk.names.of[index]].first]
-        elif traits[index].tie == TO_FULL_NAME:
-            talk.entities[index] = talk.entities[traits[index].same_as]
         elif talk.best_links[index] != NONE and not is_participant(traits[index].form):
             talk.entities[index] = talk.entities[talk.best_links[index]]
     return 0

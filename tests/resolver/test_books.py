@@ -44,7 +44,7 @@ def test_the_largest_clusters_are_distinct_characters(resolver, data, monkeypatc
     monkeypatch.setattr(sys, "path", [*sys.path, str(ROOT / "benchmarks")])
     from characters import figures
 
-    assert {novel: own for novel, own in figures(resolver, data).items() if own.n_distinct < 17} == {}
+    assert {novel: own for novel, own in figures(resolver, data).items() if own.n_distinct < 18} == {}
 
 
 def test_a_stray_name_does_not_become_the_main_one():
