@@ -69,23 +69,27 @@ cdef inline void borrow_name(Traits* mention, const Traits* bearer) noexcept nog
 cdef inline int join_surnames(Names* found, Tagged text, vector[Traits]& traits) except -1 nogil:
     """ "Lee" is "Mr. Lee", where no other Lee of that sex has a title or is a relative."""
     cdef LastSeen bearers  # by surname, with a sex or with 0
-    cdef int32_t number, known
-    cdef const Traits* first
+    cdef vector[int32_t] lenders = vector[int32_t](found.names.size(), NONE)  # a candidate for each name
+    cdef int32_t number, known, own
+    cdef const Traits* mention
     reserve(&bearers, 2 * found.names.size())
     for number in range(<int32_t>found.names.size()):
-        first = &traits[found.names[number].first]
-        if is_titled_surname(first) or first.title and first.initials:
-            note_bearer(found, &bearers, key_of(first, 0), number)
-            if first.sure_of_gender:
-                note_bearer(found, &bearers, key_of(first, first.gender), number)
+        mention = &traits[found.names[number].first]
+        if is_titled_surname(mention) or mention.title and mention.initials:
+            note_bearer(found, &bearers, key_of(mention, 0), number)
+            if mention.sure_of_gender:
+                note_bearer(found, &bearers, key_of(mention, mention.gender), number)
     for number in range(<int32_t>traits.size()):
-        if found.of[number] == NONE or found.names[found.of[number]].n_uses < LEAST_VOTES:
-            continue
-        first = &traits[found.names[found.of[number]].first]
-        if not traits[number].title and traits[number].name_words.count == 1:
-            known = last_seen(&bearers, key_of(first, first.gender if first.sure_of_gender else 0))
-            if known not in (NONE, SEVERAL) and is_titled_surname(&traits[found.names[known].first]):
-                borrow_name(&traits[number], &traits[found.names[known].first])
+        mention, own = &traits[number], found.of[number]
+        if own != NONE and not mention.title and mention.name_words.count == 1:
+            known = last_seen(&bearers, key_of(mention, mention.gender if mention.sure_of_gender else 0))
+            if known in (NONE, SEVERAL) or found.names[own].n_uses < LEAST_VOTES:
+                continue
+            if is_titled_surname(&traits[found.names[known].first]):
+                lenders[own] = found.names[known].first
+    for number in range(<int32_t>traits.size()):
+        if found.of[number] != NONE and lenders[found.of[number]] != NONE:
+            borrow_name(&traits[number], &traits[lenders[found.of[number]]])
     return list_names(found, text, traits)
 
 

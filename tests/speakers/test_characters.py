@@ -54,9 +54,12 @@ def test_his_wife_is_not_the_nearest_name(resolver):
 
 
 def test_a_narrators_aunt_is_one_person(resolver):
-    text = scenes("I wrote to my aunt.", *["Mr. Orr lost a hat, and he swore."] * 60, "Then my aunt came.")
-    [cluster] = [own for own in resolver.resolve(text).clusters if own.mentions[0].text == "my aunt"]
-    assert [own.text for own in cluster.mentions] == ["my aunt"] * 2
+    others = [f"Mr. Orr met his aunt at {hour}, and she smiled." for hour in range(30)]
+    result = resolver.resolve(
+        scenes("My aunt came, and she sat down.", *others, "So my aunt left, and she wept.")
+    )
+    first, last, other = owners(result, "My aunt", "my aunt", "his aunt")
+    assert first == last != other
 
 
 def test_a_speakers_we_is_not_that_speaker(resolver):
