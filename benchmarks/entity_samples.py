@@ -1,4 +1,4 @@
-"""Prints samples of a corpus's entities for a reader to judge: merges, types, and entities split over rows."""
+"""Prints samples of a corpus's entities for a reader to judge: merges, types and splits over rows."""
 
 import argparse
 import random
@@ -40,7 +40,9 @@ def print_merges(rows: list[Row], texts: list[str], chance: random.Random) -> No
         shown = []
         for use in chance.sample(list(uses.values()), min(len(uses), 2)):
             text, start, end = texts[use["document"]], use["start"], use["end"]
-            shown.append(f"{text[max(start - CONTEXT, 0) : start]}[{text[start:end]}]{text[end : end + CONTEXT]}")
+            shown.append(
+                f"{text[max(start - CONTEXT, 0) : start]}[{text[start:end]}]{text[end : end + CONTEXT]}"
+            )
         print(number, *" || ".join(shown).split())
 
 

@@ -27,5 +27,6 @@ class Quotation(NamedTuple):
             "mention_start": mention and mention.start,
             "mention_end": mention and mention.end,
             "cluster": self.cluster and self.cluster.id,
+            "name": self.cluster and self.cluster.name,
             "confidence": self.confidence,
         }

@@ -52,15 +52,25 @@ cdef inline bint holds_conjunction(NameFinder text, int32_t start, int32_t end) 
     return False
 
 
+cdef inline bint holds_nickname(NameFinder text, const Name* name) noexcept nogil:
+    cdef int32_t token
+    for token in range(name.start + 1, name.head_end):
+        if text.is_quotation_mark(token) and not text.is_joined(token):
+            return True
+    return False
+
+
 cdef inline int32_t apposed_name(NameFinder text, const Row* row, const int32_t* name_at) noexcept nogil:
-    """In "the mayor, Ann Lee" and "my friend Ann"."""
+    """In "the mayor, Ann Lee", "my friend Ann" and "this guy named Tom"."""
     cdef int32_t after = row.head_token_end + is_among(text.doc, row.head_token_end, ", ")
+    cdef bint is_named = after < row.token_end and is_among(text.doc, after, "named called nicknamed ")
+    after += is_named
     if after >= row.token_end or name_at[after] == NONE:
         return NONE
     cdef const Name* name = &text.names[name_at[after]]
-    if name.start != after or name.end > row.token_end or name.noun_class != row.entity_type:
+    if name.start != after or name.end > row.token_end or name.noun_class != row.entity_type and not is_named:
         return NONE
-    if after == row.head_token_end or name.end == row.token_end or is_among(text.doc, name.end, ", "):
+    if is_named or after == row.head_token_end or name.end == row.token_end or is_among(text.doc, name.end, ", "):
         return name_at[after]
     return NONE
 
@@ -85,7 +95,7 @@ cdef inline int32_t borne_name(NameFinder text, const Row* row, const int32_t* n
         text, row.token_end, name.head_end
     ):
         return NONE  # half of "Bosnia and Herzegovina"
-    if row.token_start < name.head_end <= row.token_end:
+    if row.token_start < name.head_end <= row.token_end or holds_nickname(text, &name):
         return found
     if row.kind == KIND_NAME:
         return added_name(text, row.head_token_start, row.head_token_end, row.entity_type)

@@ -5,13 +5,27 @@ from functools import lru_cache
 from fastcoref._core.text.words import COMPANY_ENDINGS, COURTESIES, OFFICES
 
 RARE_NAME = 10  # times rarer than the entity's commonest name
+TITLES = COURTESIES | OFFICES
+NICKNAME = re.compile(r""" ["“‘']([^"“”‘’']+)["”’'](?= )""")
 
-cdef frozenset TITLES = COURTESIES | OFFICES, UNSPOKEN = frozenset("of for and the on in at &".split())
+cdef dict SEXES = {  # as in a token's notes
+    title: sex for sex, titles in enumerate([
+        "mr sir lord monsieur master uncle father brother king prince duke count earl baron emperor",
+        "mrs ms miss dame lady madam madame mme mademoiselle mistress aunt auntie mother sister queen princess "
+        "duchess countess baroness empress",
+    ], 1) for title in titles.split()
+}
+cdef frozenset UNSPOKEN = frozenset("of for and the on in at &".split())
 cdef object words_in = re.compile(r"[^\W_]+").findall
 
 
 def plain(str word):
     return word.casefold().removesuffix(".")
+
+
+def sex_of_titles(titles):
+    """They are in lower case, with no full stop. It is 0 if none tells."""
+    return max([SEXES.get(title, 0) for title in titles], default=0)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -67,7 +81,7 @@ def usual_name(list names):
     aliases = tallied(names)
     commonest = next(iter(aliases))
     lengths = {
-        name: len([word for word in core_of(name) if len(word) > 1])
+        name: len([word for word in core_of(NICKNAME.sub("", name)) if len(word) > 1])
         for name, count in aliases.items()
         if shortens(commonest, name) and (count * RARE_NAME >= aliases[commonest] or name == names[0])
     }

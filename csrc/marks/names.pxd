@@ -60,6 +60,11 @@ cdef class NameFinder:
     cdef inline bint is_part(self, int32_t token, int parts) noexcept nogil:
         return classify_word(self.doc.tokens[token].norm).parts & parts != 0
 
+    cdef inline bint is_quotation_mark(self, int32_t token) noexcept nogil:
+        if not 0 <= token < self.doc.n_tokens or self.n_characters(token, token + 1) != 1:
+            return False
+        return <Py_UCS4>self.doc.character(self.doc.tokens[token].start) in "\"'“”‘’"
+
     cdef inline bint is_small(self, int32_t token) noexcept nogil:
         """It has no capital anywhere, as "iPhone" has."""
         cdef int32_t index

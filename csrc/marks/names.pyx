@@ -9,11 +9,14 @@ from ..base.symbols cimport (
 )
 from ..text.lexicon cimport CLASS_DATE, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE
 from ..text.phrasing cimport is_among, is_copula, is_word
-from ..text.words cimport ALSO_SURNAME, COURTESY, EPITHET, GENERATION, OFFICE, OWNER, PARTICLE, RANK, WEEKDAY
+from ..text.words cimport (
+    ALSO_SURNAME, COMPANY_ENDING, COURTESY, EPITHET, GENERATION, OFFICE, OWNER, PARTICLE, RANK, WEEKDAY,
+)
 
 
 cdef enum:
     LONGEST_SYLLABLE = 5  # characters
+    LONGEST_NICKNAME = 2  # words
     LONGEST_SENTENCE = 120  # tokens that are searched for a capital
 
 
@@ -95,6 +98,29 @@ cdef bint is_numeral(NameFinder text, int32_t token) noexcept nogil:
     return not is_among(text.doc, token, "i ")
 
 
+cdef bint closes_firm(NameFinder text, int32_t end) noexcept nogil:
+    """The stop of "Corp." may also end the sentence. That of "Co. Ltd." or "Co. Cork" does not."""
+    if end < 2 or not text.is_part(end - 1, COMPANY_ENDING) or text.is_part(end, COMPANY_ENDING):
+        return False
+    if text.doc.character(text.doc.tokens[end - 1].end - 1) != c".":
+        return False
+    return text.has_capital(end - 2) or not is_among(text.doc, end - 1, "co. ") or is_among(text.doc, end - 2, "& ")
+
+
+cdef int32_t nickname_end(NameFinder text, int32_t start) noexcept nogil:
+    """With the surname after it, as in `Theodore "Teddy" Brandon`. `start` if none opens there."""
+    cdef int32_t end = start + 1
+    if not text.is_quotation_mark(start) or text.is_joined(start) or not text.is_joined(end):
+        return start
+    while end - start <= LONGEST_NICKNAME and text.has_capital(end):
+        end += 1
+    if end == start + 1 or not (text.is_quotation_mark(end) and text.is_joined(end) and text.has_capital(end + 1)):
+        return start
+    if text.notes[start - 1].noun_class != CLASS_PERSON and not text.notes[start - 1].sex:
+        return start
+    return end + 2 if is_proper_noun(text.notes[end + 1].tag) else start
+
+
 cdef bint is_cut(NameFinder text, int32_t start, int32_t end, int noun_class) noexcept nogil:
     if is_hyphen(text, start - 1) and text.is_joined(start) or is_hyphen(text, end) and text.is_joined(end):
         return True
@@ -103,14 +129,17 @@ cdef bint is_cut(NameFinder text, int32_t start, int32_t end, int noun_class) no
     if noun_class == CLASS_PERSON:  # a title may stand before it
         return False
     if not text.opens(start) and text.is_capital(start - 1) and not is_among(text.doc, start - 1, "the "):
-        return True
-    return text.is_capital(end) or text.is_number(end) and not text.opens(end)
+        if not closes_firm(text, start):
+            return True
+    return not closes_firm(text, end) and (text.is_capital(end) or text.is_number(end) and not text.opens(end))
 
 
 cdef int32_t run_end(NameFinder text, int32_t start) noexcept nogil:
     cdef int32_t end = start + 1
-    while end - start < LONGEST_NAME and not text.opens(end):
-        if is_joint(text, end) and text.is_capital(end + 1):
+    while end - start < LONGEST_NAME and not text.opens(end) and not closes_firm(text, end):
+        if nickname_end(text, end) > end:
+            end = nickname_end(text, end)
+        elif is_joint(text, end) and text.is_capital(end + 1):
             end += 2
         elif is_particle(text, end) and (is_particle(text, end + 1) or is_hyphen(text, end + 1)) and (
             text.is_capital(end + 2)
@@ -230,7 +259,7 @@ cdef int32_t complement_end(NameFinder text, int32_t head_end, int noun_class) n
         if text.has_capital(end) or not text.is_capital(start) or is_among(text.doc, start, "i "):
             break
         further = run_end(text, start)
-        while text.is_capital(further) and is_noun(text.notes[further].tag):
+        while text.is_capital(further) and is_noun(text.notes[further].tag) and not closes_firm(text, further):
             further += 1
         if is_among(text.doc, end, "and ") and not (head_end < end == start - 1 and are_subjects(text, end, further)):
             break

@@ -1,47 +1,45 @@
 """A corpus's named entities, merged across its documents."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Protocol
 
-from fastcoref._answers.local_entities import alias_key, joined_people, locals_in
+from fastcoref._answers.namesakes import Key, Local, Namesakes
+from fastcoref._core.clusters.local_entity import Doubt
+from fastcoref._core.clusters.named import Named
 from fastcoref._core.clusters.output import ENTITY_TYPES
-from fastcoref._core.marks.aliases import acronyms_of, core_of, is_acronym
-from fastcoref._core.text.lexicon import NounClass
+from fastcoref._core.marks.aliases import core_of
 from fastcoref._layout import Layout
+from fastcoref._mentions import Mention
+from fastcoref._mentions.naming import noted, unusual_names
+from fastcoref._quotations import Quotation
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError, UsageError
 
-# Initials also match by chance. About this many letters open words equally often, so a corpus of N long names
-# has N / 15**3 that fit any acronym of three letters.
-USUAL_INITIALS, MOST_BY_CHANCE = 15, 0.05
-USUAL_SHARE, LEAST_USES = 0.9, 5  # of an acronym's uses beside an expansion
+_ONE_NAME = (int(Doubt.ONE_NAME), int(Doubt.FIRST_NAME))
 
-Occurrence = dict[str, Any]
+# A row, with its document's digest and its entity's key if it has one.
+Ticketed = tuple[tuple[str, Key] | None, dict[str, Any]]
 
 
-@dataclass(slots=True)
+class Waiting(Protocol):
+    def add(self, item: object) -> None: ...
+    def drain(self) -> Iterator[Any]: ...
+
+
 class _Entity:
-    n_mentions: int = 0
-    n_documents: int = 0
-    aliases: dict[str, int] = field(default_factory=dict)
-    votes: dict[tuple[str, int], int] = field(default_factory=dict)  # for a name with a class
-    fixed: str | None = None
+    __slots__ = ("aliases", "classes", "last_document", "n_documents", "n_mentions", "names")
 
-    def winner(self, part: int) -> Any:
-        """Ties go by value, so that the order of the documents does not matter."""
-        if len(self.votes) == 1:  # as most have
-            return next(iter(self.votes))[part]
-        counts: dict[Any, int] = {}
-        for vote, count in self.votes.items():
-            counts[vote[part]] = counts.get(vote[part], 0) + count
-        return max(counts, key=lambda value: (counts[value], value))
+    def __init__(self) -> None:
+        self.n_mentions = self.n_documents = self.last_document = 0
+        self.aliases: dict[str, int] = {}
+        self.names: dict[str, int] = {}
+        self.classes: dict[int, int] = {}
 
 
-def _add(counts: dict[Any, int], key: Any, count: int = 1) -> None:
-    counts[key] = counts.get(key, 0) + count
+def _winner(votes: dict[Any, int]) -> Any:
+    """Ties go by value, so that the order of the documents does not matter."""
+    return next(iter(votes)) if len(votes) == 1 else max(zip(votes.values(), votes, strict=True))[1]
 
 
 def _table_of(aliases: Any) -> dict[str, str]:
@@ -53,83 +51,110 @@ def _table_of(aliases: Any) -> dict[str, str]:
     for alias, name in aliases.items():
         if not all(isinstance(own, str) and core_of(own) for own in (alias, name)):
             raise InputError(f"An alias and its name must both be words, not {alias!r:.80} and {name!r:.80}.")
-        if table.setdefault(alias_key(alias), name) != name:
+        if table.setdefault(" ".join(alias.casefold().split()), name) != name:
             raise InputError(f"The aliases give {alias!r:.80} two names. Remove one.")
-    return {alias_key(name): name for name in table.values()} | table
+    return {" ".join(name.casefold().split()): name for name in table.values()} | table
+
+
+class Found:
+    """One document's part. An id is sure only once all are known, so each row comes with a ticket."""
+
+    def __init__(self, layout: Layout, rows: Array, document: object, table: dict[str, str], digest: str):
+        self._named = Named(layout.as_read, noted(layout, rows), rows, unusual_names(layout, rows), table)
+        self._layout, self._document, self._digest = layout, document, digest
+        self.locals: list[Local] = self._named.entities()
+
+    def _ticketed(self, number: int, row: dict[str, Any]) -> Ticketed:
+        ticket = None if number < 0 else (self._digest, self.locals[number][0])
+        return ticket, {"document": self._document, **row}
+
+    def occurrences(self) -> list[Ticketed]:
+        starts, ends = self._layout.token_starts, self._layout.token_ends
+        return [
+            self._ticketed(
+                number, {"cluster": cluster, "start": starts.item(start), "end": ends.item(end - 1)}
+            )
+            for start, end, number, cluster in self._named.occurrences()
+        ]
+
+    def mentions(self, records: list[dict[str, Any]]) -> list[Ticketed]:
+        return list(map(self._ticketed, self._named.mentions(), records))
+
+    def quotations(self, quotations: list[Quotation]) -> list[Ticketed]:
+        """A speaker in no cluster is known by the name that heads the mention."""
+        of_row, uses = self._named.mentions(), self._named.occurrences()
+        of_token = {token: number for start, end, number, _ in uses for token in range(start, end)}
+
+        def speaker(mention: Mention) -> int:
+            is_loose = mention._field("cluster") < 0
+            return (
+                of_token.get(mention._field("head_token_end") - 1, -1) if is_loose else of_row[mention._row]
+            )
+
+        return [
+            self._ticketed(speaker(own.mention) if own.mention else -1, own._record()) for own in quotations
+        ]
 
 
 class Register:
-    """Its memory grows with the entities alone. Call `add` for each result, and then `close`."""
+    """Call `add` for each result, and then read `rows`. The documents' parts wait on disk till then."""
 
-    def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
+    def __init__(self, aliases: Mapping[str, str] | None, waiting: Waiting) -> None:
         self._table = {} if aliases is None else _table_of(aliases)
-        self._entities: dict[str, _Entity] = {}
-        self._merged: dict[str, str] = {}
-        self._n_results = 0
+        self._namesakes, self._waiting, self._n_results = Namesakes(), waiting, 0
 
-    def add(self, layout: Layout, rows: Array, own_id: object) -> list[tuple[str, Occurrence]]:
-        """Each occurrence, with a key for `id_of`."""
-        seen, found = set(), []
-        document, self._n_results = self._n_results if own_id is None else own_id, self._n_results + 1
-        starts, ends = layout.token_starts.tolist(), layout.token_ends.tolist()
-        for local in locals_in(layout, rows, own_id, self._table):
-            entity = self._entities.get(local.key) or self._entities.setdefault(local.key, _Entity())
-            entity.n_mentions += local.n_mentions
-            entity.n_documents += local.key not in seen
-            entity.fixed = min(local.name, entity.fixed or local.name) if local.is_fixed else entity.fixed
-            seen.add(local.key)
-            _add(entity.votes, (local.name, local.noun_class), len(local.names) or 1)
-            for name, cluster in local.names:
-                _add(entity.aliases, name.text)
-                span = {"start": starts[name.start], "end": ends[name.end - 1]}
-                found.append((local.key, {"document": document, "cluster": cluster, **span}))
-        return sorted(found, key=lambda own: own[1]["start"])
+    def add(self, layout: Layout, rows: Array, own_id: object) -> Found:
+        digest = _digest(f"{own_id!r} {layout.text}")
+        found = Found(layout, rows, self._n_results if own_id is None else own_id, self._table, digest)
+        self._n_results += 1
+        self._namesakes.see(found.locals)
+        self._waiting.add((digest, found.locals))
+        return found
 
-    def close(self) -> None:
-        for key, joined in joined_people(self._entities, keeps_marks=False).items():
-            if joined != key:
-                self._merge(key, joined)
-        for acronym, key in list(self._usual_expansions()):
-            self._merge(acronym, key)
+    def _home(self, digest: str, key: Key) -> str:
+        return self._namesakes.home(key) or f"{digest}:{key}"
 
-    def _usual_expansions(self) -> Iterator[tuple[str, str]]:
-        """Of the acronyms that some documents spell out and others do not."""
-        entities, documented = self._entities, dict[str, Counter[str]]()
-        long = [key for key in entities if " " in key and ":" not in key]
-        for key in long:
-            for alias, uses in entities[key].aliases.items():
-                acronym = alias.replace(".", "")
-                fits = is_acronym(alias) and acronym.lower() in acronyms_of(tuple(key.split()))
-                if fits and acronym in entities and entities[key].winner(1) != NounClass.CLASS_PERSON:
-                    documented.setdefault(acronym, Counter())[key] += uses
-        for acronym, keys in documented.items():
-            [(key, uses)] = keys.most_common(1)
-            is_telling = len(long) < MOST_BY_CHANCE * USUAL_INITIALS ** len(acronym) or uses >= LEAST_USES
-            if is_telling and uses >= USUAL_SHARE * keys.total() and is_acronym(entities[acronym].winner(0)):
-                yield acronym, key
+    def identified(self, documents: Iterable[list[Ticketed]]) -> Iterator[dict[str, Any]]:
+        for rows in documents:
+            ids = {ticket: ticket and _digest(self._home(*ticket)) for ticket in {own for own, _ in rows}}
+            yield from ({"id": ids[ticket], **row} for ticket, row in rows)
 
-    def _merge(self, key: str, into: str) -> None:
-        part, whole = self._entities.pop(key), self._entities.setdefault(into, _Entity())
-        self._merged[key] = into
-        whole.n_mentions += part.n_mentions
-        whole.n_documents += part.n_documents
-        whole.aliases = dict(Counter(whole.aliases) + Counter(part.aliases))
-        if not is_acronym(key):  # the row goes by the expansion
-            whole.votes = dict(Counter(whole.votes) + Counter(part.votes))
-
-    def id_of(self, key: str) -> str:
-        """It starts with a letter, so that no spreadsheet takes it for a number."""
-        return "n" + hashlib.sha256(ascii(self._merged.get(key, key)).encode()).hexdigest()[:15]
+    def _entities(self) -> dict[str, _Entity]:
+        entities: dict[str, _Entity] = {}
+        for document, (digest, found) in enumerate(self._waiting.drain(), 1):
+            for key, name, noun_class, votes, _, n_mentions, aliases, _ in found:
+                home = self._home(digest, key)
+                entity = entities.get(home) or entities.setdefault(home, _Entity())
+                entity.n_mentions += n_mentions
+                entity.n_documents += entity.last_document != document
+                entity.last_document = document
+                is_short = (
+                    not home.startswith(key[0]) or home[len(key[0]) :][:1] == " "
+                )  # the row goes by the name that is spelled out
+                entity.names[name] = entity.names.get(name, 0) + (0 if is_short else len(aliases) or 1)
+                is_outvoted = key[1] in _ONE_NAME and not is_short  # the corpus shows it to be no person
+                entity.classes[noun_class] = entity.classes.get(noun_class, 0) + (0 if is_outvoted else votes)
+                for alias in aliases:
+                    entity.aliases[alias] = entity.aliases.get(alias, 0) + 1
+        return entities
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """The most mentioned first."""
-        for key in sorted(self._entities, key=lambda key: (-self._entities[key].n_mentions, key)):
-            entity = self._entities[key]
+        entities, fixed = self._entities(), set(self._table.values())
+        for home in sorted(sorted(entities), key=lambda home: -entities[home].n_mentions):
+            aliases = (entity := entities[home]).aliases
+            if len(aliases) > 1:
+                aliases = dict(sorted(aliases.items(), key=lambda item: (-item[1], item[0])))
             yield {
-                "id": self.id_of(key),
-                "name": entity.fixed or entity.winner(0),
-                "type": ENTITY_TYPES[entity.winner(1)],
-                "aliases": dict(sorted(entity.aliases.items(), key=lambda item: (-item[1], item[0]))),
+                "id": _digest(home),
+                "name": (fixed and min(fixed & entity.names.keys(), default="")) or _winner(entity.names),
+                "type": ENTITY_TYPES[_winner(entity.classes)],
+                "aliases": aliases,
                 "n_mentions": entity.n_mentions,
                 "n_documents": entity.n_documents,
             }
+
+
+def _digest(text: str) -> str:
+    """It starts with a letter, so that no spreadsheet takes an id for a number."""
+    return "n" + hashlib.sha256(ascii(text).encode()).hexdigest()[:15]

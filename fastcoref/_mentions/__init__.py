@@ -184,13 +184,14 @@ def clusters_in(layout: Layout, rows: Array) -> list[Cluster]:
 
 
 def mention_records(layout: Layout, rows: Array) -> list[dict[str, Any]]:
-    mains = [cluster.main.text for cluster in clusters_in(layout, rows)]
+    labels = [(cluster.name, cluster.main.text) for cluster in clusters_in(layout, rows)]
     names = rows.dtype.names or ()
     named = (dict(zip(names, values, strict=True)) for values in rows.tolist())
     return [
         {
             "cluster": row["cluster"],
-            "main": mains[row["cluster"]],
+            "name": labels[row["cluster"]][0],
+            "main": labels[row["cluster"]][1],
             "text": layout.text[row["start"] : row["end"]],
             "start": row["start"],
             "end": row["end"],

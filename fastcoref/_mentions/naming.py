@@ -1,5 +1,6 @@
 """The names that the kernels found in a text, and the one that each cluster goes by."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,22 +17,8 @@ from fastcoref._util.caching import lazy_attribute
 
 DESCRIPTIONS_PER_NAME = 20  # with more, as for a book's "my aunt", the names are strays
 
-_ROLES = frozenset(
-    [
-        "q",
-        "a",
-        "speaker",
-        "interviewer",
-        "interviewee",
-        "host",
-        "guest",
-        "caller",
-        "agent",
-        "customer",
-        "user",
-        "assistant",
-    ]
-)
+_NOMINAL = int(Kind.KIND_NOMINAL)
+_ROLE = re.compile(r"q|a|speaker|interviewe[re]|host|guest|caller|agent|customer|user|assistant|\d+")
 
 
 class Name(NamedTuple):
@@ -50,15 +37,18 @@ class Naming(NamedTuple):
     borne: list[Name | None]  # by each mention
 
 
+def noted(layout: Layout, rows: Array) -> Notes:
+    """With the names, which a stored result may lack."""
+    if (notes := layout.notes).row_bytes is None:
+        layout.notes = Notes(*notes[:3], *notes_from_rows(layout.as_doc(), notes.token_bytes, rows))
+    return layout.notes
+
+
 class Names:
     """It holds no layout, so that it goes when that does."""
 
     def __init__(self, layout: Layout, rows: Array) -> None:
-        notes = layout.notes
-        if notes.row_bytes is None:
-            notes = layout.notes = Notes(
-                *notes[:3], *notes_from_rows(layout.as_doc(), notes.token_bytes, rows)
-            )
+        notes = noted(layout, rows)
         self._read, self._n_found = layout.as_read, notes.n_found
         self._fields = np.frombuffer(notes.name_bytes, NAME_NOTE).tolist()
         numbers = np.frombuffer(notes.row_bytes or b"", ROW_NOTE)["name"].tolist()
@@ -84,10 +74,7 @@ class Names:
         written = [name.text for name in borne if name]
         name, aliases = usual_name(written)
         most_nominals = len(written) * (DESCRIPTIONS_PER_NAME + 1)
-        if (
-            0 < most_nominals < len(borne)
-            and (rows["kind"][first:end] == Kind.KIND_NOMINAL).sum() > most_nominals
-        ):
+        if 0 < most_nominals < len(borne) and (rows["kind"][first:end] == _NOMINAL).sum() > most_nominals:
             name = None
         if (layout.speakers or layout.narrator) and (label := _speaker_of(layout, rows[first:end])):
             label = next((own for own in aliases if own.casefold() == label.casefold()), label)
@@ -106,6 +93,17 @@ def names_in(layout: Layout, rows: Array) -> Names:
     return names
 
 
+def unusual_names(layout: Layout, rows: Array) -> dict[int, str | None]:
+    """Of the clusters that may go by a speaker's label or by none, and so not by their usual name."""
+    clusters, has_voices = rows["cluster"], bool(layout.speakers or layout.narrator)
+    doubtful = clusters[rows["form"] == Form.FORM_I].tolist() if has_voices else []
+    if len(rows) > DESCRIPTIONS_PER_NAME:
+        descriptions = np.bincount(clusters[rows["kind"] == _NOMINAL])
+        doubtful += np.flatnonzero(descriptions > DESCRIPTIONS_PER_NAME).tolist()
+    bounds = {own: clusters.searchsorted([own, own + 1]).tolist() for own in set(doubtful)}
+    return {own: names_in(layout, rows).of_cluster(layout, rows, *span).name for own, span in bounds.items()}
+
+
 def _speaker_of(layout: Layout, rows: Array) -> str | None:
     is_quoted = layout.notes.tokens["is_quoted"]
     for token in rows["token_start"][rows["form"] == Form.FORM_I].tolist():
@@ -116,4 +114,4 @@ def _speaker_of(layout: Layout, rows: Array) -> str | None:
 
 
 def _is_role(label: str) -> bool:
-    return any(word in _ROLES or word.isdecimal() for word in core_of(label))
+    return any(map(_ROLE.fullmatch, core_of(label)))

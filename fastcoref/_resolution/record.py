@@ -124,10 +124,15 @@ def _described_by(
         renew_names(model, doc, layout, rows)
     if not details:
         rows["antecedent"] = rows["confidence"] = -1
-    elif mention_records(layout, rows) != details:
+    elif not _are_told_by(details, mention_records(layout, rows)):
         _take_details(rows, details, layout)
         renew_names(model, doc, layout, rows)
     return layout, rows
+
+
+def _are_told_by(details: Any, records: list[dict[str, Any]]) -> bool:
+    """Earlier releases stored no "name"."""
+    return details in (records, [{key: own[key] for key in own if key != "name"} for own in records])
 
 
 def _plain(value: Any) -> Any:

@@ -79,7 +79,7 @@ def content_of(result: Shown, gold: Any = None) -> dict[str, Any]:
         "text": display.text,
         "turns": _turns(result, display),
         "speeches": _speeches(result, display),
-        "entities": [[cluster.main._row, cluster.entity_type] for cluster in clusters_in(layout, rows)],
+        "entities": [[own.main._row, own.entity_type, own.name] for own in clusters_in(layout, rows)],
         "names": _NAMES,
         "full_confidence": FULL_CONFIDENCE,
         "mentions": {

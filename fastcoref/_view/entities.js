@@ -48,8 +48,8 @@ class Doc {
     return this.text.slice(this.mentions.start[mention], this.mentions.end[mention]).replace(/\s+/g, " ");
   }
 
-  quote(mention) {
-    const characters = [...this.words(mention)];
+  quote(mention, name) {
+    const characters = [...(name ?? this.words(mention))];
     return element("bdi", "", visible(characters.slice(0, 90).join("")), characters.length > 90 ? "\u2026" : "");
   }
 
@@ -83,7 +83,8 @@ class EntityList {
   listMore() {
     const buttons = this.waiting.splice(0, LISTED).map((entity) => {
       const size = element("span", "quiet", `\u00d7${this.doc.members[entity].length.toLocaleString("en")}`);
-      const button = element("button", "", badge(entity), this.doc.quote(this.doc.entities[entity][0]), size);
+      const [main, , name] = this.doc.entities[entity];
+      const button = element("button", "", badge(entity), this.doc.quote(main, name), size);
       button.dataset.entity = entity;
       button.onclick = () => this.choose(entity);
       return button;

@@ -1,6 +1,5 @@
 """`fastcoref entities`"""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -15,15 +14,25 @@ from fastcoref.cli import _options
 from fastcoref.cli._inputs import Inputs
 from fastcoref.cli._terminal import tell
 from fastcoref.corpus._reads import files_read
-from fastcoref.errors import InputError, UsageError
+from fastcoref.errors import InputError
 from fastcoref.formats import _rows
 from fastcoref.formats._files import open_output
 
 if TYPE_CHECKING:
+    from fastcoref._answers.entities import Found, Ticketed
     from fastcoref._resolution import Resolution
 
-COLUMNS = ("id", "name", "type", "aliases", "n_mentions", "n_documents")
-OCCURRENCE_COLUMNS = ("id", "document", "cluster", "start", "end")
+_IDS = {"id": str, "document": str}
+_SPAN = {"start": int, "end": int}
+COLUMNS: dict[str, _rows.Columns] = {  # by the option that names the table's file
+    "output": {"id": str, "name": str, "type": str, "aliases": dict, "n_mentions": int, "n_documents": int},
+    "occurrences": {**_IDS, "cluster": int, **_SPAN},
+    "mentions": {**_IDS, "cluster": int, "name": str, "main": str, "text": str, **_SPAN}
+    | {"token_start": int, "token_end": int, "head_start": int, "head_end": int, "kind": str}
+    | {"entity_type": str, "sentence": int, "speaker": str, "antecedent": int, "confidence": float},
+    "quotations": {**_IDS, **_SPAN, "text": str, "speaker": str, "mention_start": int, "mention_end": int}
+    | {"cluster": int, "name": str, "confidence": float},
+}
 
 
 @click.command()
@@ -32,7 +41,9 @@ OCCURRENCE_COLUMNS = ("id", "document", "cluster", "start", "end")
 @click.option(
     "--to", type=click.Choice(_rows.FORMATS), help="The tables' format, where their names do not tell."
 )
-@click.option("--occurrences", metavar="FILE", help="A second table, with a row for each use of a name.")
+@click.option("--occurrences", metavar="FILE", help="A table with a row for each use of a name.")
+@click.option("--mentions", metavar="FILE", help="A table of the mentions, with their entities' ids.")
+@click.option("--quotations", metavar="FILE", help="A table of the quotations, with their speakers' ids.")
 @click.option(
     "--aliases", metavar="FILE", help='A table with the columns "alias" and "name", which overrules.'
 )
@@ -40,39 +51,37 @@ OCCURRENCE_COLUMNS = ("id", "document", "cluster", "start", "end")
 @_options.reading
 @_options.markup
 @_options.loading
-def entities(output: str, to: str | None, occurrences: str | None, aliases: str | None, **given: Any) -> None:
+def entities(to: str | None, aliases: str | None, **given: Any) -> None:
     """List the named entities of texts, or of what `resolve` saved."""
     from fastcoref._answers.entities import Register  # `--help` starts sooner without these
     from fastcoref.formats._spool import Spool
 
     inputs = Inputs(given, replace(_options.reading_options(given), annotations=True))
-    formats = {path: _rows.format_for(path, to) for path in (output, occurrences) if path is not None}
-    if occurrences is not None and _are_one_file(occurrences, output):
-        raise UsageError("the entities and their occurrences each need a file of their own")
-    check_outputs(list(formats), [*inputs.files_read(), *files_read([aliases] if aliases else [])])
-    register, spool = Register(None if aliases is None else _read_aliases(aliases)), Spool()
+    paths = {table: given[table] for table in COLUMNS if given[table] is not None}
+    formats = {table: _rows.format_for(path, to) for table, path in paths.items()}
+    check_outputs(paths.values(), [*inputs.files_read(), *files_read([aliases] if aliases else [])])
+    register = Register(None if aliases is None else _read_aliases(aliases), Spool())
+    spools = {table: Spool() for table in paths if table != "output"}
     with ExitStack() as stack:
-        streams = {path: stack.enter_context(open_output(path)) for path in formats}
+        streams = {table: stack.enter_context(open_output(path)) for table, path in paths.items()}
         for result in _results(inputs, fastcoref.load(**{name: given[name] for name in _options.LOADING})):
             found = register.add(result._layout, result._rows, result.document.id)
-            if occurrences is not None:
-                spool.add(found)  # an entity's id is sure only once all are known
+            for table, spool in spools.items():
+                spool.add(_ticketed(table, found, result))
         if inputs.failures and not inputs.n_documents:
             sys.exit(1)
-        register.close()
-        _rows.write_rows(streams[output], formats[output], COLUMNS, register.rows())
-        if occurrences is not None:
-            rows = ({"id": register.id_of(key), **own} for found in spool.drain() for key, own in found)
-            _rows.write_rows(streams[occurrences], formats[occurrences], OCCURRENCE_COLUMNS, rows)
+        for table, stream in streams.items():
+            rows = register.identified(spools[table].drain()) if table in spools else register.rows()
+            _rows.write_rows(stream, formats[table], COLUMNS[table], rows)
     if inputs.failures:
         tell(f"{inputs.failures} of the documents or files could not be used, and are left out")
         sys.exit(1)
 
 
-def _are_one_file(one: str, other: str) -> bool:
-    if os.path.exists(one) and os.path.exists(other):
-        return os.path.samefile(one, other)
-    return os.path.realpath(one) == os.path.realpath(other)
+def _ticketed(table: str, found: "Found", result: "Resolution") -> "list[Ticketed]":
+    if table == "mentions":
+        return found.mentions(result.to_records())
+    return found.quotations(result.quotations) if table == "quotations" else found.occurrences()
 
 
 def _results(inputs: Inputs, resolver: "fastcoref.Resolver") -> Iterator["Resolution"]:

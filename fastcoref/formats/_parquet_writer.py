@@ -28,6 +28,7 @@ _QUOTATION = {
     "mention_start": 0,
     "mention_end": 0,
     "cluster": 0,
+    "name": "",
 }
 _EXAMPLES = {
     "quotations": [_QUOTATION | {"confidence": 0.0}],

@@ -7,6 +7,7 @@ from support.marked import with_clusters
 
 import fastcoref
 from fastcoref._core.marks.aliases import shortens
+from fastcoref._view.content import content_of
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,12 @@ from fastcoref._core.marks.aliases import shortens
         ("[3M Corp.] cut [its] prices.", "3M Corp."),
         ("They left [Stratford-upon-Avon] and [its] river.", "Stratford-upon-Avon"),
         ("The [Obama]-era rules were [his].", "Obama"),
+        ("We met [this guy named Tom] and [his] dog.", "Tom"),
+        ("[A firm called Norvex] sold [its] mill.", "Norvex"),
+        (
+            '[Theodore "Teddy" Brandon] won. [Theodore Brandon] left. [Theodore Brandon] slept.',
+            "Theodore Brandon",
+        ),
         ("[Anna and Tom] lost [their] keys.", None),
         ("[The baker] lost [her] keys.", None),
     ],
@@ -39,6 +46,13 @@ from fastcoref._core.marks.aliases import shortens
 def test_a_name_is_bare(marked, name):
     [cluster] = with_clusters(marked).clusters
     assert cluster.name == name
+
+
+def test_rows_and_the_page_call_a_cluster_by_its_name():
+    result = with_clusters("[Poor Jane] wept. “[I] am ill,” [she] said.")
+    details = result.to_dict(details=True)
+    assert [row["name"] for row in details["mentions"] + details["quotations"]] == ["Jane"] * 4
+    assert content_of(result._shown())["entities"] == [[0, "person", "Jane"]]
 
 
 def test_the_end_of_an_office_is_no_first_name(resolver):

@@ -4,10 +4,13 @@ import csv
 import io
 import json
 import random
+import tempfile
+import tracemalloc
 from itertools import permutations
 from pathlib import Path
 
 import pytest
+from support.marked import with_clusters
 
 import fastcoref
 from fastcoref import Document, InputError, UsageError
@@ -155,6 +158,15 @@ def test_what_only_looks_alike_is_not_merged(resolver, one, other):
         (["Helen R. Marsh came.", "We met Helen Marsh."], 1),
         (["Helen R. Marsh came.", "We met Helen Marsh.", "Helen T. Marsh left."], 3),
         (["Norvex Corp signed it.", "Norvex Corporation paid."], 1),
+        (["President Bush signed the law.", "They thanked President Bush."], 1),
+        (["President Bush signed the law.", "They thanked President George Bush."], 1),
+        (["President Bush signed the law.", "They thanked Laura Bush."], 2),
+        (["President Adams came.", "We met President John Adams.", "We met President Henry Adams."], 3),
+        (['Theodore "Teddy" Brandon sailed.', "We met Theodore Brandon.", "We met Teddy Brandon."], 1),
+        (["We met Mrs. John Lee.", "We met John Lee."], 2),
+        (["We met Tom Vale Jr. there.", "We met Tom Vale Sr. there."], 2),
+        (["Tom Baines said that he agreed.", "They sued Tom Baines Ltd. for it.", "We met Tom Baines."], 2),
+        (["The US sent troops.", "They left the United States."], 1),
     ],
 )
 def test_what_joins_does_so_in_any_order(resolver, texts, n_rows):
@@ -162,6 +174,161 @@ def test_what_joins_does_so_in_any_order(resolver, texts, n_rows):
     first, *others = (fastcoref.entities(own, occurrences=False) for own in permutations(results))
     assert len(first) == n_rows and all(own == first for own in others)
     assert sum(row["n_documents"] for row in first) == len(texts)
+
+
+def rows_of(*marked):
+    """For these clusters, so that no model's links are tested."""
+    results = [with_clusters(text) for text in marked]
+    rows = fastcoref.entities(results, occurrences=False)
+    for seed in range(3):
+        shuffled = random.Random(seed).sample(results, len(results))
+        assert fastcoref.entities(shuffled, occurrences=False) == rows
+    return [(row["name"], row["type"], row["n_documents"]) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "context",
+    [
+        "[Brodsky] said that [the company] had grown.",
+        "[Brodsky] said that [it] had sold [its] wells.",
+        "They sued the oil giant Brodsky.",
+        "They sued Brodsky Corp. for that.",
+    ],
+)
+def test_one_context_shows_that_a_name_is_a_companys_throughout(context):
+    bare = ["Brodsky denied the charge.", "Then Brodsky appealed.", "Brodsky smiled."]
+    assert [count for *_, count in rows_of(*bare)] == [1, 1, 1]
+    [(name, kind, count)] = rows_of(*bare, context)
+    assert (name.split()[0], kind, count) == ("Brodsky", "organization", 4)
+    assert ("Brodsky", "person", 1) in rows_of(*bare, context, "[Brodsky] shaved [his] beard.")
+
+
+def test_a_surname_joins_only_a_bearer_who_has_it_nearly_to_himself():
+    toms = [f"[Tom Quill] came at {hour}. [Quill] took [his] seat." for hour in range(5)]
+    anns = [f"[Ann Quill] came at {hour}. [Quill] took [her] seat." for hour in range(5)]
+    bare, his = "They thanked Quill for that.", "[Quill] shaved [his] beard."
+    assert rows_of(*toms, his) == [("Tom Quill", "person", 6)]
+    assert len(rows_of(*toms[:2], his)) == 2
+    assert len(rows_of(*toms, *anns, bare)) == 3
+    assert rows_of(*toms, *anns, his) == [("Tom Quill", "person", 6), ("Ann Quill", "person", 5)]
+
+
+def test_initials_join_a_name_only_if_both_are_common():
+    long, short = (
+        [f"The {name} met at {hour}." for hour in range(5)] for name in ("Rail Safety Board", "RSB")
+    )
+    assert rows_of(*long, *short) == [("Rail Safety Board", "organization", 10)]
+    assert len(rows_of(*long[1:], *short)) == 2
+
+
+def test_a_wrong_link_joins_no_two_places_or_relatives():
+    assert {name for name, *_ in rows_of("[The UK] wrote to [the US], and [Spain] agreed.")} == {
+        "UK",
+        "US",
+        "Spain",
+    }
+    assert len(rows_of("[John Knightley] wrote to [George Knightley].")) == 2
+
+
+def test_two_places_of_one_name_stay_apart_by_their_regions():
+    def counts(*regions):
+        rows = rows_of(*(f"She was born in Richmond, {region} in 1990." for region in regions))
+        return sorted(count for name, _, count in rows if name == "Richmond")
+
+    assert counts("Virginia", "California") == [1, 1]
+    assert counts("Virginia", "Virginia, United States", "United States") == [3]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("It binds Orla LLC and Penwick Corp. Orla LLC shall pay.", {"Orla LLC", "Penwick Corp."}),
+        ("We sued Brisk Dairy Inc. Ann Lee was our lawyer.", {"Brisk Dairy Inc.", "Ann Lee"}),
+        ("We sued Tanaka Co. Ltd. for that.", {"Tanaka Co. Ltd."}),
+        ("We met Margaret “Peg” Olsen there.", {"Margaret “Peg” Olsen"}),
+        ("Mina Roth, CFO of Teller Glass, resigned.", {"Mina Roth", "Teller Glass"}),
+    ],
+)
+def test_a_name_ends_where_it_should(resolver, text, names):
+    assert {row["name"] for row in table(resolver, {"a": text})} == names
+
+
+def test_memory_does_not_grow_with_the_documents(resolver, monkeypatch):
+    results = list(
+        resolver.resolve_many(["Brodsky appealed to Ann Lee.", "They sued Brodsky Corp. in Paris."])
+    )
+    monkeypatch.setattr("tempfile.SpooledTemporaryFile", lambda size: tempfile.TemporaryFile())  # noqa: SIM115
+
+    def peak(n_copies):
+        def copies():
+            for number in range(n_copies):
+                results[number % 2].document.id = number
+                yield results[number % 2]
+
+        tracemalloc.start()
+        fastcoref.entities(copies(), occurrences=False)
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(50) + 50_000 > peak(2000)
+
+
+TALK = {**TEXTS, 7: "“I like Paris,” said Marie Curie. She smiled. “So do I,” said Robert Lee."}
+TABLES = ("output", "occurrences", "mentions", "quotations")
+
+
+def write_tables(run, save, ending, texts=TALK):
+    save("in.jsonl", *({"id": name, "text": text} for name, text in texts.items()))
+    assert run("entities", "in.jsonl", *(f"--{name}={name}.{ending}" for name in TABLES)).status == 0
+
+
+def read_by_duckdb(path):
+    found = pytest.importorskip("duckdb").read_parquet(path)
+    return [dict(zip(found.columns, row, strict=True)) for row in found.fetchall()]
+
+
+def read_by_polars(path):
+    return pytest.importorskip("polars").read_parquet(path).to_dicts()
+
+
+def read_by_pandas(path):
+    frame = pytest.importorskip("pandas").read_parquet(path).astype(object)
+    rows = frame.where(frame.notna(), None).to_dict("records")
+    return [row | {"aliases": list(row["aliases"])} if "aliases" in row else row for row in rows]
+
+
+@pytest.mark.parametrize("read", [read_by_duckdb, read_by_polars, read_by_pandas])
+def test_parquet_tables_hold_what_json_lines_do(run, save, read):
+    write_tables(run, save, "jsonl")
+    write_tables(run, save, "parquet")
+    for name in TABLES:
+        expected = list(map(json.loads, Path(f"{name}.jsonl").read_text().splitlines()))
+        for row in expected:
+            if name == "output":
+                row["aliases"] = [{"name": alias, "count": count} for alias, count in row["aliases"].items()]
+            else:
+                row["document"] = str(row["document"])
+        assert expected and read(f"{name}.parquet") == expected
+
+
+def test_the_schema_does_not_depend_on_the_rows(run, save):
+    read_schema, schemas = pytest.importorskip("pyarrow.parquet").read_schema, []
+    for texts in (TALK, {"a": "nothing here"}, {"\ud83d": "They met Ann Lee."}):
+        write_tables(run, save, "parquet", texts)
+        schemas.append([read_schema(f"{name}.parquet") for name in TABLES])
+    assert schemas[0] == schemas[1] == schemas[2]
+
+
+def test_mentions_and_quotations_join_the_entities_by_id(run, save):
+    write_tables(run, save, "csv")
+    entities, _, mentions, quotations = (rows_in(Path(f"{name}.csv").read_text()) for name in TABLES)
+    names = {row["id"]: row["name"] for row in entities}
+    assert [names[row["id"]] for row in quotations] == ["Marie Curie", "Robert Lee"]
+    assert {(names[row["id"]], row["name"]) for row in mentions if row["text"].lower() == "she"} == {
+        ("Marie Curie", "Marie Curie")
+    }
+    assert {row["id"] for row in mentions if row["text"] == "it"} == {""}
 
 
 def test_the_two_tables_cannot_share_a_file(run, save):

@@ -55,7 +55,11 @@ def test_rows_for_a_data_frame_say_what_the_mentions_say(resolver):
     mentions = [(cluster, mention) for cluster in result.clusters for mention in cluster.mentions]
     assert len(mentions) > 2
     for row, (cluster, mention) in zip(result.to_records(), mentions, strict=True):
-        assert (row.pop("cluster"), row.pop("main")) == (cluster.id, cluster.main.text)
+        assert [row.pop(key) for key in ("cluster", "name", "main")] == [
+            cluster.id,
+            cluster.name,
+            cluster.main.text,
+        ]
         assert (row.pop("head_start"), row.pop("head_end")) == mention.head
         assert row.pop("entity_type") == cluster.entity_type
         link = row.pop("antecedent")

@@ -14,7 +14,7 @@ from fastcoref.errors import UsageError
 
 from .judging import Judge
 from .places import Places
-from .spellings import WordSearch, place_in_text, shown
+from .spellings import place_in_text, shown, spans_of
 from .targets import Targets
 
 _MARKUP = re.compile(r"<[^<>]*+>|\*")
@@ -50,7 +50,10 @@ def _edits(layout: Layout, targets: Targets) -> Iterator[Piece]:
     if layout.counts_tokens:
         return
     page, places = shown(Prose(layout.text)), Places(layout.text, (layout.markup or Markup()).language)
-    for titles, words, (target, *others), is_exact in targets.phrases(page.text):
+    is_judged = page.text == layout.as_read.text and not layout.labels
+    for titles, words, (target, *others), is_exact in (
+        judge.phrases if is_judged else targets.phrases(page.text)
+    ):
         is_titled = bool(titles) and titles[-1].key in target.titles
         start, end = (titles[-1] if is_titled else words[0]).start, words[-1].end
         if others or (titles and target.titles and not is_titled) or _AFTER_ADDRESS.match(page.text, end):
@@ -82,4 +85,4 @@ def renamed(layout: Layout, clusters: list[Cluster], names: Mapping[Any, str]) -
             position = end
     pairs = list(zip([*kept, layout.text[position:]], [*added, ""], strict=True))
     without_new = "".join(old + "\0" * len(new) for old, new in pairs)
-    return Renamed("".join(old + new for old, new in pairs), WordSearch(targets.sought).spans(without_new))
+    return Renamed("".join(old + new for old, new in pairs), spans_of(targets.sought, without_new))

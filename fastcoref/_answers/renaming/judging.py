@@ -1,11 +1,12 @@
 """Decides whether a phrase of the prose that spells a name stands for its bearer."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
-from fastcoref._answers.titles import TITLES, sex_of_titles
+from fastcoref._answers.words import NOUN_TAGS, PROPER_TAGS, Words
 from fastcoref._core.base.symbols import Tag
-from fastcoref._core.marks.aliases import core_of, plain
+from fastcoref._core.marks.aliases import TITLES, core_of, plain, sex_of_titles
 from fastcoref._core.text.lexicon import NounClass
 from fastcoref._core.text.words import COURTESIES, EPITHETS, GENERATIONS
 from fastcoref._document import Span
@@ -15,10 +16,16 @@ from .targets import Phrase, Target, Targets
 
 MOST_OWNERS = 8  # among more, no title tells who is meant
 
-_PROPER = (Tag.TAG_NNP, Tag.TAG_NNPS)
-_NOUNS = (*_PROPER, Tag.TAG_NN, Tag.TAG_NNS)
 _FINITE = (Tag.TAG_VBD, Tag.TAG_VBZ, Tag.TAG_MD)
-_OPEN_OBJECTS = (Tag.TAG_DT, Tag.TAG_PRP, Tag.TAG_PRP_POSSESSIVE, Tag.TAG_JJ, Tag.TAG_CD, Tag.TAG_RP, *_NOUNS)
+_OPEN_OBJECTS = (
+    Tag.TAG_DT,
+    Tag.TAG_PRP,
+    Tag.TAG_PRP_POSSESSIVE,
+    Tag.TAG_JJ,
+    Tag.TAG_CD,
+    Tag.TAG_RP,
+    *NOUN_TAGS,
+)
 _CALENDAR = re.compile(
     "january|february|march|april|may|june|july|august|september|october|november|december"
     "|(?:mon|tues|wednes|thurs|fri|satur|sun)day|spring|summer|autumn|winter|easter|christmas|jan"
@@ -32,22 +39,18 @@ _BEFORE_PLACE = re.compile(
     r"|\b(?:fl[eyi]|mov|went|go|dr[oi]v|travel|return|trip)\w{0,5} (?:to|from)$"
 )
 _HYPHEN = re.compile(r"-(?<=\w-)(?=\w)")
-_MARGIN = 2  # blank tokens, which -1 and -2 also index
 
 
 class Judge:
     def __init__(self, layout: Layout, targets: Targets) -> None:
-        notes, (text, starts, ends) = layout.notes.tokens, layout.as_read
-        self._tags, self._classes, self._sexes, self._common = (
-            notes[name].tobytes() + bytes(_MARGIN) for name in ("tag", "noun_class", "sex", "is_common")
+        self._tags, self._classes, self._sexes, self._common = map(
+            layout.notes.column, ("tag", "noun_class", "sex", "is_common")
         )
-        self._words, self._opens = layout.words() + [""] * _MARGIN, set(layout.sentence_bounds.tolist())
-        self._layout = layout
-        self._in_label = {token for span in layout.labels for token in range(*span)}
-        self._starting, self._ending = (
-            {place: n for n, place in enumerate(own.tolist())} for own in (starts, ends)
+        self._layout, self._words, self._opens = layout, Words(layout), set(layout.sentence_bounds.tolist())
+        self._word, self._in_label = (
+            self._words.written,
+            {own for span in layout.labels for own in range(*span)},
         )
-        self._hyphens = {self._starting.get(own.start()) for own in _HYPHEN.finditer(text)}
         self._linked = {
             token: target
             for target in targets.all
@@ -55,13 +58,13 @@ class Judge:
             for name in filter(None, cluster._naming.borne)
             for token in range(name.start, name.end)
         }
-        breaks = frozenset(starts.item(start) for start, end in layout.labels if start < end)
-        self._phrases = list(targets.phrases(text, breaks))
+        breaks = frozenset(self._words.starts[start] for start, end in layout.labels if start < end)
+        self.phrases = list(targets.phrases(self._words.text, breaks))
         self._rivals: dict[str, set[int]] = {}  # the sexes of the others who bear a word
 
     def verdicts(self) -> Iterator[tuple[Phrase, Span, Target | None]]:
         """Each phrase of whole tokens, with the tokens to replace and whose they are. None keeps them."""
-        placed = [(phrase, span) for phrase in self._phrases if (span := self._tokens(phrase))]
+        placed = [(phrase, span) for phrase in self.phrases if (span := self._tokens(phrase))]
         for phrase, (start, _) in placed:
             if phrase.is_exact:
                 phrase.owners[0].sex = phrase.owners[0].sex or self._sex(phrase) or self._sexes[start]
@@ -72,7 +75,7 @@ class Judge:
             for title in reversed(phrase.titles):  # an office stays, unless the caller gave it
                 if not owner or (title.key not in COURTESIES and title.key not in owner.titles):
                     break
-                start = self._starting.get(title.start, start)
+                start = self._token(self._words.starts, title.start, start)
             yield phrase, (start, end), owner
 
     def is_label(self, token: int) -> bool:
@@ -80,11 +83,24 @@ class Judge:
 
     def _tokens(self, phrase: Phrase) -> Span | None:
         last = phrase.words[-1]
-        start, end = self._starting.get(phrase.words[0].start), self._ending.get(last.end)
-        if end is None and (len(last.key) == 1 or len(phrase.words) > 1):
-            end = self._ending.get(last.end + 1)  # "Anna B." and "Acme Inc."
-            end = end if end is not None and self._words[end].endswith(".") else None
-        return None if start is None or end is None else (start, end + 1)
+        start, end = (
+            self._token(self._words.starts, phrase.words[0].start),
+            self._token(self._words.ends, last.end),
+        )
+        if (
+            end < 0
+            and (len(last.key) == 1 or len(phrase.words) > 1)
+            and self._words.text.startswith(".", last.end)
+        ):
+            end = self._token(self._words.ends, last.end + 1)  # "Anna B." and "Acme Inc."
+        return None if min(start, end) < 0 else (start, end + 1)
+
+    def _token(self, edges: memoryview, place: int, default: int = -1) -> int:
+        token = bisect_left(edges, place, 0, self._words.n_tokens)
+        return token if token < self._words.n_tokens and edges[token] == place else default
+
+    def _is_hyphen(self, token: int) -> bool:
+        return bool(_HYPHEN.match(self._words.text, self._words.starts[token]))
 
     @staticmethod
     def _sex(phrase: Phrase) -> int:
@@ -114,38 +130,39 @@ class Judge:
 
     def _further_name(self, phrase: Phrase, start: int, end: int) -> int | None:
         """A token beside it that makes it another name, as in "Tom Berg", "Berg Street" and "Berg-Lind"."""
-        words = self._words
-        if plain(words[end + (words[end] == ",")]) in GENERATIONS and not self.is_label(end):
+        if plain(self._word(end + (self._word(end) == ","))) in GENERATIONS and not self.is_label(end):
             return end
-        if end in self._hyphens and words[end + 1][:1].isupper():
+        if self._is_hyphen(end) and self._word(end + 1)[:1].isupper():
             return end + 1
         if phrase.is_exact:
             return None
-        before = start - 1 - (start - 1 in self._hyphens)
+        before = start - 1 - self._is_hyphen(start - 1)
         if (
             start not in self._opens
             and self._is_name(before)
-            and plain(words[before]) not in TITLES | EPITHETS
+            and plain(self._word(before)) not in TITLES | EPITHETS
         ):
             return before
         return end if end not in self._opens and self._is_name(end) else None
 
     def _is_name(self, token: int) -> bool:
-        word = self._words[token]
-        is_proper = self._tags[token] in _PROPER or self.is_label(token)
+        word = self._word(token)
+        is_proper = self._tags[token] in PROPER_TAGS or self.is_label(token)
         return is_proper and word[:1].isupper() and self._classes[token] != NounClass.CLASS_DATE
 
     def _is_proper_without_capitals(self, start: int, end: int) -> bool:
         """One word is so only where the writer uses none: "She said grace" names nobody."""
-        opening = self._words[self._layout.sentence_bounds[self._layout.sentence_of(start)]]
-        return (end - start > 1 or opening.islower()) and any(tag in _PROPER for tag in self._tags[start:end])
+        opening = self._word(self._layout.sentence_bounds[self._layout.sentence_of(start)])
+        return (end - start > 1 or opening.islower()) and any(
+            tag in PROPER_TAGS for tag in self._tags[start:end]
+        )
 
     def _is_meant(self, phrase: Phrase, start: int, end: int, owner: Target) -> bool:
         first, is_linked = phrase.words[0], self._linked.get(start) is owner
         if self.is_label(start):
             return True
         if phrase.words[-1].written.islower() and not self._is_proper_without_capitals(start, end):
-            return first.written in owner.given.split() and self._tags[start] in _NOUNS
+            return first.written in owner.given.split() and self._tags[start] in NOUN_TAGS
         if len(phrase.words) > 1:
             return phrase.words[1].joint != "," or not self._is_name(start - 1)
         if (rivals := self._rivals.get(first.key)) and not is_linked:
@@ -157,23 +174,23 @@ class Judge:
 
     def _is_bearer(self, token: int, *, is_linked: bool, is_whole: bool) -> bool:
         """Whether one word is no date, place, verb or thing. `is_whole`: the caller's name has no more."""
-        word, after, noun_class = self._words[token], self._words[token + 1], self._classes[token]
-        before = f"{self._words[token - 2]} {self._words[token - 1]}".lower()
+        word, after, noun_class = self._word(token), self._word(token + 1), self._classes[token]
+        before = f"{self._word(token - 2)} {self._word(token - 1)}".lower()
         is_subject = self._tags[token + 1] in _FINITE
         if _CALENDAR.fullmatch(word.lower()) and (
             after[:1].isdecimal() or _BEFORE_DATE.search(before) or noun_class == NounClass.CLASS_DATE
         ):
             return False
-        has_any_capital = token in self._opens or not self._words[token - 1][-1:].isalnum() or word.isupper()
+        has_any_capital = token in self._opens or not self._word(token - 1)[-1:].isalnum() or word.isupper()
         if self._common[token] and has_any_capital and not is_subject:  # "Mark the date", "Will it rain?"
             has_object = self._tags[token + 1] in _OPEN_OBJECTS and token + 1 not in self._opens
-            if has_object or (self._tags[token] not in _PROPER and after not in (",", "'s", "’s", "and")):
+            if has_object or (self._tags[token] not in PROPER_TAGS and after not in (",", "'s", "’s", "and")):
                 return False
         if is_whole:
             return True
         if noun_class == NounClass.CLASS_ORGANISATION and is_linked:
             return True
-        if self._tags[token - 1] == Tag.TAG_DT and self._words[token - 1].lower() in ("a", "an", "the"):
+        if self._tags[token - 1] == Tag.TAG_DT and self._word(token - 1).lower() in ("a", "an", "the"):
             return False
         if _BEFORE_PLACE.search(before) and after not in ("'s", "’s"):
             return False

@@ -3,10 +3,12 @@
 import html
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, product
 
+from fastcoref._core.text.search import within_runs
 from fastcoref._document import Span
 from fastcoref._reading.prose import Prose
 from fastcoref._reading.spelling import plain_text
@@ -24,7 +26,6 @@ _SHOWN = re.compile(rf"{_REFERENCE}|\\u[0-9a-fA-F]{{4}}|[{_INVISIBLE}]")
 _BYTES = re.compile(r"(?i)[%=][c-f][0-9a-f](?:[%=][89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _WITHIN_WORD = re.compile(r"<[^<>]*+>|[*_~`\\\[\]]|[-=][^\S\n]{0,2}\n[ \t>]*+|- ")
-_RUN = re.compile(r"[^\W\d_]+|\d+")
 _ADDRESS = re.compile(r"(?<!\S)(?=\S*?(?:[@#/_=\d]|\.\w))\S+")
 
 
@@ -34,6 +35,7 @@ def unaccented(word: str) -> str:
     return "".join(_PLAIN.get(own, own) for own in letters if not unicodedata.combining(own))
 
 
+@lru_cache(maxsize=1 << 12)
 def spellings_of(word: str) -> set[str]:
     """ "Müller" is also "muller" and "mueller", and "Mueller" is "muller"."""
     letters = unicodedata.normalize("NFC", word.casefold())
@@ -65,14 +67,16 @@ def _readings(text: str) -> Iterator[Prose]:
     for _ in range(2):
         read = shown(prose)
         read = read.edited((*own.span(), _from_bytes(own[0])) for own in _BYTES.finditer(read.text))
-        if read.text != prose.text:
-            yield (prose := read)
+        if read.text == prose.text:
+            break
+        yield (prose := read)
 
 
 def _folded(prose: Prose) -> Prose:
     """In lower case or capitals as it was, with a character for each letter."""
     letters = ((own, unaccented(own[0])) for own in _NOT_ASCII.finditer(prose.text))
-    return prose.edited((*own.span(), new.title() if own[0].isupper() else new) for own, new in letters)
+    changed = ((own, new) for own, new in letters if new != own[0])
+    return prose.edited((*own.span(), new.title() if own[0].isupper() else new) for own, new in changed)
 
 
 def place_in_text(prose: Prose, start: int, end: int) -> Span:
@@ -81,47 +85,35 @@ def place_in_text(prose: Prose, start: int, end: int) -> Span:
     return prose.starts.item(start), prose.ends.item(end - 1)
 
 
-class WordSearch:
-    def __init__(self, words: Iterable[str]) -> None:
-        self._words = {spelling for word in words for spelling in spellings_of(word)}
-        self._lengths = sorted({len(word) for word in self._words})
-        self._found: dict[tuple[str, bool], list[Span]] = {}
+def spans_of(words: Iterable[str], text: str) -> list[Span]:
+    """Each run of letters that holds a word, and each word that markup or a line's end cuts in two."""
+    sought, found = {spelling for word in words for spelling in spellings_of(word)}, set[Span]()
+    for reading in _readings(text):
+        prose = _folded(reading)
+        found.update(place_in_text(prose, *run) for run, _ in _hits(sought, prose.text))
+    joined = prose.edited((*own.span(), "") for own in _WITHIN_WORD.finditer(prose.text))
+    if joined is not prose:
+        found.update(place_in_text(joined, *word) for _, word in _hits(sought, joined.text))
+    merged: list[Span] = []
+    for start, end in sorted(found):
+        if merged and start < merged[-1][1]:
+            start, end = merged[-1][0], max(end, merged.pop()[1])
+        merged.append((start, end))
+    return merged
 
-    def spans(self, text: str) -> list[Span]:
-        """Each run of letters that holds a word, and each word that markup or a line's end cuts in two."""
-        found = set[Span]()
-        for reading in _readings(text):
-            prose = _folded(reading)
-            found.update(place_in_text(prose, *run) for run, _ in self._hits(prose.text))
-        joined = prose.edited((*own.span(), "") for own in _WITHIN_WORD.finditer(prose.text))
-        if joined is not prose:
-            found.update(place_in_text(joined, *word) for _, word in self._hits(joined.text))
-        merged: list[Span] = []
-        for start, end in sorted(found):
-            if merged and start < merged[-1][1]:
-                start, end = merged[-1][0], max(end, merged.pop()[1])
-            merged.append((start, end))
-        return merged
 
-    def _hits(self, text: str) -> Iterator[tuple[Span, Span]]:
-        """The run of letters, and the word in it."""
-        in_address = bytearray(len(text))
-        for address in _ADDRESS.finditer(text):
-            in_address[slice(*address.span())] = b"\1" * len(address[0])
-        for run in _RUN.finditer(text):
-            if (key := (run[0], bool(in_address[run.start()]))) not in self._found:
-                self._found[key] = list(self._within(*key))
-            for start, end in self._found[key]:
-                yield run.span(), (run.start() + start, run.start() + end)
-
-    def _within(self, run: str, is_address: bool) -> Iterator[Span]:
-        small = run.lower()
-        for length in self._lengths:
-            for start in range(len(run) - length + 1):
-                if (word := small[start : (end := start + length)]) in self._words:
-                    opens = run[start].isupper() and not run.isupper()
-                    closes = small[end:] in ("", "s", "es") or (run[end].isupper() and not run.isupper())
-                    is_whole = (opens or not start) and closes
-                    is_telling = length > SHORT_WORD or (length == SHORT_WORD and (opens or is_address))
-                    if is_whole or is_telling or not word.isascii():
-                        yield start, end
+def _hits(words: set[str], text: str) -> Iterator[tuple[Span, Span]]:
+    """The run of letters, and the word in it."""
+    addresses = cache(lambda: [edge for own in _ADDRESS.finditer(text) for edge in own.span()])
+    is_mixed = cache(lambda first, last: not text[first:last].isupper())
+    for first, last, start, end in within_runs(text, words):
+        opens = text[start].isupper() and is_mixed(first, last)
+        closes = text[end : min(last, end + 3)].lower() in ("", "s", "es")
+        closes = closes or (text[end].isupper() and is_mixed(first, last))
+        if (
+            ((opens or start == first) and closes)
+            or not text[start:end].isascii()
+            or end - start > SHORT_WORD
+            or (end - start == SHORT_WORD and (opens or bisect_right(addresses(), start) % 2))
+        ):
+            yield (first, last), (start, end)

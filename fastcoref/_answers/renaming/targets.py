@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from fastcoref._answers.titles import TITLES, sex_of_titles
-from fastcoref._core.marks.aliases import core_of, shortens
+from fastcoref._core.marks.aliases import TITLES, core_of, sex_of_titles, shortens
+from fastcoref._core.text.search import stretches
 from fastcoref._core.text.words import ALSO_SURNAMES, COMPANY_ENDINGS, GENERATIONS, PARTICLES
 from fastcoref._mentions import Cluster
 from fastcoref.errors import UsageError
@@ -31,9 +31,9 @@ class Word(NamedTuple):
     joint: str  # to the word before: " " for white space, or else the marks between them
 
 
-def _words_in(text: str, known: Mapping[str, str]) -> list[Word]:
-    words = [Word(0, 0, "", "", "")]
-    for found in _WORD.finditer(text):
+def _words_in(text: str, known: Mapping[str, str], start: int, end: int) -> list[Word]:
+    words = [Word(start, start, "", "", "")]
+    for found in _WORD.finditer(text, start, end):
         gap, key = text[words[-1].end : found.start()], unicodedata.normalize("NFC", found[0].casefold())
         if gap[:1] == "." and (
             words[-1].key in _SHORTENED or (len(words[-1].key) == 1 and words[-1].written.isupper())
@@ -86,7 +86,7 @@ def _target(key: Any, new: Any, clusters: list[Cluster], by_name: dict[str, list
 class Targets:
     def __init__(self, names: Mapping[Any, str], clusters: list[Cluster]) -> None:
         by_name: dict[str, list[Cluster]] = {}
-        for cluster in clusters:
+        for cluster in clusters if any(isinstance(key, str) for key in names) else ():
             for alias in cluster.aliases:
                 by_name.setdefault(alias.casefold(), []).append(cluster)
         self.all = [_target(*item, clusters, by_name) for item in names.items()]
@@ -104,7 +104,7 @@ class Targets:
         self._known.update({word: word for word in self._by_word})
 
     def _add(self, target: Target, name: str) -> None:
-        words, first = _words_in(name, {}), 0
+        words, first = _words_in(name, {}, 0, len(name)), 0
         is_given = name == target.given
         titles = TITLES - _ALSO_NAMES if is_given and len(words) == 2 else TITLES
         while first < len(words) - 1 and words[first].key in titles and words[first + 1].key != "of":
@@ -126,9 +126,13 @@ class Targets:
 
     def phrases(self, text: str, breaks: frozenset[int] = frozenset()) -> Iterator[Phrase]:
         """None runs on into a word that starts at one of the `breaks`."""
-        words = [
-            own._replace(joint="\n") if own.start in breaks else own for own in _words_in(text, self._known)
-        ]
+        for span in stretches(text, self._known, TITLES):
+            words = _words_in(text, self._known, *span)
+            yield from self._among(
+                [own._replace(joint="\n") if own.start in breaks else own for own in words]
+            )
+
+    def _among(self, words: list[Word]) -> Iterator[Phrase]:
         start = taken = 0
         while start < len(words):
             end, owners = self._whole_name(words, start)

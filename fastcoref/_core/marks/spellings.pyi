@@ -1,0 +1,1 @@
+HIGH_OFFICES: dict[str, str]
