@@ -7,6 +7,7 @@ from ..text.lexicon cimport CLASS_UNKNOWN
 
 
 @cython.final
+@cython.no_gc
 cdef class Local:
     cdef int noun_class(self) noexcept:
         cdef int other, best = CLASS_UNKNOWN

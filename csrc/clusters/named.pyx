@@ -137,7 +137,11 @@ cdef class Named:
             for index in range(size) if self.is_free(notes[index].name)
         ]
         cluster = rows.cluster
-        name = labels[cluster] if cluster in labels else usual_name(written)[0] if written else None
+        name = written[0] if written else None
+        if cluster in labels:
+            name = labels[cluster]
+        elif written.count(name) < len(written):
+            name = usual_name(written)[0]
         if name is None:
             self.owners += [None] * size
             return 0

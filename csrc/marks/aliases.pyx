@@ -74,6 +74,10 @@ cdef dict tallied(list names):
     return {name: -count for count, _, name in sorted(counts)}
 
 
+cdef Py_ssize_t n_full_words(str name) except -1:
+    return len([word for word in core_of(NICKNAME.sub("", name) if name.count(" ") > 1 else name) if len(word) > 1])
+
+
 def usual_name(list names):
     """The commonest, or a fuller form of it that is not rare or that introduced it. And how often each is used."""
     if not names or names.count(names[0]) == len(names):  # as for most entities
@@ -81,8 +85,9 @@ def usual_name(list names):
     aliases = tallied(names)
     commonest = next(iter(aliases))
     lengths = {
-        name: len([word for word in core_of(NICKNAME.sub("", name)) if len(word) > 1])
+        name: n_full_words(name)
         for name, count in aliases.items()
-        if shortens(commonest, name) and (count * RARE_NAME >= aliases[commonest] or name == names[0])
+        if name is commonest
+        or (count * RARE_NAME >= aliases[commonest] or name == names[0]) and shortens(commonest, name)
     }
     return max(lengths, key=lengths.get, default=commonest), aliases

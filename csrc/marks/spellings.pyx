@@ -23,6 +23,7 @@ cdef dict remembered = {}
 
 
 @cython.final
+@cython.no_gc
 cdef class Spelling:
     def __cinit__(self, str text not None):
         self.text, self.folded, self.nickname = text, text.casefold(), ""

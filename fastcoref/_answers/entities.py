@@ -1,13 +1,11 @@
 """A corpus's named entities, merged across its documents."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
 from fastcoref._answers.namesakes import Key, Local, Namesakes
-from fastcoref._core.clusters.local_entity import Doubt
 from fastcoref._core.clusters.named import Named
-from fastcoref._core.clusters.output import ENTITY_TYPES
+from fastcoref._core.clusters.tallies import digest_of, entity_rows
 from fastcoref._core.marks.aliases import core_of
 from fastcoref._layout import Layout
 from fastcoref._mentions import Mention
@@ -16,8 +14,6 @@ from fastcoref._quotations import Quotation
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError, UsageError
 
-_ONE_NAME = (int(Doubt.ONE_NAME), int(Doubt.FIRST_NAME))
-
 # A row, with its document's digest and its entity's key if it has one.
 Ticketed = tuple[tuple[str, Key] | None, dict[str, Any]]
 
@@ -25,21 +21,6 @@ Ticketed = tuple[tuple[str, Key] | None, dict[str, Any]]
 class Waiting(Protocol):
     def add(self, item: object) -> None: ...
     def drain(self) -> Iterator[Any]: ...
-
-
-class _Entity:
-    __slots__ = ("aliases", "classes", "last_document", "n_documents", "n_mentions", "names")
-
-    def __init__(self) -> None:
-        self.n_mentions = self.n_documents = self.last_document = 0
-        self.aliases: dict[str, int] = {}
-        self.names: dict[str, int] = {}
-        self.classes: dict[int, int] = {}
-
-
-def _winner(votes: dict[Any, int]) -> Any:
-    """Ties go by value, so that the order of the documents does not matter."""
-    return next(iter(votes)) if len(votes) == 1 else max(zip(votes.values(), votes, strict=True))[1]
 
 
 def _table_of(aliases: Any) -> dict[str, str]:
@@ -104,57 +85,20 @@ class Register:
         self._namesakes, self._waiting, self._n_results = Namesakes(), waiting, 0
 
     def add(self, layout: Layout, rows: Array, own_id: object) -> Found:
-        digest = _digest(f"{own_id!r} {layout.text}")
+        digest = digest_of(f"{own_id!r} {layout.text}")
         found = Found(layout, rows, self._n_results if own_id is None else own_id, self._table, digest)
         self._n_results += 1
         self._namesakes.see(found.locals)
         self._waiting.add((digest, found.locals))
         return found
 
-    def _home(self, digest: str, key: Key) -> str:
-        return self._namesakes.home(key) or f"{digest}:{key}"
-
     def identified(self, documents: Iterable[list[Ticketed]]) -> Iterator[dict[str, Any]]:
         for rows in documents:
-            ids = {ticket: ticket and _digest(self._home(*ticket)) for ticket in {own for own, _ in rows}}
+            ids = {
+                ticket: ticket and digest_of(self._namesakes.known_by(*ticket))
+                for ticket in {own for own, _ in rows}
+            }
             yield from ({"id": ids[ticket], **row} for ticket, row in rows)
 
-    def _entities(self) -> dict[str, _Entity]:
-        entities: dict[str, _Entity] = {}
-        for document, (digest, found) in enumerate(self._waiting.drain(), 1):
-            for key, name, noun_class, votes, _, n_mentions, aliases, _ in found:
-                home = self._home(digest, key)
-                entity = entities.get(home) or entities.setdefault(home, _Entity())
-                entity.n_mentions += n_mentions
-                entity.n_documents += entity.last_document != document
-                entity.last_document = document
-                is_short = (
-                    not home.startswith(key[0]) or home[len(key[0]) :][:1] == " "
-                )  # the row goes by the name that is spelled out
-                entity.names[name] = entity.names.get(name, 0) + (0 if is_short else len(aliases) or 1)
-                is_outvoted = key[1] in _ONE_NAME and not is_short  # the corpus shows it to be no person
-                entity.classes[noun_class] = entity.classes.get(noun_class, 0) + (0 if is_outvoted else votes)
-                for alias in aliases:
-                    entity.aliases[alias] = entity.aliases.get(alias, 0) + 1
-        return entities
-
     def rows(self) -> Iterator[dict[str, Any]]:
-        """The most mentioned first."""
-        entities, fixed = self._entities(), set(self._table.values())
-        for home in sorted(sorted(entities), key=lambda home: -entities[home].n_mentions):
-            aliases = (entity := entities[home]).aliases
-            if len(aliases) > 1:
-                aliases = dict(sorted(aliases.items(), key=lambda item: (-item[1], item[0])))
-            yield {
-                "id": _digest(home),
-                "name": (fixed and min(fixed & entity.names.keys(), default="")) or _winner(entity.names),
-                "type": ENTITY_TYPES[_winner(entity.classes)],
-                "aliases": aliases,
-                "n_mentions": entity.n_mentions,
-                "n_documents": entity.n_documents,
-            }
-
-
-def _digest(text: str) -> str:
-    """It starts with a letter, so that no spreadsheet takes an id for a number."""
-    return "n" + hashlib.sha256(ascii(text).encode()).hexdigest()[:15]
+        return entity_rows(self._waiting.drain(), self._namesakes.known_by, set(self._table.values()))

@@ -69,10 +69,15 @@ class Namesakes:
                 bearers = self._bearers[short]
                 bearers[key, sex] = bearers.get((key, sex), 0) + uses
 
-    def home(self, key: Key) -> str | None:
-        """What the entity is known by in the corpus. None leaves it to its own document."""
-        if key[1] == _PRIVATE:
-            return None
+    def known_by(self, document: str, key: Key) -> str:
+        """The same for all parts of one entity."""
+        words = key[0]
+        if key[1] == _SURE and " " in words and words not in self._bearers:  # as most are
+            return self._sure_home(key)
+        return (key[1] != _PRIVATE and self._home(key)) or f"{document}:{key}"
+
+    def _home(self, key: Key) -> str | None:
+        """None leaves it to its own document."""
         if key not in self._homes:
             self._homes[key] = self._decide(key)
         return self._homes[key]
@@ -116,7 +121,7 @@ class Namesakes:
 
     def _things_home(self, words: str) -> str:
         sure = [(count, key) for key, count in self._documents[words].items() if key[1] == _SURE]
-        return (sure and self.home(max(sure)[1])) or words
+        return (sure and self._home(max(sure)[1])) or words
 
     def _spelled_out(self, words: str, noun_class: int) -> str | None:
         """For an acronym, a name with a nickname for its first, or one that is usually in other capitals."""
@@ -157,7 +162,7 @@ class Namesakes:
             if key[1] <= _IN_OFFICE:
                 # Only a surname's bearers are followed further, so that no two names lead to each other.
                 is_followed = key[1] != _SURE or (" " not in short and key[2] == _PERSON)
-                home = (self.home(key) if is_followed else self._sure_home(key)) or key[0]
+                home = (self._home(key) if is_followed else self._sure_home(key)) or key[0]
                 uses[home] += count
                 lead[home] += count if own_sex == sex else -count * bool(sex and own_sex)
                 keys[home].add(key)

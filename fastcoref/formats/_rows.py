@@ -14,10 +14,10 @@ from fastcoref.formats._formulas import guarded
 from fastcoref.formats._parquet import arrow
 
 FORMATS = ("csv", "tsv", "jsonl", "parquet")
-_GROUP_ROWS = 2**14
+_GROUP_ROWS = 2**12
 
 Columns = Mapping[str, type]  # a dict counts names
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def format_for(path: str, asked: str | None) -> str:
@@ -55,7 +55,9 @@ def write_rows(stream: IO[bytes], format: str, columns: Columns, rows: Iterable[
 def _cells(values: list[Any], kind: type) -> Iterable[Any]:
     if kind is str:
         return [guarded(own) if isinstance(own, str) else own for own in values]
-    return map(_to_json, values) if kind is dict else values
+    if kind is dict:  # encoding each as a whole takes several times as long
+        return ["{" + ", ".join([f"{_quoted(name)}: {own[name]}" for name in own]) + "}" for own in values]
+    return values
 
 
 def _utf8(value: object) -> bytes | None:
