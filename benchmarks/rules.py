@@ -64,7 +64,7 @@ def acronyms_on(documents: Iterable[Document]) -> Callable[[Resolver], float]:
             break
 
     def share(resolver: Resolver) -> float:
-        results = zip(resolver.resolve_many(pairs), pairs.values(), strict=True)
+        results = zip(resolver.resolve_many(list(pairs)), pairs.values(), strict=True)
         return 100 * mean(is_joined(result, pair) for result, own in results for pair in own)
 
     return share

@@ -82,7 +82,7 @@ def opening_at(text: str, start: int) -> Label | None:
         return label._replace(closing=Closing.ANGLE if bracket == ">" else Closing.BRACKET)
     if found["colon"]:
         return label
-    if not label.is_timed and text[label.name_end : label.name_end + 1] in ".,;!?…":
+    if not label.is_timed and text[label.name_end : label.end].lstrip().startswith(tuple(".,;!?…")):
         return None
     name = _BEFORE_OFFICE.split(label.name, maxsplit=1)[0].rstrip()  # "Ann Lee -- Chief Executive"
     return label._replace(name=name, name_end=label.name_start + len(name), closing=Closing.LINE_END)

@@ -28,6 +28,7 @@ _ROLES = frozenset(["q", "a", "speaker", "unknown", *_VOICES.split()])
 
 def find_labels(text: str, lexicon: Lexicon) -> list[Label]:
     """The labels that open the turns, or none if the text is no transcript."""
+    text = text.replace("\xa0", " ")
     if VOICE in text and (voiced := list(map(Label.of, _VOICED.finditer(text)))):
         return voiced
     starts = lines_to_try(text, LONGEST_OPENING)

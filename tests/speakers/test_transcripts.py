@@ -78,6 +78,17 @@ def test_no_cluster_holds_two_speakers_i_and_you_is_never_the_speaker(resolver, 
             assert len(firsts) <= 1 and not firsts & seconds
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("usual", "odd"), [(" ", "\xa0"), ("\n", "\r")])
+def test_odd_spaces_and_line_ends_change_no_turn(resolver, layout, usual, odd):
+    text = written(layout, [("Anna", "I am ready."), ("Bob", "Can you pay?"), ("Anna", "I will pay.")])
+    plain, changed = (
+        [(own.speaker, own.start, own.end) for own in resolver.resolve(each).quotations]
+        for each in (text, text.replace(usual, odd))
+    )
+    assert changed == plain
+
+
 def test_two_companies_keep_their_own_we(resolver):
     result = resolver.resolve(
         "ACME: We make anvils. Our prices are low.\nGLOBEX: We make rockets. Our staff is large."
@@ -124,6 +135,7 @@ def test_an_interview_gives_the_full_name_once(resolver):
         "News\n\nFood\n\nJuly 2015\n\nI cooked for you.\n\nNews\n\nFood\n\nJuly 2015\n\nWe ate.",
         "(a) I will pay.\n(b) You will sign.\n(a) I will go.\n(b) You will stay.",
         "[Verse]\nI love you\n[Bridge]\nYou love me\n[Verse]\nI left\n[Bridge]\nYou stayed",
+        "Oh .\nI see .\nHmm .\nYou win .\nOh .\nI lost .\nHmm .\nI go .\n",
         "Which do you like?\nA. I like tea.\nB. I like milk.",
     ],
 )

@@ -13,7 +13,7 @@ OPENING_CHARACTERS = 2000  # within which subtitles have a cue
 MOST_ROWS = 4  # that captions keep on the screen as they roll
 
 _TIME = r"(?:[0-9]{1,3}:)?[0-9]{1,2}:[0-9]{1,2}[.,][0-9]{1,3}"
-_TIMING = re.compile(rf"(?m)^[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}")
+_TIMING = re.compile(rf"(?<![^\r\n])[ \t\xa0]*{_TIME}[ \t\xa0]*-->[ \t\xa0]*{_TIME}")
 _BLOCK = re.compile(r"(?:[^\S\r\n]*\S[^\r\n]*(?:\r\n?|\n|\Z))+|[^\S\r\n]+")
 _LINE = re.compile(r"[^\r\n]+")
 _NO_CUE = re.compile(r"\ufeff?(?:WEBVTT|NOTE|STYLE|REGION)\b")
@@ -110,6 +110,7 @@ class _Reader:
 
 
 def read(text: str) -> Prose:
+    text = text.replace("\xa0", " ")
     reader = _Reader(text)
     for cue in _unrolled(list(filter(None, _cues(text))) or [[]]):
         for line in cue:
