@@ -1,6 +1,7 @@
 # Changes the links' scores, so that the program keeps no candidate for the sake of a link that is ruled out.
 from libc.stdint cimport int32_t
 
+from ..base.doc cimport NONE
 from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
 from ..base.vector cimport vector
 from ..mentions.candidates cimport (
@@ -11,7 +12,7 @@ from ..text.lexicon cimport GENDER_FEMALE, GENDER_MALE
 
 cdef enum:
     FORBIDDEN = -100 * ONE
-    SETTLED = 4 * ONE  # the least log odds of a link that grammar leaves no doubt of
+    SETTLED = 4 * ONE  # the lead of a link that grammar leaves no doubt of
 
 
 cdef inline bint is_one_person(const Traits* mention) noexcept nogil:
@@ -33,14 +34,17 @@ cdef inline void enforce(
     const vector[Traits]& traits, const int32_t* subjects, Links links, int32_t* scores
 ) noexcept nogil:
     """What the rules of binding and of speakers have found."""
-    cdef int32_t anaphor, link, antecedent
+    cdef int32_t anaphor, link, antecedent, best
     for anaphor in range(<int32_t>traits.size()):
+        best = 0
+        for link in range(links.bounds[anaphor], links.bounds[anaphor + 1] if subjects[anaphor] != NONE else 0):
+            best = max(best, scores[link])
         for link in range(links.bounds[anaphor], links.bounds[anaphor + 1]):
             antecedent = links.antecedents[link]
             if antecedent + 1 == traits[anaphor].apart_from or are_apart(&traits[antecedent], &traits[anaphor]):
                 scores[link] = FORBIDDEN
             elif antecedent == subjects[anaphor]:
-                scores[link] = max(scores[link], 0) + SETTLED
+                scores[link] = best + SETTLED
 
 
 cdef inline void match_numbers(const vector[Traits]& traits, Links links, int32_t* scores) noexcept nogil:

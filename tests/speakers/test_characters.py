@@ -2,6 +2,9 @@
 
 import pytest
 
+import fastcoref
+from fastcoref._store.model_file import read_model, write_model
+
 
 def owners(result, *phrases):
     """The cluster of the last mention that opens with each phrase."""
@@ -86,3 +89,22 @@ def test_a_numbered_speaker_gives_a_name(resolver, words, name):
 def test_a_speech_resumes_over_paragraphs(resolver):
     result = resolver.resolve("“Now,” Ida began, “let me think.\n\n“It was long ago.”")
     assert (result.quotations[-1].text[:7], result.quotations[-1].speaker) == ("“let me", "Ida")
+
+
+def test_each_of_a_run_of_new_names_owns_her_own(resolver):
+    names = ["Mrs. Kelder", "Mrs. Kolmer", "Mrs. Kinsey", "Mrs. Karney", "Mrs. Kessel", "Mrs. Kovach"]
+    result = resolver.resolve("".join(f"{name} sold her van. " for name in names))
+    found = [[own.text for own in cluster.mentions] for cluster in result.clusters if cluster.name]
+    assert found == [[name, "her"] for name in names]
+
+
+def test_a_listener_or_a_job_does_not_speak(tmp_path):
+    arrays, metadata = read_model("ontogum")
+    write_model(tmp_path / "cues", arrays, metadata | {"rules": metadata["rules"] | {"cues": True}})
+    speakers = {
+        "Ida shouted to Tom. “The boat is loose.” Tom ran.": "Ida",
+        "Mary looked at Tom. “It is late,” he said.": "Tom",
+        "A word from Ida Quist, Senior Engineer.\n\n“The bridge will hold.”": "Ida Quist",
+    }
+    resolver = fastcoref.load(tmp_path / "cues")
+    assert {text: resolver.resolve(text).quotations[0].speaker for text in speakers} == speakers
