@@ -1,8 +1,11 @@
 """The names that the kernels found in a text, and the one that each cluster goes by."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
+from operator import eq
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -95,12 +98,14 @@ def names_in(layout: Layout, rows: Array) -> Names:
 
 def unusual_names(layout: Layout, rows: Array) -> dict[int, str | None]:
     """Of the clusters that may go by a speaker's label or by none, and so not by their usual name."""
-    clusters, has_voices = rows["cluster"], bool(layout.speakers or layout.narrator)
-    doubtful = clusters[rows["form"] == Form.FORM_I].tolist() if has_voices else []
-    if len(rows) > DESCRIPTIONS_PER_NAME:
-        descriptions = np.bincount(clusters[rows["kind"] == _NOMINAL])
-        doubtful += np.flatnonzero(descriptions > DESCRIPTIONS_PER_NAME).tolist()
-    bounds = {own: clusters.searchsorted([own, own + 1]).tolist() for own in set(doubtful)}
+    clusters = rows["cluster"].tolist()
+    doubtful = (
+        rows["cluster"][rows["form"] == Form.FORM_I].tolist() if layout.speakers or layout.narrator else []
+    )
+    if any(map(eq, clusters, clusters[DESCRIPTIONS_PER_NAME:])):  # one is large
+        descriptions = Counter(compress(clusters, map(_NOMINAL.__eq__, rows["kind"].tolist())))
+        doubtful += [own for own, count in descriptions.items() if count > DESCRIPTIONS_PER_NAME]
+    bounds = {own: (bisect_left(clusters, own), bisect_right(clusters, own)) for own in doubtful}
     return {own: names_in(layout, rows).of_cluster(layout, rows, *span).name for own, span in bounds.items()}
 
 

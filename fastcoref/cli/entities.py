@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from fastcoref._answers.entities import Found, Ticketed
     from fastcoref._resolution import Resolution
 
+_BATCH_CHARACTERS = 2**17
 _IDS = {"id": str, "document": str}
 _SPAN = {"start": int, "end": int}
 COLUMNS: dict[str, _rows.Columns] = {  # by the option that names the table's file
@@ -85,10 +86,17 @@ def _ticketed(table: str, found: "Found", result: "Resolution") -> "list[Tickete
 
 
 def _results(inputs: Inputs, resolver: "fastcoref.Resolver") -> Iterator["Resolution"]:
+    """In batches, since the model and the register would push each other out of the processor's cache."""
+    batch, size = [], 0
     for document in inputs.documents():
         with inputs.guarding(document):
-            is_saved = document.clusters is not None
-            yield fastcoref.Resolution._of_clusters(document) if is_saved else resolver.resolve(document)
+            read = resolver.resolve if document.clusters is None else fastcoref.Resolution._of_clusters
+            batch.append(read(document))
+            size += len(batch[-1].text) + 1
+        if size > _BATCH_CHARACTERS:
+            yield from batch
+            batch, size = [], 0
+    yield from batch
 
 
 def _read_aliases(path: str) -> dict[str, str]:
