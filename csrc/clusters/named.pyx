@@ -50,6 +50,8 @@ cdef class Named:
         cdef int32_t number, first = 0, n_rows = len(content) // sizeof(Row), n_names = len(names) // sizeof(Name)
         if <size_t>len(tokens) != self.n_tokens * sizeof(TokenNote) or <size_t>len(borne) != n_rows * sizeof(RowNote):
             raise ValueError("There must be one note for each token and for each mention.")
+        if not 0 <= self.n_found <= n_names:
+            raise ValueError("A name is missing.")
         self.tokens, self.names = <const TokenNote*><const char*>tokens, <const Name*><const char*>names
         self.spellings = [self.spelled(&self.names[number]) for number in range(n_names)]
         self.taken, self.locals, self.owners, self.uses = bytearray(self.n_tokens), [], [], []
@@ -151,7 +153,7 @@ cdef class Named:
         for index in range(size):
             owner = main
             if self.is_free(notes[index].name):
-                if not self.belongs(notes[index].name, main):
+                if not self.belongs(notes[index].name, main, rows.entity_type):
                     owner = self.new_local(self.spellings[notes[index].name])
                 self.use(owner, notes[index].name, cluster)
             elif rows[index].form in (FORM_I, FORM_HE, FORM_SHE):
@@ -168,14 +170,14 @@ cdef class Named:
             self.owners.append(owner)
         return 0
 
-    cdef bint belongs(self, int32_t number, Local main) except -1:
+    cdef bint belongs(self, int32_t number, Local main, int clusters_class) except -1:
         cdef Spelling name = self.spellings[number]
         cdef const Name* use = &self.names[number]
         if name.folded in self.table:
             return self.table[name.folded] == main.name.text
-        if name is main.name or main.is_fixed or name.is_job or use.is_common and len(name.words) == 1:
+        if name is main.name or main.is_fixed or name.is_job or len(name.words) == 1 and self.is_one_of_many(use, name):
             return True
-        return may_be_one(name, main.name, use.noun_class == CLASS_PERSON)
+        return may_be_one(name, main.name, CLASS_PLACE if clusters_class == CLASS_PLACE else use.noun_class)
 
     cdef int join_equals(self) except -1:
         cdef dict bearers = {}

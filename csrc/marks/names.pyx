@@ -267,6 +267,8 @@ cdef int32_t complement_end(NameFinder text, int32_t head_end, int noun_class) n
             break
         if is_among(text.doc, end, "for ") and not text.notes[further - 1].is_common:
             break
+        if is_among(text.doc, end, "for ") and noun_class == text.notes[further - 1].noun_class == CLASS_PLACE:
+            break  # "left China for Turkey"
         end = further
     return end
 

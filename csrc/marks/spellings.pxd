@@ -23,4 +23,4 @@ cdef class Spelling:
 
 cdef Spelling spelling_of(str text)
 cdef bint abbreviates(Spelling short, Spelling full) except -1
-cdef bint may_be_one(Spelling one, Spelling other, bint is_person) except -1
+cdef bint may_be_one(Spelling one, Spelling other, int noun_class) except -1

@@ -2,6 +2,8 @@
 """What a name's letters tell of its bearer, and whether two names can have one."""
 cimport cython
 
+from ..text.lexicon cimport CLASS_PERSON, CLASS_PLACE
+
 import re
 
 from fastcoref._core.marks.aliases import NICKNAME, TITLES, acronyms_of, is_acronym, sex_of_titles
@@ -16,7 +18,8 @@ HIGH_OFFICES = {word: word for word in (
 ).split()} | {"sen": "senator", "gov": "governor"}
 
 cdef frozenset ENDINGS = COMPANY_ENDINGS | {"company", "corporation", "incorporated", "limited"}
-cdef frozenset JOBS = frozenset("CEO CFO COO CTO CIO CMO VP EVP SVP".split())
+cdef frozenset JOBS = frozenset("CEO CFO COO CTO CIO CMO VP EVP SVP MD PHD".split())
+cdef frozenset FEATURES = frozenset("mount lake river cape fort city county state republic kingdom".split())
 cdef frozenset LINKS = frozenset("of for in at de".split())
 cdef object words_in = re.compile(r"[^\W_]+").findall
 cdef dict remembered = {}
@@ -77,8 +80,9 @@ cdef bint abbreviates(Spelling short, Spelling full) except -1:
     return short.words[0] in acronyms_of(full.words) or short.words[0] in acronyms_of(tuple(full.folded.split()))
 
 
-cdef bint may_be_one(Spelling one, Spelling other, bint is_person) except -1:
+cdef bint may_be_one(Spelling one, Spelling other, int noun_class) except -1:
     """For two names that the resolver has linked. Each is taken to be whole."""
+    cdef bint is_person = noun_class == CLASS_PERSON
     cdef tuple short = one.core(is_person), full = other.core(is_person)
     if one.acronym or other.acronym:
         if abbreviates(one, other) or abbreviates(other, one):
@@ -88,6 +92,8 @@ cdef bint may_be_one(Spelling one, Spelling other, bint is_person) except -1:
     if not is_person:  # "Bank of Spain" is "the Bank", and not Spain
         if short[0] not in full or not set(full).issuperset(short):
             return False
+        if noun_class == CLASS_PLACE:  # "South Africa" is not Africa
+            return short[0] == full[0] or full[0] in FEATURES
         return short[0] == full[0] or full[full.index(short[0]) - 1] not in LINKS
     if one.sex and other.sex and one.sex != other.sex:
         return False

@@ -48,17 +48,20 @@ class Namesakes:
     def __init__(self) -> None:
         self._documents = defaultdict[str, dict[Key, int]](dict)  # by the key's words
         self._attested = Counter[Key]()
+        self._topics = Counter[str]()  # the documents that come back to an everyday word, as to a name
         self._bearers = defaultdict[str, dict[tuple[Key, int], int]](dict)  # of a short name, with their sex
         self._regions = defaultdict[str, set[str]](set)  # that each place lies in
         self._homes: dict[Key, str | None] = {}
         self._sure_homes: dict[Key, str] = {}
 
     def see(self, found: Iterable[Local]) -> None:
-        for key, _, _, _, is_attested, _, _, shorts in found:
+        for key, _, _, _, is_attested, n_mentions, _, shorts in found:
             if key[1] == _PRIVATE:
                 continue
             documents = self._documents[key[0]]
             documents[key] = documents.get(key, 0) + 1
+            if key[1] == _EVERYDAY and n_mentions > 1:
+                self._topics[key[0]] += 1
             if is_attested:
                 self._attested[key] = self._attested.get(key, 0) + 1
                 if key[2] == _PLACE and key[4]:
@@ -88,6 +91,8 @@ class Namesakes:
             return words
         if words in _STANDARD:
             return _STANDARD[words]
+        if doubt == _SURE and noun_class != _PLACE and " " not in words and self._is_generic(words):
+            return None
         if doubt == _SURE:
             return self._spelled_out(words, noun_class) or self._sure_home(key)
         if doubt == _IN_OFFICE:
@@ -96,13 +101,19 @@ class Namesakes:
         if doubt in (_ONE_NAME, _FIRST_NAME):
             is_thing = not sex and self._names_a_thing(words, doubt)
             return self._things_home(words) if is_thing else self._usual_bearer(words, sex, ESTABLISHED)
-        alone, in_part = self._count(words, _SURE, _EVERYDAY), self._count(words, _PART)
+        alone, in_part = self._count(words, _SURE) + self._topics[words], self._count(words, _PART)
         if alone >= max(ESTABLISHED, in_part / 2) or (doubt == _EVERYDAY and self._names_a_company(words)):
             return self._things_home(words)
         return None
 
     def _count(self, words: str, *doubts: int) -> int:
         return sum(count for key, count in self._documents.get(words, {}).items() if key[1] in doubts)
+
+    def _is_generic(self, word: str) -> bool:
+        """ "Council" is mostly "the Council", or part of a longer name."""
+        in_part = self._count(word, _PART)
+        is_usual = in_part >= ESTABLISHED and in_part > 2 * self._count(word, _SURE)
+        return is_usual and not word.isupper() and not self._names_a_company(word)
 
     def _names_a_company(self, word: str) -> bool:
         """More often than a context shows a person by it."""
@@ -185,6 +196,8 @@ class Namesakes:
             attested[key[2]] += self._attested[key]
         classes = sorted((count, own) for own, count in attested.items() if count * STRAY >= total)
         lesser = [own for _, own in classes[:-1]]
+        if not classes and total < ESTABLISHED and all(" " not in key[0] for key in documents):
+            lesser = [_PLACE] * (len(attested) > 1)  # one rare word is as likely a town's and a club's
         sexes, initials = (
             {key[part] for key in documents if key[2] == _PERSON and key[part]} for part in (3, 4)
         )

@@ -227,6 +227,9 @@ def test_a_wrong_link_joins_no_two_places_or_relatives():
         "US",
         "Spain",
     }
+    assert len(rows_of("They left [China] for [Turkey].")) == 2
+    assert len(rows_of("They left [South Africa] and [Africa].")) == 2
+    assert len(rows_of("They left [Lake Tahoe], but loved [Tahoe].")) == 1
     assert len(rows_of("[John Knightley] wrote to [George Knightley].")) == 2
 
 
@@ -251,6 +254,13 @@ def test_two_places_of_one_name_stay_apart_by_their_regions():
 )
 def test_a_name_ends_where_it_should(resolver, text, names):
     assert {row["name"] for row in table(resolver, {"a": text})} == names
+
+
+def test_a_failed_or_empty_result_has_no_entities(resolver):
+    results = resolver.resolve_many(
+        ["", Document("Ann left.", hints={"mentions": [[0, 99]]})], on_error="return"
+    )
+    assert fastcoref.entities(results) == []
 
 
 def test_memory_does_not_grow_with_the_documents(resolver, monkeypatch):
