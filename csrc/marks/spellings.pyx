@@ -18,7 +18,7 @@ HIGH_OFFICES = {word: word for word in (
 ).split()} | {"sen": "senator", "gov": "governor"}
 
 cdef frozenset ENDINGS = COMPANY_ENDINGS | {"company", "corporation", "incorporated", "limited"}
-cdef frozenset JOBS = frozenset("CEO CFO COO CTO CIO CMO VP EVP SVP MD PHD".split())
+cdef frozenset JOBS = frozenset("CEO CFO COO CTO CIO CMO VP EVP SVP MP MD PHD".split())
 cdef frozenset FEATURES = frozenset("mount lake river cape fort city county state republic kingdom".split())
 cdef frozenset LINKS = frozenset("of for in at de".split())
 cdef object words_in = re.compile(r"[^\W_]+").findall

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import TypeVar
 
 from fastcoref._core.clusters.local_entity import Doubt
 from fastcoref._core.marks.aliases import acronyms_of
@@ -13,6 +12,7 @@ from fastcoref._util.caching import lazy_attribute
 # N / 15**3 that fit any acronym of three letters.
 USUAL_INITIALS, MOST_BY_CHANCE = 15, 0.05
 USUAL_SHARE = 0.9  # of a short name's uses, for one bearer
+LONGEST_CODE = 3  # letters, for a region
 ESTABLISHED = 5  # documents
 STRAY = 10  # a context is one if it is in fewer than one of this many of a name's documents
 
@@ -25,17 +25,12 @@ _STANDARD = dict.fromkeys(["US", "USA", "united states of america"], "united sta
 }
 _PERSON, _PLACE = int(NounClass.CLASS_PERSON), int(NounClass.CLASS_PLACE)
 _SURE, _FIXED, _IN_OFFICE, _ONE_NAME, _FIRST_NAME, _EVERYDAY, _PART, _PRIVATE = map(int, Doubt)
-_Choice = TypeVar("_Choice")
 
 # A name's words, its Doubt, its class if it is a person or a place, its sex, and its initials or regions.
 Key = tuple[str, int, int, int, str]
 # Its key, name and class, the votes for that class, whether a context attests it, its number of mentions, the
 # name at each use, and its short names with their sex and uses.
 Local = tuple[Key, str, int, int, bool, int, tuple[str, ...], tuple[tuple[str, int, int], ...]]
-
-
-def _clear_winner(votes: Counter[_Choice]) -> _Choice | None:
-    return next((own for own, count in votes.most_common(1) if count >= USUAL_SHARE * votes.total()), None)
 
 
 def _are_telling(initials: str, n_names: int) -> bool:
@@ -96,8 +91,8 @@ class Namesakes:
         if doubt == _SURE:
             return self._spelled_out(words, noun_class) or self._sure_home(key)
         if doubt == _IN_OFFICE:
-            sexes = Counter({own[3]: count for own, count in self._documents[words].items() if own[3]})
-            return self._usual_bearer(words, _clear_winner(sexes) or 0, 1) or words
+            sexes = [(count, own[3]) for own, count in self._documents[words].items() if own[3]]
+            return self._usual_bearer(words, max(sexes, default=(0, 0))[1], 1) or words
         if doubt in (_ONE_NAME, _FIRST_NAME):
             is_thing = not sex and self._names_a_thing(words, doubt)
             return self._things_home(words) if is_thing else self._usual_bearer(words, sex, ESTABLISHED)
@@ -177,9 +172,12 @@ class Namesakes:
                 uses[home] += count
                 lead[home] += count if own_sex == sex else -count * bool(sex and own_sex)
                 keys[home].add(key)
-        usual = _clear_winner(Counter({home: count for home, count in uses.items() if lead[home] >= 0}))
-        documents = sum(self._documents[key[0]][key] for key in keys[usual]) if usual else 0
-        return usual if documents >= least_documents else None
+        uses = Counter({home: count for home, count in uses.items() if lead[home] >= 0})
+        for home, count in uses.most_common(1):
+            documents = sum(self._documents[key[0]][key] for key in keys[home])
+            if count >= USUAL_SHARE * uses.total() and documents >= least_documents:
+                return home
+        return None
 
     def _sure_home(self, key: Key) -> str:
         documents = self._documents[words := key[0]]
@@ -201,9 +199,8 @@ class Namesakes:
         sexes, initials = (
             {key[part] for key in documents if key[2] == _PERSON and key[part]} for part in (3, 4)
         )
-        regions = self._rival_regions(
-            {key[4]: n for key, n in documents.items() if key[2] == _PLACE and key[4]}
-        )
+        chains = {key[4]: count for key, count in documents.items() if key[2] == _PLACE and key[4]}
+        regions = self._rival_regions(chains, is_established=total >= ESTABLISHED)
         homes = {}
         for key in documents:
             words, _, noun_class, sex, detail = key
@@ -212,15 +209,18 @@ class Namesakes:
             homes[key] = "|".join([words, *marks]) if any(marks) else words
         return homes
 
-    def _rival_regions(self, documents: dict[str, int]) -> dict[str, str]:
+    def _rival_regions(self, documents: dict[str, int], *, is_established: bool) -> dict[str, str]:
         """The usual place of a name takes the uses that give no region. If none is usual, they stay apart."""
         found: dict[str, str] = {}
         rivals, sizes = dict[str, str](), Counter[str]()
         for chain in sorted(documents, key=lambda chain: (-documents[chain], chain)):
             region = _STANDARD.get((first := chain.partition("|")[0]).upper(), first)
+            if len(region) <= LONGEST_CODE:  # "LA" or "Ill." may be any of the others
+                continue
             near = [region, *sorted(self._regions.get(region, ()))]
             found[chain] = rivals.get(region) or next((own for own in near if own in sizes), region)
             sizes[found[chain]] += documents[chain]
             for own in [*near, *acronyms_of(tuple(region.split()))]:
                 rivals.setdefault(own, found[chain])
-        return {chain: own for chain, own in found.items() if 2 * sizes[own] <= sizes.total()}
+        usual = [own for own, size in sizes.most_common(1) if is_established or 2 * size > sizes.total()]
+        return {chain: own for chain, own in found.items() if own not in usual}

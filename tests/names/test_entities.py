@@ -239,6 +239,7 @@ def test_two_places_of_one_name_stay_apart_by_their_regions():
         return sorted(count for name, _, count in rows if name == "Richmond")
 
     assert counts("Virginia", "California") == [1, 1]
+    assert counts("Virginia", "VA") == [2]
     assert counts("Virginia", "Virginia, United States", "United States") == [3]
 
 
