@@ -123,15 +123,24 @@ cdef inline void read_cues(Tagged text, const Scene* scene, const Speech* speech
                 cues.ahead[step] = tagged_entity(scene, later)
 
 
+cdef inline int32_t listener_of(Tagged text, const Speech* speech, const Cues* cues) noexcept nogil:
+    """Whoever is turned to just before it in its paragraph, or answers its question at once. Otherwise NONE."""
+    if cues.leader != NONE and cues.listener not in (NONE, cues.leader):
+        if not text.doc.tokens[speech.tokens.start].flags & PARAGRAPH_BEFORE:
+            return cues.listener
+    if cues.ending == QUESTION and cues.ahead[0] != NONE and (speech + 1).tokens.start == speech.tokens.end:
+        return cues.ahead[0]
+    return NONE
+
+
 cdef inline void drop_listener(Tagged text, Scene* scene, const Speech* speech, const Cues* cues) noexcept nogil:
-    """Whoever is turned to does not speak the untagged words that follow in the same paragraph."""
+    """Only a tag may overrule this."""
+    cdef int32_t listener = listener_of(text, speech, cues)
     cdef int place, n_kept = 0
-    if scene.reporters[speech.quotation].is_beside or cues.leader in (NONE, cues.listener):
-        return
-    if text.doc.tokens[speech.tokens.start].flags & PARAGRAPH_BEFORE:
+    if scene.reporters[speech.quotation].is_beside:
         return
     for place in range(scene.n_options):
-        if scene.entities[scene.options[place].candidate] != cues.listener:
+        if scene.entities[scene.options[place].candidate] != listener:
             scene.options[n_kept] = scene.options[place]
             n_kept += 1
     scene.n_options = n_kept

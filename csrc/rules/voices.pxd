@@ -144,6 +144,15 @@ cdef inline void read_second_person(Talk* talk, Candidates found, int32_t index,
         tie(mention, other, TO_ADDRESSEE)
 
 
+cdef inline void part_from_answerer(Talk* talk, Candidates found, int32_t index) noexcept nogil:
+    """The "I" of a question with no sure speaker is not whoever answers it at once."""
+    cdef int32_t speech = talk.speech_of[index], answerer, end = found.speeches[speech].tokens.end
+    if speech + 1 < <int32_t>found.speeches.size() and found.speeches[speech + 1].tokens.start == end:
+        answerer = sure_speaker(found, speech + 1)
+        if answerer > index and is_among(found.doc, end - 2, "? ") and not found.traits[answerer].apart_from:
+            found.traits[answerer].apart_from = index + 1
+
+
 cdef inline void read_voices(Talk* talk, Tagged text, Candidates found) noexcept nogil:
     cdef int32_t index, speaker, quotation
     cdef Traits* mention
@@ -165,6 +174,8 @@ cdef inline void read_voices(Talk* talk, Tagged text, Candidates found) noexcept
                 mention.apart_from = speaker + 1
             elif speaker > index and not found.traits[speaker].apart_from:
                 found.traits[speaker].apart_from = index + 1
+        if mention.form == FORM_I and speaker == NONE and talk.speech_of[index] != NONE:
+            part_from_answerer(talk, found, index)
         if mention.form == FORM_I or mention.form == FORM_WE:
             read_first_person(talk, found, index)
 

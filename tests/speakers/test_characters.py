@@ -108,3 +108,4 @@ def test_a_listener_or_a_job_does_not_speak(tmp_path):
     }
     resolver = fastcoref.load(tmp_path / "cues")
     assert {text: resolver.resolve(text).quotations[0].speaker for text in speakers} == speakers
+    assert resolver.resolve("“May I sit?” “I hope so,” said Mary.").quotations[0].speaker is None
