@@ -36,7 +36,7 @@ SECONDS_TO_STOP = 8  # for the requests in hand; container runtimes kill after 1
 )
 def serve(host: str, port: int, **given: Any) -> None:
     """Resolve JSON records over HTTP."""
-    if not (find_spec("starlette") and find_spec("uvicorn")):
+    if not all(map(find_spec, ("httptools", "prometheus_client", "starlette", "uvicorn"))):
         raise UsageError(
             'The service needs the extra "serve": run `pip install ".[serve]"` in fastcoref\'s folder.'
         )
@@ -61,9 +61,10 @@ def serve(host: str, port: int, **given: Any) -> None:
         app,
         http=partial(Client, limits.timeout),
         ws="none",
+        proxy_headers=False,  # they would put a client's own words in the log
         timeout_graceful_shutdown=SECONDS_TO_STOP,
         log_level="warning",
-        access_log=False,
+        access_log=False,  # the app keeps its own, without the query
     )
     server = uvicorn.Server(config)
     for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises them again once it has stopped

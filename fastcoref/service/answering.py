@@ -1,30 +1,83 @@
-"""From a request's body to its answer's. This is a worker's part."""
+"""From the bodies of requests to those of their answers. This is a worker's part."""
 
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any
-from urllib.parse import parse_qsl
+from itertools import groupby, islice
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urlencode
 
 from fastcoref._document import Source
 from fastcoref._resolver import Resolver, load
 from fastcoref.corpus._job import Job
-from fastcoref.corpus._work import Task, work
+from fastcoref.corpus._work import Answer, Task, work
 from fastcoref.errors import FastcorefError, InputError
 from fastcoref.formats import _json
 from fastcoref.formats._base import Options
-from fastcoref.service.query import parameters_of
+from fastcoref.service.query import READING, parameters_of
 
 MOST_RECORDS = 10_000
 OTHER_MODELS = 3  # that are kept loaded
+LENGTH_BYTES = 8  # before each pickle that a worker sends
+
+Outcome = bytes | Exception
+
+
+class Order(NamedTuple):
+    route: str
+    query: str
+    body: bytes
 
 
 class AnswerTooLong(FastcorefError):
     """Not an `InputError`, which would fail only one record."""
 
 
+class _Room:
+    """What is left of the limit on one answer."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit, self._size = limit, 1  # the line ends become commas and only one of the brackets
+
+    def require(self, size: int) -> None:
+        if size > self._limit:
+            raise AnswerTooLong(
+                f"the answer would be over the limit of {self._limit:,} bytes; "
+                "send less at a time, or ask for longer passages with less overlap"
+            )
+
+    def take(self, content: bytes) -> None:
+        self._size += len(content)
+        self.require(self._size)
+
+
 class Answerer:
     def __init__(self, resolver: Resolver, max_answer: int) -> None:
-        self._max_answer, self._size = max_answer, 0
-        self._resolver, self._load = resolver, lru_cache(OTHER_MODELS)(load)
+        self._resolver, self._max_answer, self._load = resolver, max_answer, lru_cache(OTHER_MODELS)(load)
+
+    def answer(self, orders: list[Order]) -> Iterator[Outcome]:
+        """Neighbours that ask for the same share the kernels. If one fails, each is tried by itself."""
+        for (route, query), alike in groupby(orders, lambda order: order[:2]):
+            bodies = [order.body for order in alike]
+            outcomes = self._attempt(route, query, bodies)
+            if len(outcomes) < len(bodies):
+                outcomes = [own for body in bodies for own in self._attempt(route, query, [body])]
+            yield from outcomes
+
+    def _attempt(self, route: str, query: str, bodies: list[bytes]) -> list[Outcome]:
+        try:
+            given = parameters_of(route, query)
+            if route == "/resolve":
+                return [*self._resolve(bodies, given)]
+            answers = [self._view(body, given) for body in bodies]
+            _Room(self._max_answer).require(max(map(len, answers)))
+            return [*answers]
+        except (FastcorefError, MemoryError) as error:
+            return [error.with_traceback(None)]
 
     def _resolver_for(self, given: dict[str, Any]) -> Resolver:
         resolver, own = self._resolver, self._resolver._options
@@ -36,48 +89,33 @@ class Answerer:
             )
         return Resolver(resolver._model, resolver._name, options)
 
-    def resolve(self, body: bytes, given: dict[str, Any]) -> bytes:
-        reading = {
-            name: given[name] for name in ("unit", "text_field", "output_prefix", "markup") if name in given
-        }
+    def _resolve(self, bodies: list[bytes], given: dict[str, Any]) -> Iterator[bytes]:
+        reading = {name: given[name] for name in READING if name in given}
         job = Job.of_flags(given, Options(annotations=False, **reading))
-        records, is_array = _records_in(body)
-        self._size = 0
-        if job.passages and len(body) > job.passages:  # a text's passages are cut before any is counted
-            self._require_room(len(body) * (job.passages // (job.passages - job.overlap)))
-        sources = (Source("json", "the request", 1, [own]) for own in records)
-        tasks = [Task(own, "jsonl", len(own.lines[0]), None, self._count) for own in sources]
-        lines: list[bytes] = []
-        for number, answer in enumerate(work(job, self._resolver_for(given), tasks), 1):
-            if answer.error and job.on_error != "return" and not (is_array and "on_error" in given):
-                cause = answer.error.replace("the request, line 1: ", "")
-                raise InputError(f"record {number}: {cause}" if is_array else cause)
-            lines += (line.rstrip() for line in answer.contents if isinstance(line, bytes))
-        return b"[%b]" % b",".join(lines) if is_array or job.passages else lines[0]
+        requests, tasks = list(map(_records_in, bodies)), []
+        for body, (records, _) in zip(bodies, requests, strict=True):
+            room = _Room(self._max_answer)
+            if job.passages and len(body) > job.passages:  # a text's passages are cut before any is counted
+                room.require(len(body) * (job.passages // (job.passages - job.overlap)))
+            for record in records:
+                source = Source("json", "the request", 1, [record])
+                tasks.append(Task(source, "jsonl", len(record), None, room.take))
+        answers = iter(work(job, self._resolver_for(given), tasks))
+        for records, is_array in requests:
+            goes_on = job.on_error == "return" or (is_array and "on_error" in given)
+            lines = list(_lines_of(islice(answers, len(records)), is_array, goes_on))
+            yield b"[%b]" % b",".join(lines) if is_array or job.passages else lines[0]
 
-    def view(self, body: bytes, given: dict[str, Any]) -> bytes:
+    def _view(self, body: bytes, given: dict[str, Any]) -> bytes:
         form = dict(parse_qsl(body.decode("ascii", "replace"), keep_blank_values=True))
         text = form.pop("text", "").replace("\r\n", "\n")
-        markup = (given | parameters_of(form.items())).get("markup")
-        page = self._resolver.resolve(text, markup=markup).to_html().encode()
-        self._require_room(len(page))
-        return page
-
-    def _count(self, line: bytes) -> None:
-        self._size += len(line)
-        self._require_room(self._size + 1)  # the line ends become commas and one of the brackets
-
-    def _require_room(self, size: int) -> None:
-        if size > self._max_answer:
-            raise AnswerTooLong(
-                f"the answer would be over the limit of {self._max_answer:,} bytes; "
-                "send less at a time, or ask for longer passages with less overlap"
-            )
+        markup = (given | parameters_of.__wrapped__("/view", urlencode(form))).get("markup")
+        return self._resolver.resolve(text, markup=markup).to_html().encode()
 
 
 def _records_in(body: bytes) -> tuple[list[str], bool]:
     try:
-        text = body.decode("utf-8-sig")
+        text = body.decode().removeprefix("\ufeff")
         if not text.lstrip().startswith("["):
             return [text], False
         records = _json.loads(text)
@@ -90,3 +128,24 @@ def _records_in(body: bytes) -> tuple[list[str], bool]:
             f"the array has {len(records):,} records and the limit is {MOST_RECORDS:,}; split it"
         )
     return [_json.dumps(record, keep_nan=True) for record in records], True
+
+
+def _lines_of(answers: Iterator[Answer], is_array: bool, goes_on: bool) -> Iterator[bytes]:
+    for number, answer in enumerate(answers, 1):
+        if answer.error and not goes_on:
+            cause = answer.error.replace("the request, line 1: ", "")
+            raise InputError(f"record {number}: {cause}" if is_array else cause)
+        yield from (line.rstrip() for line in answer.contents if isinstance(line, bytes))
+
+
+def main() -> None:
+    """A worker reads the arguments of `Answerer`, and then lists of orders until its input ends."""
+    for number in (signal.SIGINT, signal.SIGTERM):  # they may come to the whole group; the service decides
+        signal.signal(number, signal.SIG_IGN)
+    with suppress(EOFError, BrokenPipeError), open(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)  # what a library prints is no reply
+        answerer = Answerer(*pickle.load(sys.stdin.buffer))
+        while True:
+            reply = pickle.dumps(list(answerer.answer(list(map(Order._make, pickle.load(sys.stdin.buffer))))))
+            replies.write(len(reply).to_bytes(LENGTH_BYTES) + reply)
+            replies.flush()

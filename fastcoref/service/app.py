@@ -1,29 +1,31 @@
 """The routes, and the limits on a request."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from anyio import BrokenWorkerProcess
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fastcoref._resolver import Resolver
 from fastcoref._version import __version__
 from fastcoref.errors import FastcorefError
-from fastcoref.service.answering import Answerer, AnswerTooLong
+from fastcoref.service import monitoring
+from fastcoref.service.answering import AnswerTooLong, Order
 from fastcoref.service.clients import Buffers, Client
-from fastcoref.service.query import parameters_of
-from fastcoref.service.workers import Work, Workers
+from fastcoref.service.description import description
+from fastcoref.service.query import OF_ROUTE, parameters_of
+from fastcoref.service.workers import Workers
 
 PIECE = 2**18  # bytes that are sent at a time
-
-_WORK = {"/resolve": (Answerer.resolve, "application/json"), "/view": (Answerer.view, "text/html")}
 
 
 class Limits(NamedTuple):
@@ -37,61 +39,69 @@ class Limits(NamedTuple):
 class _Resolving:
     """The routes that work. A request has a place from when its body is whole until its answer has left."""
 
-    def __init__(self, resolver: Resolver, limits: Limits) -> None:
-        self._limits, self._places = limits, limits.workers + limits.max_queue
-        self._workers = Workers(resolver, limits.workers, limits.max_answer)
+    def __init__(self, workers: Workers, limits: Limits) -> None:
+        self._workers, self._limits = workers, limits
+        self._places, self._taken = limits.workers + limits.max_queue, 0
         self._buffers = Buffers(self._places * limits.max_body + limits.max_answer)
+        monitoring.IN_HAND.set_function(lambda: self._taken)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
-        (method, media_type), client = _WORK[scope["path"]], request.state.client
-        given = parameters_of(request.query_params.multi_items())
+        route, query, client = (
+            scope["path"],
+            scope["query_string"].decode("latin-1"),
+            scope["state"]["client"],
+        )
+        parameters_of(route, query)  # a bad one is refused before the body is read
         try:
-            body = await self._body(request, client)
+            body = await self._body(Request(scope, receive), client)
         except ClientDisconnect:
             return
-        if not self._places:
+        if self._taken == self._places:
             cause = f"{self._limits.max_queue} requests are waiting already; try again soon"
             raise HTTPException(503, cause, {"Retry-After": "1"})
-        self._places -= 1
+        monitoring.BODY_BYTES.inc(len(body))
+        self._taken += 1
         try:
-            if answer := await self._answer(partial(method, body=body, given=given), receive, client):
+            if answer := await self._answer(Order(route, query, body), client):
+                media_type = "text/html" if route == "/view" else "application/json"
                 await self._send(Response(answer, media_type=media_type), send, client)
         finally:
-            self._places += 1
+            self._taken -= 1
 
     async def _body(self, request: Request, client: Client) -> bytes:
         """Starlette has a limit of its own, but answers in plain text."""
-        body, limit, seconds = bytearray(), self._limits.max_body, self._limits.timeout
-        too_long = HTTPException(413, f"the body is over the limit of {limit:,} bytes; send less at a time")
-        if int(request.headers.get("content-length", 0)) > limit:
-            raise too_long
+        body, seconds = bytearray(), self._limits.timeout
+        self._require_room(int(request.headers.get("content-length", 0)))
         client.start_clock(grace=1)  # so that the 408 comes first
         try:
             async with asyncio.timeout(seconds):
                 with self._buffers.holding(client):
                     async for piece in request.stream():
                         body += piece
-                        if len(body) > limit:
-                            raise too_long
+                        self._require_room(len(body))
                         self._buffers.add(client, len(piece))
         except TimeoutError:
             cause = f"the body did not arrive within {seconds:g} seconds"
             raise HTTPException(408, cause, {"Connection": "close"}) from None
         return bytes(body)
 
-    async def _answer(self, work: Work, receive: Receive, client: Client) -> bytes | None:
-        client.stop_clock()
+    def _require_room(self, size: int) -> None:
+        if size > (limit := self._limits.max_body):
+            raise HTTPException(413, f"the body is over the limit of {limit:,} bytes; send less at a time")
+
+    async def _answer(self, order: Order, client: Client) -> bytes | None:
+        """None if the client leaves first."""
+        ticket = self._workers.submit(order)
         try:
-            return await self._workers.answer(work, departure=receive)  # the only message that is left
-        except (BrokenWorkerProcess, MemoryError):
-            raise HTTPException(
-                500, "the worker died, perhaps for want of memory; send less at a time"
-            ) from None
+            with client.waiting(partial(self._workers.withdraw, ticket)):
+                outcome = await ticket.outcome
         except asyncio.CancelledError:
             raise HTTPException(503, "the service stopped before the answer was ready") from None
-        finally:
-            client.start_clock()
+        if isinstance(outcome, FastcorefError):
+            raise outcome
+        if isinstance(outcome, Exception):
+            raise HTTPException(500, "the worker died, perhaps for want of memory; send less at a time")
+        return outcome
 
     async def _send(self, response: Response, send: Send, client: Client) -> None:
         """In pieces, since uvicorn waits for the client only between two of them."""
@@ -102,7 +112,8 @@ class _Resolving:
             for start in range(0, size, PIECE):
                 piece, is_last = response.body[start : start + PIECE], start + PIECE >= size
                 await send({"type": "http.response.body", "body": piece, "more_body": not is_last})
-                await asyncio.sleep(0)  # the others' turn, and a lost connection is noticed
+                if not is_last:
+                    await asyncio.sleep(0)  # the others' turn, and a lost connection is noticed
 
 
 async def _refused(request: Request, error: Any) -> Response:
@@ -112,12 +123,33 @@ async def _refused(request: Request, error: Any) -> Response:
     return JSONResponse(content, error.status_code, error.headers)
 
 
-def create_app(resolver: Resolver, limits: Limits) -> Starlette:
-    """It must be served through `Client`."""
-    resolving = _Resolving(resolver, limits)
-    routes = [
+async def _metrics(request: Request) -> Response:
+    return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def routes(resolving: ASGIApp) -> list[Route]:
+    return [
+        *(Route(path, resolving, methods=["POST"]) for path in OF_ROUTE),
         Route("/", HTMLResponse(files(__package__).joinpath("form.html").read_bytes()), methods=["GET"]),
         Route("/health", JSONResponse({"status": "ok", "version": __version__}), methods=["GET"]),
-        *(Route(path, resolving, methods=["POST"]) for path in _WORK),
+        Route("/metrics", _metrics),
+        Route("/openapi.json", JSONResponse(description()), methods=["GET"]),
     ]
-    return Starlette(routes=routes, exception_handlers={FastcorefError: _refused, HTTPException: _refused})
+
+
+def create_app(resolver: Resolver, limits: Limits) -> ASGIApp:
+    """It must be served through `Client`."""
+    workers, log = Workers(resolver, limits.workers, limits.max_answer), monitoring.RequestLog()
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        log.start()
+        yield
+        await workers.close()
+        log.close()
+
+    refusals = dict.fromkeys((FastcorefError, HTTPException), _refused)
+    app = Starlette(
+        routes=routes(_Resolving(workers, limits)), exception_handlers=refusals, lifespan=lifespan
+    )
+    return monitoring.Monitored(app, {route.path for route in app.routes}, log)

@@ -1,63 +1,140 @@
 """The processes that answer. Unlike a thread, one can be ended, and cannot hold up the event loop."""
 
 import asyncio
-import os
 import pickle
-import signal
-from collections.abc import Awaitable, Callable
-
-import anyio
-from anyio import to_process
+import sys
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from subprocess import PIPE
 
 from fastcoref._resolver import Resolver
-from fastcoref.service.answering import Answerer
+from fastcoref.service import monitoring
+from fastcoref.service.answering import LENGTH_BYTES, Order, Outcome
 
 SECONDS_TO_FINISH = 0.5  # for work whose client has left; replacing its process would take as long
+BATCH_BYTES = 32_000  # of bodies, so that a request waits some milliseconds at most for its neighbours
 
-Work = Callable[[Answerer], bytes]
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from fastcoref.service.answering import main; main()"
 
-_answerer: Answerer | None = None  # in a worker
+
+class WorkerDied(Exception):
+    pass
+
+
+class _Worker:
+    """Its process starts when it is first needed, and again after it has died."""
+
+    def __init__(self, setup: bytes) -> None:
+        self._setup = setup
+        self._process: asyncio.subprocess.Process | None = None
+
+    async def answer(self, orders: list[Order]) -> list[Outcome]:
+        message = pickle.dumps(list(map(tuple, orders)))
+        try:
+            if self._process is None or self._process.returncode is not None:
+                self._process = await asyncio.create_subprocess_exec(
+                    sys.executable, "-c", _PROGRAM, *sys.path, stdin=PIPE, stdout=PIPE, limit=2**20
+                )
+                monitoring.WORKER_STARTS.inc()
+                message = self._setup + message
+            assert self._process.stdin and self._process.stdout
+            if self._process.stdin.is_closing():
+                raise EOFError
+            self._process.stdin.write(message)
+            size = int.from_bytes(await self._process.stdout.readexactly(LENGTH_BYTES))
+            return list(pickle.loads(await self._process.stdout.readexactly(size)))
+        except (EOFError, OSError, MemoryError):
+            await self.end()
+            raise WorkerDied from None
+
+    def kill(self) -> None:
+        if self._process is not None:
+            with suppress(ProcessLookupError):
+                self._process.kill()
+
+    async def end(self) -> None:
+        self.kill()
+        if self._process is not None:
+            await self._process.communicate()
+
+
+@dataclass(eq=False)
+class Ticket:
+    order: Order
+    outcome: "asyncio.Future[Outcome | None]"  # None once the client has left
+    goes_alone: bool = False
+    worker: _Worker | None = None
+    deadline: asyncio.TimerHandle | None = None
 
 
 class Workers:
+    """A worker takes all the requests that wait, up to `BATCH_BYTES`."""
+
     def __init__(self, resolver: Resolver, count: int, max_answer: int) -> None:
-        os.environ["PYTHONSAFEPATH"] = "1"  # or a worker would import modules from the working folder
-        self._setup = pickle.dumps((resolver, max_answer))  # the model's file may change while we run
-        self._turns, self._limiter = anyio.Semaphore(count), anyio.CapacityLimiter(count)
+        setup = pickle.dumps((resolver, max_answer))  # the model's file may change while we run
+        self._all = [_Worker(setup) for _ in range(count)]
+        self._idle = list(self._all)  # the one that worked last is on top
+        self._waiting: deque[Ticket] = deque()
+        self._tasks: set[asyncio.Task[None]] = set()
+        monitoring.WAITING.set_function(self._waiting.__len__)
 
-    async def answer(self, work: Work, departure: Callable[[], Awaitable[object]]) -> bytes | None:
-        """None if the client leaves first. Raises `BrokenWorkerProcess` if the work kills its process."""
-        scope, seconds_left = anyio.CancelScope(), 0.0
+    def submit(self, order: Order) -> Ticket:
+        ticket = Ticket(order, asyncio.get_running_loop().create_future())
+        self._waiting.append(ticket)
+        if self._idle:
+            self._tasks.add(task := asyncio.create_task(self._serve(self._idle.pop())))
+            task.add_done_callback(self._tasks.discard)
+        return ticket
 
-        async def watch() -> None:
-            await departure()
-            scope.deadline = anyio.current_time() + seconds_left
+    def withdraw(self, ticket: Ticket) -> None:
+        if ticket.outcome.done():
+            return
+        ticket.outcome.set_result(None)
+        if ticket.worker is None:
+            self._waiting.remove(ticket)
+        else:
+            ticket.deadline = asyncio.get_running_loop().call_later(SECONDS_TO_FINISH, ticket.worker.kill)
 
-        watcher = asyncio.create_task(watch())
+    async def close(self) -> None:
+        self._waiting.clear()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await asyncio.gather(*(worker.end() for worker in self._all))
+
+    async def _serve(self, worker: _Worker) -> None:
         try:
-            with scope:
-                async with self._turns:
-                    seconds_left = SECONDS_TO_FINISH
-                    return await self._run(work, None) or await self._run(work, self._setup)
+            while self._waiting:
+                await self._run(worker, self._next_batch())
         finally:
-            watcher.cancel()
-        return None
+            self._idle.append(worker)
 
-    async def _run(self, work: Work, setup: bytes | None) -> bytes | None:
-        made: bytes | None = await to_process.run_sync(
-            _in_worker, work, setup, cancellable=True, limiter=self._limiter
-        )
-        return made
+    def _next_batch(self) -> list[Ticket]:
+        batch = [self._waiting.popleft()]
+        size = len(batch[0].order.body)
+        while self._waiting and not batch[0].goes_alone and not self._waiting[0].goes_alone:
+            if (size := size + len(self._waiting[0].order.body)) > BATCH_BYTES:
+                break
+            batch.append(self._waiting.popleft())
+        return batch
 
-
-def _in_worker(work: Work, setup: bytes | None) -> bytes | None:
-    """None from a new process that still needs the `setup`."""
-    global _answerer
-    if _answerer is None and setup is not None:
-        for number in (
-            signal.SIGINT,
-            signal.SIGTERM,
-        ):  # they may come to the whole group; the service decides
-            signal.signal(number, signal.SIG_IGN)
-        _answerer = Answerer(*pickle.loads(setup))
-    return None if _answerer is None else work(_answerer)
+    async def _run(self, worker: _Worker, batch: list[Ticket]) -> None:
+        """A batch that loses its worker is taken apart, so that only the request at fault fails."""
+        monitoring.BATCHES.observe(len(batch))
+        for ticket in batch:
+            ticket.worker = worker
+        try:
+            outcomes = await worker.answer([ticket.order for ticket in batch])
+        except WorkerDied as death:
+            outcomes = [death] * len(batch)
+        for ticket, outcome in zip(batch, outcomes, strict=True):
+            if ticket.deadline is not None:
+                ticket.deadline.cancel()
+            if ticket.outcome.done():
+                continue
+            if isinstance(outcome, WorkerDied) and len(batch) > 1:
+                ticket.worker, ticket.goes_alone = None, True
+                self._waiting.appendleft(ticket)
+            else:
+                ticket.outcome.set_result(outcome)

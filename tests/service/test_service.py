@@ -1,21 +1,26 @@
 """The service as its own process, through a real client on loopback."""
 
-import json
 import signal
-import socket
-import subprocess
-import sys
-import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 
-import httpx
 import psutil
 import pytest
 from support.browser import browser  # noqa: F401
+from support.service import (
+    CLUSTERS,
+    MAX_BODY,
+    TEXT,
+    begin_request,
+    connect,
+    frozen_worker,
+    holds,
+    rest_of,
+    send,
+    serving,
+    soon,
+    status,
+)
 
-TEXT = "Mrs. Okafor repaired her bicycle."
-CLUSTERS = [[[0, 11], [21, 24]]]
-MAX_BODY = 100_000
 ALONE = "--workers", "1", "--max-queue", "1"
 AMPLIFIED = {
     "text": "word " * 200,
@@ -23,73 +28,10 @@ AMPLIFIED = {
 }  # its passages of one word outgrow a socket's buffers
 
 
-@contextmanager
-def serving(*flags):
-    command = [sys.executable, "-m", "fastcoref", "serve", "--port", "0", "--max-body", str(MAX_BODY), *flags]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            with httpx.Client(
-                base_url=process.stderr.readline().split()[-1], trust_env=False, timeout=60
-            ) as client:
-                yield process, client
-        finally:
-            with suppress(psutil.NoSuchProcess):
-                for worker in psutil.Process(process.pid).children():
-                    worker.kill()
-            process.kill()
-
-
 @pytest.fixture(scope="module")
 def client():
     with serving() as (_, client):
         yield client
-
-
-def connect(client, sent):
-    connection = socket.socket()
-    connection.settimeout(60)
-    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    connection.connect((client.base_url.host, client.base_url.port))
-    connection.sendall(sent)
-    return connection
-
-
-def begin_request(client, length, query="", body=b""):
-    header = f"POST /resolve?{query} HTTP/1.1\r\nHost: a\r\nContent-Length: {length}\r\n\r\n"
-    return connect(client, header.encode() + body)
-
-
-def send(client, record, query=""):
-    body = json.dumps(record).encode()
-    return begin_request(client, len(body), query, body)
-
-
-def rest_of(connection):
-    """What arrives until the service ends the connection."""
-    pieces = []
-    with suppress(ConnectionResetError):
-        while piece := connection.recv(2**16):
-            pieces.append(piece)
-    return b"".join(pieces)
-
-
-def soon(condition):
-    deadline = time.monotonic() + 60
-    while not (is_met := condition()) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return is_met
-
-
-def status(client):
-    return client.post("/resolve", json={"text": TEXT}).status_code
-
-
-def frozen_worker(process, client):
-    """The service's one worker, stopped as if some work never ended."""
-    assert status(client) == 200
-    [worker] = psutil.Process(process.pid).children()
-    worker.suspend()
-    return worker
 
 
 def test_it_listens_on_loopback_and_answers_in_kind(client):
@@ -184,11 +126,11 @@ def test_work_that_never_ends_stops_neither_health_nor_the_next_request_nor_sigt
     with serving(*ALONE) as (process, client):
         worker = frozen_worker(process, client)
         with send(client, {"text": TEXT}), send(client, {"text": TEXT}):
-            assert client.get("/health").status_code == 200 and status(client) == 503
+            assert holds(client, 2) and client.get("/health").status_code == 200 and status(client) == 503
         assert soon(lambda: status(client) == 200) and not worker.is_running()
         worker = frozen_worker(process, client)
         with send(client, {"text": TEXT}) as waiting:
-            assert client.get("/health").status_code == 200
+            assert holds(client, 1)
             process.terminate()
             assert process.wait(60) == 0 and rest_of(waiting).startswith(b"HTTP/1.1 503")
         assert not worker.is_running() and "Traceback" not in process.stderr.read()
@@ -198,13 +140,13 @@ def test_a_client_that_leaves_gives_up_its_place_in_the_queue():
     with serving(*ALONE) as (process, client):
         worker = frozen_worker(process, client)
         with send(client, {"text": TEXT}) as first:
-            client.get("/health")
             for _ in range(5):
-                send(client, {"text": TEXT}).close()
-            for _ in range(3):
-                client.get("/health")
+                assert holds(client, 1)
+                with send(client, {"text": TEXT}):
+                    assert holds(client, 2)
+            assert holds(client, 1)
             with send(client, {"text": TEXT}) as last:
-                client.get("/health")
+                assert holds(client, 2)
                 worker.resume()
                 assert first.recv(12) == last.recv(12) == b"HTTP/1.1 200"
 
@@ -212,10 +154,12 @@ def test_a_client_that_leaves_gives_up_its_place_in_the_queue():
 def test_a_worker_that_dies_costs_one_request():
     with serving(*ALONE) as (process, client):
         worker = frozen_worker(process, client)
-        with send(client, {"text": TEXT}) as doomed, send(client, {"text": TEXT}) as other:
-            assert client.get("/health").status_code == 200 and status(client) == 503
-            worker.kill()
-            assert sorted([doomed.recv(12), other.recv(12)]) == [b"HTTP/1.1 200", b"HTTP/1.1 500"]
+        with send(client, {"text": TEXT}) as doomed:
+            assert holds(client, 1)
+            with send(client, {"text": TEXT}) as other:
+                assert holds(client, 2) and status(client) == 503
+                worker.kill()
+                assert (doomed.recv(12), other.recv(12)) == (b"HTTP/1.1 500", b"HTTP/1.1 200")
 
 
 def test_slow_clients_time_out():
