@@ -15,11 +15,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+WORDS_A_RECORD = 12
 COMMAND = [sys.executable, "-m", "fastcoref", "resolve"]
 # In a process of its own, because a child's peak memory starts from that of its parent.
 LIBRARY = """
@@ -94,11 +96,20 @@ def total(costs: Iterable[Cost]) -> Cost:
     return Cost(sum(walls), sum(cpus), max(peaks))
 
 
-def compare(files: list[Path], scratch: Path, *, plain: bool, with_ray: bool) -> None:
+def short_records(texts: Iterable[str]) -> Iterator[str]:
+    words = (word for text in texts for word in text.split())
+    return iter(lambda: " ".join(islice(words, WORDS_A_RECORD)), "")
+
+
+def compare(files: list[Path], scratch: Path, *, plain: bool, short: bool, with_ray: bool) -> None:
     corpus = scratch / "corpus"
     corpus.mkdir()
     for path in files:
-        if plain:
+        if short:
+            with gzip.open(path) as packed, (corpus / path.stem).open("w") as unpacked:
+                texts = short_records(json.loads(line)["text"] for line in packed)
+                unpacked.writelines(json.dumps({"text": text}) + "\n" for text in texts)
+        elif plain:
             with gzip.open(path) as packed, (corpus / path.stem).open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
         else:
@@ -145,13 +156,16 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--files", type=int, metavar="N", help="use only the first N files")
     parser.add_argument("--plain", action="store_true", help="read and write without gzip")
+    parser.add_argument("--short", action="store_true", help="cut the articles into records of 12 words")
     parser.add_argument("--no-ray", action="store_true", help="leave out the run on Ray")
     arguments = parser.parse_args()
     files = sorted((arguments.data / "wikipedia/articles").glob("*.jsonl.gz"))[: arguments.files]
     if not files:
         raise SystemExit(f"There are no articles in {arguments.data}/wikipedia/articles.")
     with tempfile.TemporaryDirectory() as scratch:
-        compare(files, Path(scratch), plain=arguments.plain, with_ray=not arguments.no_ray)
+        compare(
+            files, Path(scratch), plain=arguments.plain, short=arguments.short, with_ray=not arguments.no_ray
+        )
 
 
 if __name__ == "__main__":
