@@ -102,6 +102,7 @@ class _Parser:
         self.syntax = Syntax([], [], [])
         self.has_trees = True
         self.notations: set[str] = set()
+        self.node = (-1, 0)  # the last one
         self.begin_sentence()
 
     def begin_sentence(self) -> None:
@@ -134,7 +135,7 @@ class _Parser:
                 gap = self.range_gap if number == self.range_end else ""
             self.spacing.append(gap)
             self.rows.append((offset, columns))
-            speaker = _value(misc, "Speaker=")
+            speaker = "Speaker=" in columns[MISC] and _value(misc, "Speaker=")
             speaker = unquote(speaker) if speaker else self.speaker
             self.speakers.append("" if speaker in BLANKS else speaker)
             self.empty_nodes = 0
@@ -147,11 +148,10 @@ class _Parser:
             raise fault(self.source, offset, f"expected word number {number}, found {columns[ID]!r}")
         # An empty node that opens a sentence comes after those that close the sentence before.
         node = (len(self.spacing) - 1, self.empty_nodes)
-        previous = next(reversed(self.layout.nodes.values()), None)
-        if previous is not None and node <= previous:
-            node = (previous[0], previous[1] + 1)
-        self.layout.nodes[offset] = node
-        self.entities.add(node, self.brackets(misc, offset), offset)
+        if node <= self.node:
+            node = (self.node[0], self.node[1] + 1)
+        self.node = self.layout.nodes[offset] = node
+        self.entities.add(node, self.brackets(misc, offset) if "=" in columns[MISC] else "", offset)
         if "Split" in columns[MISC]:
             self.entities.add_splits(node, _value(misc, "SplitAnte=") or _value(misc, "Split="))
 

@@ -140,7 +140,8 @@ def _replace_entities(lines: list[str], layout: Layout, document: Document, posi
     for offset, line in enumerate(lines):
         if (node := layout.nodes.get(offset)) is not None:
             added = f"Entity={brackets[node]}" if node in brackets else None
-            lines[offset] = _with_misc(line, _COREFERENCE, added)
+            if added or not line.endswith(("\t_\n", "\tSpaceAfter=No\n")):  # as most do, which stay
+                lines[offset] = _with_misc(line, _COREFERENCE, added)
             if node in splits:
                 lines[offset] = _with_misc(lines[offset], (), f"SplitAnte={splits[node]}")
         elif ENTITY_FIELDS.match(line):

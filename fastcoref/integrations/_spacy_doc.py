@@ -77,7 +77,8 @@ def _store(doc: Doc, text: str, edits: list[Edit]) -> None:
     # Another library may have registered the extension.
     if not doc.has_extension(EXTENSION):
         doc.set_extension(EXTENSION, getter=resolved_text)
-    if doc._.get(EXTENSION) != (edited := _edited(text, edits)):
+    is_ours = doc.get_extension(EXTENSION)[2] is resolved_text  # its getter, which reads all tokens
+    if not is_ours and doc._.get(EXTENSION) != (edited := _edited(text, edits)):
         doc._.set(EXTENSION, edited)
 
 
@@ -138,6 +139,8 @@ def _aligned_clusters(doc: Doc, result: Resolution) -> Iterator[tuple[Cluster, l
 
 def _whole_tokens(doc: Doc, text: str, mention: Mention) -> Span | None:
     """None if they hold further words: the merged token "her bicycle" is no mention of its owner."""
+    if (span := doc.char_span(mention.start, mention.end)) is not None:
+        return span
     span = doc.char_span(mention.start, mention.end, alignment_mode="expand")
     if span is None:
         return None
