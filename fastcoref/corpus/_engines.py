@@ -1,7 +1,7 @@
 """What runs the work. An engine answers batches of tasks in order, with bounded read-ahead."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import chain, islice
 from threading import Semaphore
@@ -66,21 +66,22 @@ def _shared(
 ) -> Iterator[list[Answer]]:
     """A document that ran out of memory is tried again by itself, since another may have taken it all."""
     from fastcoref._util.parallel import map_in_threads
+    from fastcoref.corpus._helpers import Helpers
 
-    places = Semaphore(count)
+    places, helpers = Semaphore(count), Helpers(function, count)
 
     def begun(tasks: list[Task]) -> tuple[list[Task], Batch | None]:
         """Short records are read and answered by this thread, and only scored by the others."""
         are_short = sum(task.characters for task in tasks) <= SHORT_RECORD * sum(
             task.n_records for task in tasks
         )
-        return tasks, begin(tasks) if are_short else None
+        return tasks, begin(tasks) if are_short and not helpers.suit(tasks) else None
 
     def advanced(item: tuple[list[Task], Batch | None]) -> tuple[list[Task], Batch | list[Answer]]:
         tasks, batch = item
         with places:
             if batch is None:
-                return tasks, function(tasks)
+                return tasks, helpers.answers(tasks) if helpers.suit(tasks) else function(tasks)
             batch.score()
             return tasks, batch
 
@@ -90,9 +91,10 @@ def _shared(
                 held.enter_context(places)
             return _alone(function, [task])[0]
 
-    for tasks, done in map_in_threads(advanced, map(begun, batches), count):
-        answers = done.answers() if isinstance(done, Batch) else done
-        yield [answer_again(task) if a.may_pass_later else a for task, a in zip(tasks, answers, strict=True)]
+    with closing(helpers):
+        for tasks, done in map_in_threads(advanced, map(begun, batches), count):
+            pairs = zip(tasks, done.answers() if isinstance(done, Batch) else done, strict=True)
+            yield [answer_again(task) if own.may_pass_later else own for task, own in pairs]
 
 
 def usable_cores() -> int:

@@ -1,11 +1,6 @@
 """From the bodies of requests to those of their answers. This is a worker's part."""
 
-import os
-import pickle
-import signal
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby, islice
 from typing import Any, NamedTuple
@@ -22,9 +17,10 @@ from fastcoref.service.query import READING, parameters_of
 
 MOST_RECORDS = 10_000
 OTHER_MODELS = 3  # that are kept loaded
-LENGTH_BYTES = 8  # before each pickle that a worker sends
 
 Outcome = bytes | Exception
+
+_load = lru_cache(OTHER_MODELS)(load)
 
 
 class Order(NamedTuple):
@@ -57,16 +53,18 @@ class _Room:
 
 class Answerer:
     def __init__(self, resolver: Resolver, max_answer: int) -> None:
-        self._resolver, self._max_answer, self._load = resolver, max_answer, lru_cache(OTHER_MODELS)(load)
+        self._resolver, self._max_answer = resolver, max_answer
 
-    def answer(self, orders: list[Order]) -> Iterator[Outcome]:
+    def answer(self, orders: list[Order]) -> list[Outcome]:
         """Neighbours that ask for the same share the kernels. If one fails, each is tried by itself."""
+        outcomes: list[Outcome] = []
         for (route, query), alike in groupby(orders, lambda order: order[:2]):
             bodies = [order.body for order in alike]
-            outcomes = self._attempt(route, query, bodies)
-            if len(outcomes) < len(bodies):
-                outcomes = [own for body in bodies for own in self._attempt(route, query, [body])]
-            yield from outcomes
+            if len(together := self._attempt(route, query, bodies)) == len(bodies):
+                outcomes += together
+            else:
+                outcomes += (own for body in bodies for own in self._attempt(route, query, [body]))
+        return outcomes
 
     def _attempt(self, route: str, query: str, bodies: list[bytes]) -> list[Outcome]:
         try:
@@ -84,9 +82,7 @@ class Answerer:
         options = own._replace(**{name: given[name] for name in own._fields if name in given})
         model = given.get("model", resolver._name)
         if (model, options.method, options.solver) != (resolver._name, own.method, own.solver):
-            resolver = self._load(
-                model, method=options.method, solver=options.solver, gazetteer=own.gazetteer
-            )
+            resolver = _load(model, method=options.method, solver=options.solver, gazetteer=own.gazetteer)
         return Resolver(resolver._model, resolver._name, options)
 
     def _resolve(self, bodies: list[bytes], given: dict[str, Any]) -> Iterator[bytes]:
@@ -136,16 +132,3 @@ def _lines_of(answers: Iterator[Answer], is_array: bool, goes_on: bool) -> Itera
             cause = answer.error.replace("the request, line 1: ", "")
             raise InputError(f"record {number}: {cause}" if is_array else cause)
         yield from (line.rstrip() for line in answer.contents if isinstance(line, bytes))
-
-
-def main() -> None:
-    """A worker reads the arguments of `Answerer`, and then lists of orders until its input ends."""
-    for number in (signal.SIGINT, signal.SIGTERM):  # they may come to the whole group; the service decides
-        signal.signal(number, signal.SIG_IGN)
-    with suppress(EOFError, BrokenPipeError), open(os.dup(1), "wb") as replies:
-        os.dup2(2, 1)  # what a library prints is no reply
-        answerer = Answerer(*pickle.load(sys.stdin.buffer))
-        while True:
-            reply = pickle.dumps(list(answerer.answer(list(map(Order._make, pickle.load(sys.stdin.buffer))))))
-            replies.write(len(reply).to_bytes(LENGTH_BYTES) + reply)
-            replies.flush()

@@ -2,20 +2,18 @@
 
 import asyncio
 import pickle
-import sys
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from subprocess import PIPE
 
 from fastcoref._resolver import Resolver
+from fastcoref._util.processes import LENGTH_BYTES, worker_command
 from fastcoref.service import monitoring
-from fastcoref.service.answering import LENGTH_BYTES, Order, Outcome
+from fastcoref.service.answering import Answerer, Order, Outcome
 
 SECONDS_TO_FINISH = 0.5  # for work whose client has left; replacing its process would take as long
 BATCH_BYTES = 32_000  # of bodies, so that a request waits some milliseconds at most for its neighbours
-
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from fastcoref.service.answering import main; main()"
 
 
 class WorkerDied(Exception):
@@ -30,11 +28,11 @@ class _Worker:
         self._process: asyncio.subprocess.Process | None = None
 
     async def answer(self, orders: list[Order]) -> list[Outcome]:
-        message = pickle.dumps(list(map(tuple, orders)))
+        message = pickle.dumps(orders)
         try:
             if self._process is None or self._process.returncode is not None:
                 self._process = await asyncio.create_subprocess_exec(
-                    sys.executable, "-c", _PROGRAM, *sys.path, stdin=PIPE, stdout=PIPE, limit=2**20
+                    *worker_command(), stdin=PIPE, stdout=PIPE, limit=2**20
                 )
                 monitoring.WORKER_STARTS.inc()
                 message = self._setup + message
@@ -72,7 +70,9 @@ class Workers:
     """A worker takes all the requests that wait, up to `BATCH_BYTES`."""
 
     def __init__(self, resolver: Resolver, count: int, max_answer: int) -> None:
-        setup = pickle.dumps((resolver, max_answer))  # the model's file may change while we run
+        setup = pickle.dumps(
+            Answerer(resolver, max_answer).answer
+        )  # the model's file may change while we run
         self._all = [_Worker(setup) for _ in range(count)]
         self._idle = list(self._all)  # the one that worked last is on top
         self._waiting: deque[Ticket] = deque()

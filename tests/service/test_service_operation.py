@@ -170,7 +170,7 @@ def test_a_batch_that_loses_its_worker_is_answered_one_by_one(service, mishap):
         while not (started := set(psutil.Process(process.pid).children()) - {worker}):
             pass
         [successor] = started  # it has the batch, and is still loading the model
-        assert soon(lambda: "fastcoref.service.answering" in " ".join(successor.cmdline()))
+        assert soon(lambda: "fastcoref._util.processes" in " ".join(successor.cmdline()))
         successor.suspend()
         (successor.kill if mishap == "death" else first.close)()
         assert [answer_on(own) for own in others] == [

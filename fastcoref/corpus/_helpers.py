@@ -1,0 +1,59 @@
+"""Processes for the work that is largely Python, which threads could only take in turns."""
+
+import pickle
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from subprocess import DEVNULL, PIPE, Popen
+
+from fastcoref._util.processes import LENGTH_BYTES, worker_command
+from fastcoref.corpus._work import IN_LINES, Answer, Task
+
+SECONDS_WITHOUT = 2.0  # a process takes a quarter of that to start, which a short run would not win back
+THREADS_FOR_RUNS = 4  # plain records hold the GIL so little that as many threads do not wait for it
+
+
+class Helpers:
+    """Each thread hands its batches to a process of its own. If that fails, the thread does them itself."""
+
+    def __init__(self, function: Callable[[list[Task]], list[Answer]], count: int) -> None:
+        self._function, self._count = function, count
+        self._due = time.monotonic() + SECONDS_WITHOUT
+        self._processes: dict[int, Popen[bytes]] = {}  # by thread
+        self._is_closed = False
+
+    def suit(self, tasks: list[Task]) -> bool:
+        """Only lines travel cheaply. Documents and Parquet's rows take longer to send than they save."""
+        return (
+            time.monotonic() >= self._due
+            and (self._count > THREADS_FOR_RUNS or any(task.run is None for task in tasks))
+            and all(task.format in (*IN_LINES, "text") and task.source.format != "parquet" for task in tasks)
+        )
+
+    def answers(self, tasks: list[Task]) -> list[Answer]:
+        thread = threading.get_ident()
+        with suppress(OSError, EOFError, MemoryError, ValueError, pickle.UnpicklingError):
+            message = pickle.dumps(tasks)
+            if thread not in self._processes:
+                message = pickle.dumps(self._function) + message
+                self._processes[thread] = Popen(worker_command(), stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+            process = self._processes[thread]
+            assert process.stdin and process.stdout
+            if process.poll() is None:
+                process.stdin.write(message)
+                process.stdin.flush()
+                return list(
+                    pickle.loads(process.stdout.read(int.from_bytes(process.stdout.read(LENGTH_BYTES))))
+                )
+        if thread in self._processes:
+            self._processes[thread].kill()  # it may be in the middle of a message
+            self._processes[thread].wait()
+        return [] if self._is_closed else self._function(tasks)
+
+    def close(self) -> None:
+        self._is_closed = True
+        for process in list(self._processes.values()):
+            process.kill()
+            with suppress(OSError), process:  # closes its pipes, and waits for it
+                pass
