@@ -1,10 +1,36 @@
 # cython: boundscheck=True
-"""Finds given words in a text, whatever their case, in time that does not grow with their number."""
+"""Finds given words in a text, whatever their case and accents, in time that does not grow with their number."""
 from libc.stdint cimport uint8_t
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import islice, product
 
 
 cdef enum:
     N_PAIRS = 1 << 12
+    MOST_SPELLINGS = 64
+
+# Letters that Unicode does not decompose, and those that passports write with two.
+_PLAIN = dict(zip("øłđðħıŧþæœ", [*"olddhit", "th", "ae", "oe"], strict=True))
+_SPELLED_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj", "ð": "dh", "æ": "a"}
+_AS_ONE_LETTER = re.compile(r"(?<=[aou])e(?=..)|(?<=a)a")
+
+
+@lru_cache(maxsize=1 << 14)
+def unaccented(str word):
+    letters = unicodedata.normalize("NFKD", word).casefold()
+    return "".join(_PLAIN.get(own, own) for own in letters if not unicodedata.combining(own))
+
+
+@lru_cache(maxsize=1 << 12)
+def spellings_of(str word):
+    """"Müller" is also "muller" and "mueller", and "Mueller" is "muller"."""
+    letters = unicodedata.normalize("NFC", word.casefold())
+    choices = (sorted({unaccented(own), _SPELLED_OUT.get(own, unaccented(own))}) for own in letters)
+    found = set(map("".join, islice(product(*choices), MOST_SPELLINGS)))
+    return found | {unaccented(word), _AS_ONE_LETTER.sub("", unaccented(word))}
 
 
 cdef inline size_t pair_of(Py_UCS4 first, Py_UCS4 second) noexcept:

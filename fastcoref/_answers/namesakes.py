@@ -11,7 +11,7 @@ from fastcoref._util.caching import lazy_attribute
 # Initials also match by chance. About this many letters open words equally often, so a corpus of N names has
 # N / 15**3 that fit any acronym of three letters.
 USUAL_INITIALS, MOST_BY_CHANCE = 15, 0.05
-USUAL_SHARE = 0.9  # of a short name's uses, for one bearer
+USUAL_SHARE, USUAL_LEAD = 0.75, 9  # one bearer's part of a short name's uses, and its multiple of any other's
 LONGEST_CODE = 3  # letters, for a region
 ESTABLISHED = 5  # documents
 STRAY = 10  # a context is one if it is in fewer than one of this many of a name's documents
@@ -175,7 +175,9 @@ class Namesakes:
         uses = Counter({home: count for home, count in uses.items() if lead[home] >= 0})
         for home, count in uses.most_common(1):
             documents = sum(self._documents[key[0]][key] for key in keys[home])
-            if count >= USUAL_SHARE * uses.total() and documents >= least_documents:
+            rival = max((own for other, own in uses.items() if other != home), default=0)
+            is_usual = count >= USUAL_LEAD * rival and count >= USUAL_SHARE * uses.total()
+            if is_usual and documents >= least_documents:
                 return home
         return None
 

@@ -2,24 +2,17 @@
 
 import html
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
-from itertools import islice, product
+from functools import cache
 
-from fastcoref._core.text.search import within_runs
+from fastcoref._core.text.search import spellings_of, unaccented, within_runs
 from fastcoref._document import Span
 from fastcoref._reading.prose import Prose
 from fastcoref._reading.spelling import plain_text
 
 SHORT_WORD = 3  # letters. "Ann" is in "planning" by chance, and in "@annpaints" by design.
-MOST_SPELLINGS = 64
 
-# Letters that Unicode does not decompose, and those that passports write with two.
-_PLAIN = dict(zip("øłđðħıŧþæœ", [*"olddhit", "th", "ae", "oe"], strict=True))
-_SPELLED_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj", "ð": "dh", "æ": "a"}
-_AS_ONE_LETTER = re.compile(r"(?<=[aou])e(?=..)|(?<=a)a")
 _REFERENCE = r"&#[0-9]{1,8};?|&#[xX][0-9a-fA-F]{1,6};?|&[A-Za-z][A-Za-z0-9]{1,31};?"
 _INVISIBLE = "\x7f\xad\u200b\u200c\u200d\u2060\ufeff"
 _SHOWN = re.compile(rf"{_REFERENCE}|\\u[0-9a-fA-F]{{4}}|[{_INVISIBLE}]")
@@ -27,21 +20,6 @@ _BYTES = re.compile(r"(?i)[%=][c-f][0-9a-f](?:[%=][89ab][0-9a-f]){1,3}|%[0-9a-f]
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _WITHIN_WORD = re.compile(r"<[^<>]*+>|[*_~`\\\[\]]|[-=][^\S\n]{0,2}\n[ \t>]*+|- ")
 _ADDRESS = re.compile(r"(?<!\S)(?=\S*?(?:[@#/_=\d]|\.\w))\S+")
-
-
-@lru_cache(maxsize=1 << 14)
-def unaccented(word: str) -> str:
-    letters = unicodedata.normalize("NFKD", word).casefold()
-    return "".join(_PLAIN.get(own, own) for own in letters if not unicodedata.combining(own))
-
-
-@lru_cache(maxsize=1 << 12)
-def spellings_of(word: str) -> set[str]:
-    """ "Müller" is also "muller" and "mueller", and "Mueller" is "muller"."""
-    letters = unicodedata.normalize("NFC", word.casefold())
-    choices = (sorted({unaccented(own), _SPELLED_OUT.get(own, unaccented(own))}) for own in letters)
-    found = set(map("".join, islice(product(*choices), MOST_SPELLINGS)))
-    return found | {unaccented(word), _AS_ONE_LETTER.sub("", unaccented(word))}
 
 
 def _unescaped(written: str) -> str:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from fastcoref._core.marks.aliases import TITLES, core_of, sex_of_titles, shortens
-from fastcoref._core.text.search import stretches
+from fastcoref._core.text.search import spellings_of, stretches, unaccented
 from fastcoref._core.text.words import ALSO_SURNAMES, COMPANY_ENDINGS, GENERATIONS, PARTICLES
 from fastcoref._mentions import Cluster
 from fastcoref.errors import UsageError
 
-from .spellings import SHORT_WORD, spellings_of, unaccented
+from .spellings import SHORT_WORD
 
 SMALL_WORDS = PARTICLES | {"of", "the", "and", "for"}
 LONGEST_PHRASE = 8  # words
