@@ -153,6 +153,7 @@ def timers(resolver: fastcoref.Resolver, serve: Callable[[int, list[str]], float
 def seconds_of(chosen: dict[str, Timer], turns: list[list[str]]) -> Counter[str]:
     """A machine's speed drifts, so the interfaces take turns."""
     seconds: Counter[str] = Counter()
+    chosen[BASE](turns[0])  # the first long text also pays for the memory that the others find
     for number, texts in enumerate(turns):
         for name in random.Random(number).sample(list(chosen), len(chosen)):
             seconds[name] += chosen[name](texts)
