@@ -1,4 +1,4 @@
-"""Processes for the work that is largely Python, which threads could only take in turns."""
+"""Processes for a run whose threads turn out to wait for each other's Python."""
 
 import pickle
 import threading
@@ -10,8 +10,8 @@ from subprocess import DEVNULL, PIPE, Popen
 from fastcoref._util.processes import LENGTH_BYTES, worker_command
 from fastcoref.corpus._work import IN_LINES, Answer, Task
 
-SECONDS_WITHOUT = 2.0  # a process takes a quarter of that to start, which a short run would not win back
-THREADS_FOR_RUNS = 4  # plain records hold the GIL so little that as many threads do not wait for it
+SECONDS_WITHOUT = 1.0  # a process takes a third of that to start, which a short run would not win back
+BUSY_SHARE = 0.9  # of their time; threads that work more are as good as processes
 
 
 class Helpers:
@@ -19,16 +19,17 @@ class Helpers:
 
     def __init__(self, function: Callable[[list[Task]], list[Answer]], count: int) -> None:
         self._function, self._count = function, count
-        self._due = time.monotonic() + SECONDS_WITHOUT
+        self._began, self._cpu_before = time.monotonic(), time.process_time()
+        self._are_wanted: bool | None = None
         self._processes: dict[int, Popen[bytes]] = {}  # by thread
         self._is_closed = False
 
     def suit(self, tasks: list[Task]) -> bool:
         """Only lines travel cheaply. Documents and Parquet's rows take longer to send than they save."""
-        return (
-            time.monotonic() >= self._due
-            and (self._count > THREADS_FOR_RUNS or any(task.run is None for task in tasks))
-            and all(task.format in (*IN_LINES, "text") and task.source.format != "parquet" for task in tasks)
+        if self._are_wanted is None and (seconds := time.monotonic() - self._began) >= SECONDS_WITHOUT:
+            self._are_wanted = time.process_time() - self._cpu_before < BUSY_SHARE * self._count * seconds
+        return bool(self._are_wanted) and all(
+            task.format in (*IN_LINES, "text") and task.source.format != "parquet" for task in tasks
         )
 
     def answers(self, tasks: list[Task]) -> list[Answer]:

@@ -24,6 +24,7 @@ def started(monkeypatch):
 
     monkeypatch.setattr(_helpers, "Popen", start)
     monkeypatch.setattr(_helpers, "SECONDS_WITHOUT", 0)
+    monkeypatch.setattr(_helpers, "BUSY_SHARE", 10**6)
     monkeypatch.setattr(_engines, "THREAD_BATCH_CHARACTERS", 3000)
     return processes
 
@@ -31,14 +32,14 @@ def started(monkeypatch):
 @pytest.mark.parametrize("flags", [["--rewrite", "--details"], ["--passages", "9", "--to", "json"], []])
 def test_processes_write_what_one_worker_writes(run, save, started, monkeypatch, flags):
     expected = run("resolve", save("in.jsonl", *RECORDS), *flags, "--workers", "1")
-    monkeypatch.setattr(_helpers, "THREADS_FOR_RUNS", 1)
     monkeypatch.setattr(_engines.Batch, "__init__", None)  # so this process can resolve nothing
     assert run("resolve", "in.jsonl", *flags, "--workers", "2") == expected
     assert started and all(process.returncode is not None for process in started)
 
 
-def test_a_short_run_starts_no_process(run, save, started, monkeypatch):
-    monkeypatch.setattr(_helpers, "SECONDS_WITHOUT", 600)
+@pytest.mark.parametrize(("name", "value"), [("SECONDS_WITHOUT", 600), ("BUSY_SHARE", 0)])
+def test_a_short_or_busy_run_starts_no_process(run, save, started, monkeypatch, name, value):
+    monkeypatch.setattr(_helpers, name, value)
     assert run("resolve", save("in.jsonl", *RECORDS), "--rewrite", "--workers", "2").records and not started
 
 
@@ -64,7 +65,7 @@ def test_a_process_that_fails_loses_nothing(run, save, started, monkeypatch, com
 def test_the_processes_end_with_a_killed_run(save, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     program = "from fastcoref import cli; from fastcoref.corpus import _helpers\n"
-    program += "_helpers.SECONDS_WITHOUT = 0; cli.main()"
+    program += "_helpers.SECONDS_WITHOUT, _helpers.BUSY_SHARE = 0, 10**6; cli.main()"
     command = [sys.executable, "-c", program, "resolve", "--from", "jsonl", "--rewrite", "--workers", "2"]
     with subprocess.Popen([*command, "-o", "out.jsonl"], stdin=subprocess.PIPE) as process:
         while not (children := psutil.Process(process.pid).children()):
