@@ -1,4 +1,4 @@
-"""Measure what rewriting does for search: BM25's recall over passages, as they are and rewritten.
+"""Measure BM25's recall over passages: as they are, rewritten, and with their names.
 
     python examples/retrieval.py [ARTICLES.jsonl]
 
@@ -63,9 +63,11 @@ if __name__ == "__main__":
         own = result.passages(PASSAGE_WORDS if len(sys.argv) > 1 else 10)
         for question, offset in questions(result.text):
             asked.append((question, len(passages) + sum(passage.end <= offset for passage in own)))
-        passages += [(passage.text, passage.resolved_text) for passage in own]
+        passages += [(one.text, one.plain_text, " ".join([one.plain_text, *one.names])) for one in own]
     print(f"{len(asked)} questions over {len(passages)} passages")
-    for name, texts in zip(("as they are", "rewritten"), zip(*passages, strict=True), strict=True):
+    for name, texts in zip(
+        ("as they are", "rewritten", "rewritten, with `names`"), zip(*passages, strict=True), strict=True
+    ):
         index = Bm25(list(texts))
         n_found = sum(answer in index.best(question) for question, answer in asked)
         print(f"Recall at {TOP}, {name}: {n_found / max(len(asked), 1):.3f}")

@@ -18,6 +18,7 @@ class Passage(NamedTuple):
     headings: list[str]
     clusters: list[Cluster]
     stripped: str | None = None  # `plain_text`, which the pickles of 0.2.0 lack
+    names: dict[str, float] = {}  # noqa: RUF012 (only those pickles share it)
 
     @property
     def plain_text(self) -> str:

@@ -83,9 +83,9 @@ cdef inline bint is_slot(const Survey* survey, int32_t number, Wanted wanted, bi
     cdef const Row* row = &survey.rows[number]
     if wanted == FULL_NAME:
         return survey.bearings[number] == SHORT_FORM
-    if row.kind == KIND_NOMINAL:
-        return nominals and wanted == ANY_FORM and FORM_DEFINITE <= row.form <= FORM_POSSESSED
-    return row.kind == KIND_PRONOUN and FORM_HE <= row.form <= FORM_THEY
+    if row.kind == KIND_PRONOUN and FORM_HE <= row.form <= FORM_THEY:
+        return True
+    return nominals and wanted == ANY_FORM and survey.notes[number].name == NONE
 
 
 cdef inline bint is_source(const Survey* survey, int32_t number, Wanted wanted) noexcept nogil:
@@ -276,7 +276,10 @@ cdef int survey_rows(Survey* survey, bint nominals) except -1 nogil:
 
 
 def list_options(rows, notes, bytes bearings not None, bint nominals):
-    """Each option's row, its source's row and whether that gives a name; and its features. Names come first."""
+    """Each option's row, its source's row and whether that gives a name; and its features. Names come first.
+
+    With `nominals`, every mention that bears no name gets the option of one.
+    """
     cdef bytes content = rows.tobytes(), token_bytes = notes.token_bytes, row_bytes = notes.row_bytes
     cdef Survey survey
     survey.n_rows, survey.n_tokens = len(content) // sizeof(Row), len(token_bytes) // sizeof(TokenNote)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastcoref._answers.rewriting.lacking import Gaps
 from fastcoref._answers.rewriting.plan import Plan, Resolved, applied, placed
 from fastcoref._document import Span
 from fastcoref._layout import Markup
@@ -30,6 +31,7 @@ class Draft(NamedTuple):
 class Outline:
     def __init__(self, result: Resolved, plan: Plan) -> None:
         self.layout, self._result, self._plan = result.layout, result, plan
+        self._gaps = Gaps(result, plan)
         self.language = (self.layout.markup or Markup()).language
         self.page = page_of(self.layout.text, self.language)
         self._heading_starts = [start for start, *_ in self.page.headings]
@@ -63,16 +65,18 @@ class Outline:
         (start, end), shown, tokens, made, plain_text = draft
         rows = slice(*self._firsts.searchsorted(np.array(tokens, np.int32)).tolist())
         text, clusters, is_plain = self.layout.text, self._result.clusters, self.language == "none"
+        unresolved, names = self._gaps.within(*tokens, made)
         return Passage(
             start,
             end,
             text[start:end],
             plain_text if is_plain else applied(text, made, start, end),
             made,
-            self._plan.unresolved(*tokens, made),
+            unresolved,
             self._headings(*shown),
             [clusters[own] for own in dict.fromkeys(self._clusters[rows].tolist())],
             stripped=plain_text,
+            names=names,
         )
 
     def opens_with_subheading(self, number: int) -> bool:

@@ -27,6 +27,13 @@ from fastcoref._util.arrays import Array, Arrays, damaged, require, section
 from fastcoref.errors import ModelError, UsageError
 
 
+class Confidence(NamedTuple):
+    """Of a replacement."""
+
+    weights: Array
+    least: float  # by default
+
+
 class Model(NamedTuple):
     """Read-only, so threads can share it."""
 
@@ -37,8 +44,8 @@ class Model(NamedTuple):
     decoder: Decoder
     gold_decoder: Decoder  # for when all the given mentions are true ones
     calibrator: Calibrator | None
-    replacement_weights: Array
-    min_confidence: float  # of a replacement, by default
+    rewriting: Confidence
+    following_up: Confidence
     reads_trees: bool  # whether the scorer does
     name: str | None = None  # of a shipped one
 
@@ -87,9 +94,7 @@ class _Stored:
         return Calibrator(self.arrays, f"{method}.confidence")
 
     def model(self, scorer: Scorer, decoder: Decoder, gold: Decoder, calibrator: Calibrator | None) -> Model:
-        weights = require(self.arrays, "replacements", np.float64, (len(FEATURES),))
-        if not (np.abs(weights) < LARGEST_SETTING).all():
-            raise damaged("a weight of the replacements is out of range")
+        least = read_settings(Rewriting, self.metadata.get("rewriting"))
         return Model(
             self.arrays,
             self.metadata,
@@ -98,10 +103,16 @@ class _Stored:
             decoder,
             gold,
             calibrator,
-            weights,
-            read_settings(Rewriting, self.metadata.get("rewriting")).min_confidence,
+            Confidence(self._weights("replacements"), least.min_confidence),
+            Confidence(self._weights("follow_ups"), least.of_follow_ups),
             self.is_sparse,
         )
+
+    def _weights(self, name: str) -> Array:
+        weights = require(self.arrays, name, np.float64, (len(FEATURES),))
+        if not (np.abs(weights) < LARGEST_SETTING).all():
+            raise damaged(f"a weight of the {name} is out of range")
+        return weights
 
 
 def _linking(stored: _Stored, method: str) -> Model:

@@ -53,9 +53,9 @@ class Resolution:
         self.error = error
         self._layout = layout
         self._edges = edges
-        self._replacement_weights = model and model.replacement_weights
         self._model_name = model.name if model and model.name != DEFAULT_MODEL else None
-        self._min_confidence = model.min_confidence if model else 1.0
+        self._replacement_weights = model.rewriting.weights if model else None
+        self._min_confidence = model.rewriting.least if model else 1.0
         self._rows = np.asarray(rows)  # of MENTION_DTYPE, by cluster and then in text order
 
     @classmethod

@@ -2,9 +2,9 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fastcoref._document import Document, Span
 from fastcoref._engine.ilp import SOLVERS
@@ -25,6 +25,9 @@ from fastcoref._util.arguments import (
     refuse_table,
 )
 from fastcoref.errors import UsageError
+
+if TYPE_CHECKING:
+    from fastcoref._passages import Passage
 
 
 def load(
@@ -122,6 +125,19 @@ class Resolver:
         return (
             _settled(item, outcome, on_error) for item, outcome in _outcomes(request, items, int(workers))
         )
+
+    def follow_up(self, messages: Sequence[Mapping[str, Any]], **rewriting: Any) -> "Passage":
+        """A chat's last message, rewritten to stand alone. It takes the options of `Resolution.rewrite`.
+
+        The messages are dictionaries with "role" and "content", the oldest first.
+        """
+        from fastcoref._answers.follow_ups import on_its_own  # `spans()` starts sooner without these
+        from fastcoref._reading.chats import chat_of
+
+        document, start = chat_of(messages)
+        model = self._model._replace(rewriting=self._model.following_up)
+        result = Request(model, self._options.link_threshold).resolve(document)
+        return on_its_own(result.passage(start, len(result.text), **rewriting), result._layout, result._rows)
 
     def _request(self, syntax: str = "predicted", gold_mentions: bool = False) -> Request:
         return Request(self._model, self._options.link_threshold, syntax, gold_mentions)

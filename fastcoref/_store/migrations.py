@@ -15,7 +15,7 @@ from fastcoref.errors import ModelError
 Content = tuple[dict[str, Array], dict[str, Any]]  # a model's arrays and its metadata
 
 SPARSE_FEATURES = 27  # of a replacement, up to format 2
-SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE = 0.75, 0.8
+SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE, FOLLOW_UP_MIN_CONFIDENCE = 0.75, 0.83, 0.5
 
 
 def _name_the_scorer(arrays: dict[str, Array], metadata: dict[str, Any]) -> Content:
@@ -36,11 +36,17 @@ def own_rewriting(weights: Array) -> tuple[Array, float]:
     return fitted, ENCODER_MIN_CONFIDENCE
 
 
+def rewriting_at(least: float) -> dict[str, float]:
+    """For a model that has learned nothing of follow-up questions."""
+    return {"min_confidence": least, "of_follow_ups": FOLLOW_UP_MIN_CONFIDENCE}
+
+
 def _make_it_self_contained(arrays: dict[str, Array], metadata: dict[str, Any]) -> Content:
     if "replacements" not in arrays:  # a teacher, or a part of a model
         return arrays, metadata
     weights, least = own_rewriting(arrays["replacements"])
-    arrays, metadata = arrays | {"replacements": weights}, metadata | {"rewriting": {"min_confidence": least}}
+    arrays = arrays | {"replacements": weights, "follow_ups": weights}
+    metadata = metadata | {"rewriting": rewriting_at(least)}
     if metadata.get("scorer") == "sparse":
         return arrays | {"speakers": default_weights()["speakers"]}, metadata
     blank = {name: own for name, own in default_weights().items() if name.startswith("encoder.relations")}

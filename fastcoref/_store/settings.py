@@ -56,7 +56,10 @@ class CopaSettings:
 
 @dataclass(frozen=True)
 class Rewriting:
-    min_confidence: float  # the default one
+    """The defaults of `min_confidence`."""
+
+    min_confidence: float
+    of_follow_ups: float
 
 
 def read_settings(kind: type[_Stored], stored: object) -> _Stored:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from fastcoref._resolution import Resolution
 
 
-def records_for(job: Job, result: "Resolution") -> Iterable[Document]:
+def records_for(job: Job, result: "Resolution", *, is_typed: bool) -> Iterable[Document]:
+    """`is_typed` is for a format whose columns have types."""
     _records.note_reading(result.document, result._model_name)
     if job.passages is None:
         return [_whole(job, result)]
@@ -26,7 +27,7 @@ def records_for(job: Job, result: "Resolution") -> Iterable[Document]:
     # Parquet's own column of ids may be of numbers, so a null there stays.
     if whole.id in (None, "") and source and not (source.format == "parquet" and "id" in whole.fields):
         whole = replace(whole, id=_place_of(source))
-    return (_part(job, whole, number, passage) for number, passage in enumerate(passages))
+    return (_part(job, whole, number, passage, is_typed) for number, passage in enumerate(passages))
 
 
 def _place_of(source: Source) -> str:
@@ -46,7 +47,17 @@ def _whole(job: Job, result: "Resolution") -> Document:
     return document
 
 
-def _part(job: Job, whole: Document, number: int, passage: "Passage") -> Document:
+def rewritten_fields(passage: "Passage") -> dict[str, object]:
+    """Its spans index the passage's own text."""
+    return {
+        "resolved_text": passage.resolved_text,
+        "plain_text": passage.plain_text,
+        "unresolved": [[own.start - passage.start, own.end - passage.start] for own in passage.unresolved],
+        "names": passage.names,
+    }
+
+
+def _part(job: Job, whole: Document, number: int, passage: "Passage", is_typed: bool) -> Document:
     """Its spans index its own text, and `start` and `end` the document's."""
     start, end, prefix = passage.start, passage.end, job.options.output_prefix
     document = replace(whole, fields=dict(whole.fields))
@@ -56,10 +67,10 @@ def _part(job: Job, whole: Document, number: int, passage: "Passage") -> Documen
         "start": start,
         "end": end,
         "headings": passage.headings,
-        "resolved_text": passage.resolved_text,
-        "plain_text": passage.plain_text,
-        "unresolved": [[own.start - start, own.end - start] for own in passage.unresolved],
+        **rewritten_fields(passage),
     }
+    if is_typed:  # a dictionary would need a column for each name
+        values["names"] = [{"name": name, "confidence": own} for name, own in passage.names.items()]
     document.fields |= {_records.own_key(name, document, prefix): value for name, value in values.items()}
     clusters = [[(own.start - start, own.end - start) for own in group] for group in passage._mentions()]
     return replace(

@@ -198,7 +198,7 @@ def _answer(job: Job, result: "Resolution", task: Task) -> Answer:
         source, is_table = result.document.source, format not in (None, _registry.JSONL, _registry.JSON)
         if is_table and source and source.format == _registry.TEXT.name:  # a later file may need the column
             result.document.hints.setdefault("markup", "subtitles" if result._layout.markup else "none")
-        records = records_for(job, result)
+        records = records_for(job, result, is_typed=format is _registry.PARQUET)
         if job.on_error == "return" and format not in (_registry.JSONL, _registry.JSON):
             records = [with_error(record, None) for record in records]
         return _as_records(job, records, task)

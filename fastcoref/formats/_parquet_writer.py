@@ -33,6 +33,7 @@ _QUOTATION = {
 _EXAMPLES = {
     "quotations": [_QUOTATION | {"confidence": 0.0}],
     "unresolved": [[0]],
+    "names": [{"name": "", "confidence": 0.0}],
 }  # of lists that are often empty
 # These programs take the columns from their own copy of the schema in the footer, which would lack ours.
 _FOREIGN_SCHEMAS = (

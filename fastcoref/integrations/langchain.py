@@ -24,13 +24,14 @@ class FastcorefTextSplitter(TextSplitter):
         chunk_size: int = 1000,
         chunk_overlap: int = 0,
         add_headings: bool = False,
+        add_names: bool = False,
         **keywords: Any,
     ) -> None:
         check_sizes(chunk_size, chunk_overlap)
         super().__init__(chunk_size=chunk_size, chunk_overlap=chunk_overlap, **keywords)
         self._resolver, self._rewriting = resolver or load(), rewriting or {}
         self._hints = {"markup": markup, **(hints or {})}
-        self._add_headings = add_headings
+        self._added = [name for name, own in (("headings", add_headings), ("names", add_names)) if own]
         self._word_cutter = RecursiveCharacterTextSplitter(
             [""], chunk_size=chunk_size, chunk_overlap=0, length_function=self._length_function
         )
@@ -46,7 +47,7 @@ class FastcorefTextSplitter(TextSplitter):
             start, whole = passage.start, passage.plain_text
             for chunk in [whole] if length(whole) <= size else self._word_cutter.split_text(whole):
                 place = {"start_index": start} if self._add_start_index else {}
-                yield chunk, place | ({"headings": list(passage.headings)} if self._add_headings else {})
+                yield chunk, place | {name: copy.copy(getattr(passage, name)) for name in self._added}
                 start += len(chunk)
 
     def split_text(self, text: str) -> list[str]:

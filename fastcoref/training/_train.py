@@ -6,7 +6,7 @@ from typing import Any
 
 from fastcoref._document import Document
 from fastcoref._store.gazetteer import open_gazetteer
-from fastcoref._store.migrations import SPARSE_MIN_CONFIDENCE
+from fastcoref._store.migrations import SPARSE_MIN_CONFIDENCE, rewriting_at
 from fastcoref._store.model_file import PathLike, write_model
 from fastcoref._store.settings import SparseSettings
 from fastcoref._util.arguments import is_integer
@@ -147,7 +147,7 @@ def train(
     progress(f"CoNLL F1 of {base} on dev: {100 * base_conll:.1f}")
     fitted = fit(corpora, SparseSettings(singletons=singletons), OBJECTIVES[objective], seed, progress)
     dev_scores = fitted.held_out(corpora.dev)
-    metadata = fitted.settings() | {"rewriting": {"min_confidence": SPARSE_MIN_CONFIDENCE}}
+    metadata = fitted.settings() | {"rewriting": rewriting_at(SPARSE_MIN_CONFIDENCE)}
     metadata["training"] = {
         "version": __version__,
         "objective": objective,

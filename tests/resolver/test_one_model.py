@@ -22,7 +22,7 @@ result = fastcoref.load(sys.argv[1]).resolve(sys.argv[2])
 print(json.dumps([
     result.to_dict(details=True),
     [cluster.name for cluster in result.clusters],
-    [(own.text, own.confidence) for own in result.replacements(min_confidence=0, nominals=True, persons=True)],
+    [(own.text, own.confidence) for own in result.replacements(min_confidence=0, persons=True)],
     [own.resolved_text for own in result.passages(20)],
     result.rename({"Anna": "P1"}),
     fastcoref.entities([result]),

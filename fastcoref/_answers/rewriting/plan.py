@@ -20,10 +20,11 @@ from fastcoref._util.arrays import Array
 from fastcoref.errors import UsageError
 
 from .proposals import Proposal, Proposer
-from .sources import survey, weighed
+from .sources import Option, survey, weighed
 
 # The defaults beside the model's own. A short name already says much, so lengthening one needs more.
 PERSONS_MIN_CONFIDENCE, SHORT_NAME_MIN_CONFIDENCE = 0.5, 0.85
+NAME_PREFERENCE = 0.1  # over a description
 
 _BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\f\u2029]")
 
@@ -67,45 +68,47 @@ def paragraph_starts(layout: Layout) -> list[int]:
     return sorted(firsts - {len(starts)})
 
 
-def _proposals(result: Resolved, proposer: Proposer, choices: Choices) -> Iterator[Proposal]:
-    layout, rows, clusters, splits, weights, usual_least = result
-    if weights is None:
-        return
-    least = choices.min_confidence
+def _options(result: Resolved, choices: Choices) -> list[Option]:
+    if result.weights is None:
+        return []
+    found = survey(*result[:3], nominals=choices.nominals or choices.spare, short_names=choices.spare)
+    return weighed(*found, result.weights)
+
+
+def _proposals(
+    result: Resolved, proposer: Proposer, options: list[Option], choices: Choices
+) -> Iterator[Proposal]:
+    def least(default: float) -> float:
+        return default if choices.min_confidence is None else choices.min_confidence
+
     if choices.persons:
-        least_of_persons = PERSONS_MIN_CONFIDENCE if least is None else least
-        yield from (own for own in proposer.persons() if own.confidence >= least_of_persons)
-    least, of_names = (
-        (usual_least, max(usual_least, SHORT_NAME_MIN_CONFIDENCE)) if least is None else (least, least)
-    )
-    yield from (plurals := [own for own in proposer.plurals(splits) if own.confidence >= least])
-    found = survey(
-        layout, rows, clusters, nominals=choices.nominals or choices.spare, short_names=choices.spare
-    )
-    taken = {own.row for own in plurals}
-    options = [own for own in weighed(*found, weights) if own.mention not in taken]
-    yield from proposer.references(options, least)
-    yield from proposer.short_names(options, of_names)
+        yield from (own for own in proposer.persons() if own.confidence >= least(PERSONS_MIN_CONFIDENCE))
+    usual = least(result.min_confidence)
+    yield from (plurals := [own for own in proposer.plurals(result.splits) if own.confidence >= usual])
+    if taken := {own.row for own in plurals}:
+        options = [own for own in options if own.mention not in taken]
+    yield from proposer.references(options, usual, 1.0 if choices.spare else NAME_PREFERENCE)
+    yield from proposer.short_names(options, least(max(result.min_confidence, SHORT_NAME_MIN_CONFIDENCE)))
 
 
 class Plan:
     """Spans count tokens."""
 
     def __init__(self, result: Resolved, choices: Choices) -> None:
-        self._result, self._choices = result, choices
-        proposer = Proposer(*result[:3])
-        self._proposals = sorted(_proposals(result, proposer, choices), key=_place)
+        self._result, self.choices = result, choices
+        proposer, self.options = Proposer(*result[:3]), _options(result, choices)
+        self._proposals = sorted(_proposals(result, proposer, self.options, choices), key=_place)
         self._firsts = [own.mention.token_start for own in self._proposals]
-        self._rows = proposer.rows
+        self.rows = proposer.rows
         self._order: list[int] = np.lexsort((-result.rows["token_end"], result.rows["token_start"])).tolist()
-        self._row_firsts = [self._rows[number].token_start for number in self._order]
+        self._row_firsts = [self.rows[number].token_start for number in self._order]
 
     def whole(self) -> list[Replacement]:
         layout = self._result.layout
-        bounds = [*(paragraph_starts(layout) if self._choices.spare else [0]), len(layout.token_starts)]
+        bounds = [*(paragraph_starts(layout) if self.choices.spare else [0]), len(layout.token_starts)]
         return placed((own for span in pairwise(bounds) for own in self.within(*span)), 0)
 
-    def _rows_within(self, start: int, end: int) -> list[int]:
+    def rows_within(self, start: int, end: int) -> list[int]:
         return self._order[bisect_left(self._row_firsts, start) : bisect_left(self._row_firsts, end)]
 
     def within(self, start: int, end: int) -> list[Proposal]:
@@ -115,20 +118,25 @@ class Plan:
             for own in near
             if all(start <= part.token_start and part.token_end <= end for part in _parts(own))
         ]
-        return self._spared(near, start, end) if self._choices.spare else near
+        return self._spared(near, start, end) if self.choices.spare and near else near
 
     def _bears_full_name(self, number: int) -> bool:
-        cluster = self._result.clusters[self._rows[number].cluster]
+        cluster = self._result.clusters[self.rows[number].cluster]
         if cluster.name is None:
-            return self._rows[number].kind != PRONOUN
+            return self.rows[number].kind != PRONOUN
         name = cluster._naming.borne[number - cluster.mentions[0]._row]
         return name is not None and shortens(cluster.name, name.text)
 
     def _spared(self, proposals: list[Proposal], start: int, end: int) -> list[Proposal]:
         """The first of each entity that is not named yet, and every "I" and "you"."""
-        rows, numbers, chosen, named = self._rows, self._rows_within(start, end), [], set[object]()
+        rows, numbers, chosen, named = self.rows, self.rows_within(start, end), [], set[object]()
         in_full = {(rows[own].cluster, rows[own].sentence) for own in numbers if self._bears_full_name(own)}
-        by_row = {own.row: own for own in proposals if not own.members}
+        described = {rows[own].cluster for own in numbers if rows[own].kind != PRONOUN}
+        by_row = {  # never "The airline said the airline will hire"
+            own.row: own
+            for own in proposals
+            if not own.members and (own.is_name or rows[own.row or 0].cluster not in described)
+        }
         for number in numbers:
             row, proposal = rows[number], by_row.get(number)
             if proposal and row.form in (Form.FORM_I, Form.FORM_YOU):
@@ -145,27 +153,6 @@ class Plan:
                 chosen.append(proposal)
                 named.add(proposal.members)
         return sorted(chosen, key=_place)
-
-    def unresolved(self, start: int, end: int, made: list[Replacement]) -> list[Mention]:
-        """The pronouns whose entity has other mentions, and of which nothing here says what it is."""
-        rows, numbers, result = self._rows, self._rows_within(start, end), self._result
-        known = {rows[own].cluster for own in numbers if rows[own].kind != PRONOUN}
-        known.update(own.mention._field("cluster") for own in made)
-        unknown = (own for own in numbers if rows[own].cluster not in known)
-        return [
-            Mention(result.layout, result.rows, own) for own in unknown if self._points_out(own, start, end)
-        ]
-
-    def _points_out(self, number: int, start: int, end: int) -> bool:
-        row, layout = self._rows[number], self._result.layout
-        cluster = self._result.clusters[row.cluster]
-        if row.form == Form.FORM_I and cluster.name is not None:  # unless its turn opens here
-            turn = bisect_left(layout.labels, (row.token_start, 0))
-            return not turn or layout.labels[turn - 1][0] < start
-        if row.form <= Form.FORM_YOU and not self._choices.persons:
-            return False
-        first, last = (self._rows[own._row] for own in (cluster.mentions[0], cluster.mentions[-1]))
-        return first.token_start < start or last.token_start >= end
 
 
 def _place(proposal: Proposal) -> tuple[int, int]:

@@ -7,9 +7,10 @@ import numpy as np
 
 from fastcoref._answers.words import NAME, NOMINAL, PRONOUN, Words, read_rows
 from fastcoref._core.clusters.output import FULL_CONFIDENCE
-from fastcoref._core.marks.aliases import core_of, shortens
+from fastcoref._core.marks.aliases import core_of, plain, shortens
 from fastcoref._core.mentions.candidates import Form
-from fastcoref._core.text.lexicon import Gender
+from fastcoref._core.text.lexicon import Gender, NounClass
+from fastcoref._core.text.words import COURTESIES, OFFICES
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster, Mention, loose_mention
 from fastcoref._mentions.naming import Name, names_in
@@ -24,7 +25,8 @@ from .slots import fits, in_case_of, is_nominal_slot, is_object_or_owner, is_pos
 from .sources import Option
 from .wording import Choice, Wording
 
-NAME_PREFERENCE = 0.1  # a name is chosen over a description unless it is so much less sure
+
+_TITLES = COURTESIES | OFFICES
 
 
 class Proposal(NamedTuple):
@@ -35,6 +37,7 @@ class Proposal(NamedTuple):
     row: int | None  # that it is, or is part of
     verbs: tuple[tuple[Mention, str], ...] = ()  # that change with it
     members: tuple[Mention, ...] = ()  # of a split antecedent
+    is_name: bool = True
 
 
 class Proposer:
@@ -59,18 +62,15 @@ class Proposer:
             row = mention._row if mention._rows is self._rows else None
             yield Proposal(mention, source, self._guard.escaped(text, start), confidence, row)
 
-    def references(self, options: list[Option], least: float) -> Iterator[Proposal]:
-        """For pronouns and descriptions."""
+    def references(self, options: list[Option], least: float, preference: float) -> Iterator[Proposal]:
+        """For pronouns and descriptions. A name beats a description that is not `preference` surer."""
         rows, choices = self.rows, dict[int, Choice]()
         for option in options:
-            rival = choices.get(option.mention)
-            if option.confidence <= (
-                rival.confidence + NAME_PREFERENCE if rival else least - NAME_PREFERENCE - 1e-9
-            ):
-                continue
-            if rows[option.mention].kind != NAME and (phrase := self._phrase(option)):
-                choices[option.mention] = Choice(*option[:2], phrase, option.confidence)
-        sure = [own for own in choices.values() if own.confidence >= least]
+            name = choices.get(option.mention)
+            is_open = option.confidence > name.confidence + preference if name else option.confidence >= least
+            if is_open and not self._names.borne[option.mention] and (phrase := self._phrase(option)):
+                choices[option.mention] = Choice(option.mention, option.source, phrase, option.confidence)
+        sure = list(choices.values())
         wording = Wording(rows, self._words, sure)
         for choice in sure:
             row, mention = rows[choice.mention], self._mention(choice.mention)
@@ -79,7 +79,10 @@ class Proposer:
                 earlier.root, row.root
             ):
                 text = in_case_of(mention.text, wording.of(choice))
-                yield from self._proposal(mention, self._mention(choice.source), text, choice.confidence)
+                for proposal in self._proposal(
+                    mention, self._mention(choice.source), text, choice.confidence
+                ):
+                    yield proposal._replace(is_name=choice.phrase.is_name)
 
     def _phrase(self, option: Option) -> Phrase | None:
         """The source's words, if they can stand in the mention's place."""
@@ -118,7 +121,7 @@ class Proposer:
 
     def short_names(self, options: list[Option], least: float) -> Iterator[Proposal]:
         for option in options:
-            if option.confidence >= least and self.rows[option.mention].kind == NAME:
+            if option.confidence >= least and self._names.borne[option.mention]:
                 yield from self._lengthened(option)
 
     def _lengthened(self, option: Option) -> Iterator[Proposal]:
@@ -131,6 +134,8 @@ class Proposer:
             own not in aliases and shortens(name.text, own) for own in holders
         ):
             return
+        if row.entity_type == NounClass.CLASS_PERSON and not self._is_personal(row.cluster):
+            return
         tokens, text = (name.start, name.end), full
         if self._name_phrase(row.cluster).article and words.lower(name.start - 1) != "the":  # "WHO said"
             text = f"{'The' if words.opens_sentence(name.start) else 'the'} {full}"
@@ -140,6 +145,17 @@ class Proposer:
         )
         for proposal in self._proposal(mention, self._mention(option.source), text, option.confidence):
             yield proposal._replace(row=option.mention)
+
+    def _is_personal(self, cluster: int) -> bool:
+        """A strange name is often taken for a person's. A first name, a title or a pronoun settles it."""
+        first = self._name_phrase(cluster).start
+        if self._layout.notes.tokens["sex"][first] or plain(self._words.written(first)) in _TITLES:
+            return True
+        return cluster in self._gendered
+
+    @lazy_attribute
+    def _gendered(self) -> set[int]:
+        return {row.cluster for row in self.rows if row.form in (Form.FORM_HE, Form.FORM_SHE)}
 
     def _runs_on(self, name: Name, full: str) -> bool:
         """Whether the words beside it may be more of a name."""

@@ -22,12 +22,13 @@ class Option(NamedTuple):
     confidence: float
 
 
-def _needs_more(short: str, full: str, *, is_person: bool) -> bool:
-    """One word of a person's name, an acronym, or a first word. "Oslo" is not "Radio Oslo"."""
+def _needs_more(short: str, full: str, entity_type: str | None) -> bool:
+    """An acronym, one word of a person's name, or a firm's first word. "Oslo" is not "Radio Oslo"."""
     own = [word for word in core_of(short) if len(word) > 1]
     if len(own) != 1 or shortens(full, short):
         return False
-    return is_person or own[0] == core_of(full)[0] or own[0] not in core_of(full)
+    is_first = entity_type == "organization" and own[0] == core_of(full)[0]
+    return entity_type == "person" or is_first or own[0] not in core_of(full)
 
 
 def _bearings(cluster: Cluster, *, short_names: bool) -> bytes:
@@ -36,13 +37,13 @@ def _bearings(cluster: Cluster, *, short_names: bool) -> bytes:
         return bytes(len(borne))
     if len(aliases) == 1:  # as most have
         return bytes([Bearing.FULL_FORM if own else Bearing.NOT_ITS_NAME for own in borne])
-    texts, is_person = {own.text for own in borne if own}, cluster.entity_type == "person"
+    texts = {own.text for own in borne if own}
     usual = next((own for own in (name, *aliases) if own in texts), name)
 
     def bearing(text: str) -> Bearing:
         if text == name:
             return Bearing.FULL_FORM
-        if short_names and shortens(text, name) and _needs_more(text, name, is_person=is_person):
+        if short_names and shortens(text, name) and _needs_more(text, name, cluster.entity_type):
             return Bearing.SHORT_FORM
         return Bearing.SOME_FORM if shortens(text, usual) or shortens(usual, text) else Bearing.NOT_ITS_NAME
 

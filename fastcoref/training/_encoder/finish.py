@@ -11,7 +11,7 @@ from fastcoref._engine.model import ENCODER_METHODS
 from fastcoref._engine.scoring import ScoredOnce
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.encoder_settings import EncoderSettings
-from fastcoref._store.migrations import ENCODER_MIN_CONFIDENCE, Content
+from fastcoref._store.migrations import ENCODER_MIN_CONFIDENCE, Content, rewriting_at
 from fastcoref._store.settings import Decoding
 from fastcoref._util.arrays import Arrays, prefixed
 from fastcoref._version import __version__
@@ -59,10 +59,12 @@ def finished(
     for method, decoder in decoders.items():
         arrays[f"{method}.confidence"] = train_calibrator(on_unseen.outputs(decoder), seed=0)
     calibrator = Calibrator(arrays, "joint.confidence")
-    arrays["replacements"] = train_replacements(map(judged, on_unseen.outputs(decoders["joint"], calibrator)))
+    arrays["replacements"] = arrays["follow_ups"] = train_replacements(
+        map(judged, on_unseen.outputs(decoders["joint"], calibrator))
+    )
 
     scores = {method: round(on_dev.merit(method, decodings[method]), 4) for method in ENCODER_METHODS}
     metadata: dict[str, Any] = {"scorer": size, "encoder": asdict(settings), "rules": ALL_RULES}
-    metadata["rewriting"] = {"min_confidence": ENCODER_MIN_CONFIDENCE}
+    metadata["rewriting"] = rewriting_at(ENCODER_MIN_CONFIDENCE)
     metadata |= {name: asdict(decoding) for name, decoding in decodings.items()}
     return arrays, metadata | {"training": {"version": __version__, "dev_conll": scores}}

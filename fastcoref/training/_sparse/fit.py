@@ -129,5 +129,6 @@ def fit(
         fitted.arrays[f"{method}.confidence"] = train_calibrator(decoded(method), seed)
     calibrator = Calibrator(fitted.arrays, "joint.confidence")
     fitted.arrays["replacements"] = train_replacements(map(judged, decoded("joint", calibrator)))
+    fitted.arrays["follow_ups"] = fitted.arrays["replacements"]
     fitted.arrays["speakers"] = default_weights()["speakers"]
     return fitted
