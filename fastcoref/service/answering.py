@@ -1,6 +1,6 @@
 """From the bodies of requests to those of their answers. This is a worker's part."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import groupby, islice
 from typing import Any, NamedTuple
@@ -8,12 +8,13 @@ from urllib.parse import parse_qsl, urlencode
 
 from fastcoref._document import Source
 from fastcoref._resolver import Resolver, load
+from fastcoref.corpus._answers import rewritten_fields
 from fastcoref.corpus._job import Job
 from fastcoref.corpus._work import Answer, Task, work
 from fastcoref.errors import FastcorefError, InputError
 from fastcoref.formats import _json
 from fastcoref.formats._base import Options
-from fastcoref.service.query import READING, parameters_of
+from fastcoref.service.query import READING, REWRITING, parameters_of
 
 MOST_RECORDS = 10_000
 OTHER_MODELS = 3  # that are kept loaded
@@ -71,7 +72,8 @@ class Answerer:
             given = parameters_of(route, query)
             if route == "/resolve":
                 return [*self._resolve(bodies, given)]
-            answers = [self._view(body, given) for body in bodies]
+            make: Callable[..., bytes] = self._view if route == "/view" else self._follow_up
+            answers = [make(body, given) for body in bodies]
             _Room(self._max_answer).require(max(map(len, answers)))
             return [*answers]
         except (FastcorefError, MemoryError) as error:
@@ -101,6 +103,15 @@ class Answerer:
             goes_on = job.on_error == "return" or (is_array and "on_error" in given)
             lines = list(_lines_of(islice(answers, len(records)), is_array, goes_on))
             yield b"[%b]" % b",".join(lines) if is_array or job.passages else lines[0]
+
+    def _follow_up(self, body: bytes, given: dict[str, Any]) -> bytes:
+        try:
+            messages = _json.loads(body.decode("utf-8-sig"))["messages"]
+        except (KeyError, TypeError, ValueError):
+            raise InputError('the body must be {"messages": [...]}, as JSON in UTF-8') from None
+        rewriting = {name: given[name] for name in REWRITING if name in given}
+        passage = self._resolver_for(given).follow_up(messages, **rewriting)
+        return _json.dumps({"text": passage.text, **rewritten_fields(passage)}).encode()
 
     def _view(self, body: bytes, given: dict[str, Any]) -> bytes:
         form = dict(parse_qsl(body.decode("ascii", "replace"), keep_blank_values=True))

@@ -46,6 +46,8 @@ _SCHEMAS = {
         **_REWRITTEN,
     )
     | {"description": "Spans count characters, end exclusive, or tokens, end inclusive."},
+    "Chat": _object("messages", messages=_array(_object("role", role=_STRING, content={}), minItems=1)),
+    "FollowUp": _object(*_REWRITTEN, **_REWRITTEN),
     "Refusal": _object("error", error=_STRING),
 }
 _JSON, _HTML = "application/json", _content("text/html", _STRING)
@@ -57,6 +59,12 @@ _OPERATIONS: dict[str, tuple[str, str, Schema, Schema | None]] = {
         "Find the clusters of a record, or of an array of them.",
         _content(_JSON, {"oneOf": [_named("Resolved"), _array(_named("Resolved"))]}),
         _content(_JSON, _RECORDS),
+    ),
+    "/follow-up": (
+        "followUp",
+        "Rewrite a chat's last message to stand alone.",
+        _content(_JSON, _named("FollowUp")),
+        _content(_JSON, _named("Chat")),
     ),
     "/view": (
         "view",

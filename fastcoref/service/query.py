@@ -65,6 +65,7 @@ WRITING: Parameters = {
 }
 OF_ROUTE = {
     "/resolve": WRITING | REWRITING | READING | LOADING,
+    "/follow-up": REWRITING | LOADING,
     "/view": MARKUP,
 }
 

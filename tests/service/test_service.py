@@ -89,6 +89,21 @@ def test_the_form_is_answered_with_the_librarys_page(client, resolver):
     assert answer.headers["content-type"].startswith("text/html")
 
 
+def test_a_follow_up_question_is_the_librarys(client, resolver):
+    turns = [
+        ("user", "Who was Marie Curie?"),
+        ("assistant", "A physicist."),
+        ("user", "Where did she study?"),
+    ]
+    messages = [{"role": role, "content": content} for role, content in turns]
+    answer = client.post("/follow-up", json={"messages": messages}).json()
+    assert answer["resolved_text"] == resolver.follow_up(messages).resolved_text != answer["text"]
+    doubtful = client.post("/follow-up?min_confidence=1", json={"messages": messages}).json()
+    assert (doubtful["unresolved"], list(doubtful["names"])) == ([[10, 13]], ["Marie Curie"])
+    for query, body in (("", messages), ("", {"messages": []}), ("?passages=5", {"messages": messages})):
+        assert client.post(f"/follow-up{query}", json=body).status_code == 400
+
+
 def test_a_bad_record_is_skipped_on_request(client):
     records = [{"text": 3}, {"text": TEXT}]
     assert client.post("/resolve?on_error=skip", json=records).json() == [records[1] | {"clusters": CLUSTERS}]

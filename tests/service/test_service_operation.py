@@ -26,8 +26,10 @@ from support.service import (
 from fastcoref.cli.resolve import resolve
 from fastcoref.service.app import routes
 
+CHAT = {"messages": [{"role": "user", "content": TEXT}, {"role": "user", "content": "Is she well?"}]}
 BODIES = {
     "/resolve": {"json": [{"text": f'"I will," said Ann. {TEXT}'}]},
+    "/follow-up": {"json": CHAT},
     "/view": {"data": {"text": TEXT}},
 }
 NEEDS = {name: {"rewrite": True} for name in ("min_confidence", "nominals", "spare", "persons")}
