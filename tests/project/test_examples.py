@@ -21,8 +21,8 @@ def example(capsys, monkeypatch):
 
 
 def test_rewriting_helps_retrieval(example):
-    plain, rewritten = (float(line.split()[-1]) for line in example("retrieval.py")[1][1:])
-    assert plain < rewritten == 1
+    plain, rewritten, with_names = (float(line.split()[-1]) for line in example("retrieval.py")[1][1:])
+    assert plain < rewritten <= with_names == 1
 
 
 def test_the_network_of_speakers_is_drawn(example, tmp_path):

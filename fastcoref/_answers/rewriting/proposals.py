@@ -25,7 +25,6 @@ from .slots import fits, in_case_of, is_nominal_slot, is_object_or_owner, is_pos
 from .sources import Option
 from .wording import Choice, Wording
 
-
 _TITLES = COURTESIES | OFFICES
 
 

@@ -35,12 +35,15 @@ def judged(output: Output) -> Array:
     return labelled_options(output.outcome, [-1 if gold is None else gold.entity for gold in matches])
 
 
-def train_replacements(options: Iterable[Array]) -> Array:
-    """Logistic regression, by Newton's method. The links behind the options must have confidences."""
+def train_replacements(options: Iterable[Array], prior: Array | None = None) -> Array:
+    """Logistic regression by Newton's method, drawn towards `prior`. The links must have confidences."""
+    prior = np.zeros(N_FEATURES) if prior is None else prior
     weights = np.zeros(N_FEATURES)
     features, right = np.hsplit(np.vstack([np.empty((0, N_FEATURES + 1)), *options]), [N_FEATURES])
     for _ in range(NEWTON_STEPS):
         chances = expit(features @ weights)
         curvature = (features.T * chances * (1 - chances)) @ features + RIDGE * np.eye(len(weights))
-        weights -= np.linalg.solve(curvature, features.T @ (chances - right[:, 0]) + RIDGE * weights)
+        weights -= np.linalg.solve(
+            curvature, features.T @ (chances - right[:, 0]) + RIDGE * (weights - prior)
+        )
     return weights.round(4)

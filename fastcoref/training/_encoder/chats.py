@@ -3,15 +3,22 @@
 import gzip
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from fastcoref._answers.rewriting.sources import survey
 from fastcoref._document import Document, Span
+from fastcoref._engine.model import Model
+from fastcoref._mentions import Mention
 from fastcoref._reading.chats import chat_of
+from fastcoref._resolver.request import Request
+from fastcoref._util.arrays import Array
 
 CALIBRATING = 5  # of the first half's dialogues, each fifth is kept from the students
 OPENINGS = ("Tell me about {}.", "I have a question about {}.", "What do you know about {}?", "{}")
@@ -81,3 +88,21 @@ def dialogues(path: Path, *, calibrating: bool) -> Iterator[Dialogue]:
         if (number % CALIBRATING == 0) == calibrating:
             for end in range(1, len(rows) + 1) if calibrating else [len(rows)]:
                 yield from (dialogue_of(rows[:end], answers=answers) for answers in (True, False))
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower())) - _LEFT_OUT
+
+
+def options_of(model: Model, questions: Iterable[Dialogue]) -> Iterator[Array]:
+    """For the last question's pronouns: an option's features, and whether it has a word of the meaning."""
+    for document, links, last_question in questions:
+        if meanings := {pronoun: source for source, pronoun in links if pronoun[0] >= last_question}:
+            result = Request(model, 0.0).resolve(document)
+            layout, rows = result._layout, result._rows
+            options, features = survey(layout, rows, result.clusters, nominals=False, short_names=False)
+            for (row, source, _), own in zip(options.tolist(), features, strict=True):
+                pronoun = Mention(layout, rows, row)
+                if meaning := meanings.get((pronoun.start, pronoun.end)):
+                    given = _words(Mention(layout, rows, source).text)
+                    yield np.append(own, not given.isdisjoint(_words(result.text[slice(*meaning)])))
