@@ -22,6 +22,7 @@ from itertools import islice
 from pathlib import Path
 
 import psutil
+import pyarrow
 import spacy
 from corpus_run import short_records
 from markup import FORMS
@@ -141,6 +142,7 @@ def timers(resolver: fastcoref.Resolver, serve: Callable[[int, list[str]], float
             for name, call in CALLS.items()
         },
         "`resolve_many`": partial(timed, lambda texts: [own.spans() for own in resolver.resolve_many(texts)]),
+        "`resolve_column`": lambda texts: timed(resolver.resolve_column, pyarrow.array(texts)),
         **{title: partial(in_markup, resolver, title) for title in FORMS if "links" in title},
         **{f"The command, `{words}`": partial(command, resolver, words) for words in COMMANDS},
         "spaCy's component": lambda texts: each(component)(list(blank.pipe(texts))),

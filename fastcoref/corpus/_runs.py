@@ -59,11 +59,7 @@ class ParquetRun:
         self._resolver, self._rows, self._texts = resolver, rows, rows.batch.column(text_key)
 
     def score(self) -> None:
-        import pyarrow as pa
-
-        kind = pa.list_(pa.list_(pa.struct([("start", pa.int64()), ("end", pa.int64())])))
-        results = self._resolver.resolve_many(self._texts.to_pylist())
-        self._clusters = pa.chunked_array([pa.array([result.spans() for result in results], kind)])
+        self._clusters = self._resolver.resolve_column(self._texts)["clusters"]
 
     def content(self) -> "Rows":
         return self._rows.with_results(_fields_before_clusters(self._resolver.resolve("")), self._clusters)

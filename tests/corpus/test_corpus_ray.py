@@ -126,5 +126,6 @@ def test_the_manuals_ray_data_example(ray, save, tmp_path, monkeypatch):
     import pyarrow.parquet
 
     rows = {row["text"]: row for row in pyarrow.parquet.read_table("resolved").to_pylist()}
-    assert (rows[TEXT]["clusters"], rows[TEXT]["error"]) == ([[[0, 11], [21, 24]]], None)
-    assert rows["Rain fell."]["clusters"] == [] and rows[None]["error"]
+    assert rows[TEXT]["clusters"] == [[{"start": 0, "end": 11}, {"start": 21, "end": 24}]]
+    assert rows[TEXT]["error"] is None
+    assert rows["Rain fell."]["clusters"] == [] and rows[None]["clusters"] is None

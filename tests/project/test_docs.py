@@ -26,6 +26,7 @@ NOT_RUN = {
     r"^pip install ": "an install needs a registry; .ci/run makes several",
     r"--engine ray": "tests/corpus/test_corpus_ray.py starts a cluster, and joins it by its address",
     r"\bray\.data\.": "tests/corpus/test_corpus_ray.py runs this very block",
+    r"^articles\.mapInArrow": "Spark needs Java and 500 MB; the block before runs its function",
     r"\bpytest benchmarks": "minutes when timed; .ci/run runs them untimed",
     r"^python benchmarks/": "minutes to hours, on the corpora",
     r"^python tools/(train|ship)_encoder\.py": "hours; tests/training/ trains a student on a toy corpus",
