@@ -7,6 +7,7 @@ from pathlib import Path
 import fastcoref
 
 SYSTEMS = {
+    "large": ("ontogum-large", "joint"),
     "medium": ("ontogum", "joint"),
     "medium, pipeline": ("ontogum", "pipeline"),
     "small": ("ontogum-small", "joint"),

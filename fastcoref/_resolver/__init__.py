@@ -126,6 +126,16 @@ class Resolver:
             _settled(item, outcome, on_error) for item, outcome in _outcomes(request, items, int(workers))
         )
 
+    def resolve_column(
+        self, column: object, *, workers: int = 1, on_error: str = "raise", rewrite: bool = False
+    ) -> Any:
+        """A `pyarrow.Table` with a row for each text: `clusters`, `error` and, if asked, `resolved_text`."""
+        from fastcoref._resolver.columns import checked_column, table_of, texts_in  # pyarrow is optional
+
+        texts = checked_column(column)
+        results = self.resolve_many(texts_in(texts), workers=workers, on_error=on_error)
+        return table_of(texts, results, rewrite=rewrite)
+
     def follow_up(self, messages: Sequence[Mapping[str, Any]], **rewriting: Any) -> "Passage":
         """A chat's last message, rewritten to stand alone. It takes the options of `Resolution.rewrite`.
 

@@ -20,7 +20,16 @@ from fastcoref._util.arrays import Array, Arrays
 from fastcoref._util.atomic import atomic_write
 from fastcoref.errors import ModelError, UsageError
 
-SHIPPED_MODELS = ("ontogum", "gum", "ontogum-small", "gum-small", "ontogum-sparse", "gum-sparse")
+SHIPPED_MODELS = (
+    "ontogum",
+    "gum",
+    "ontogum-small",
+    "gum-small",
+    "ontogum-large",
+    "gum-large",
+    "ontogum-sparse",
+    "gum-sparse",
+)
 DEFAULT_MODEL = SHIPPED_MODELS[0]
 SHIPPED_FOLDER = Path(__file__).parents[1] / "models"
 

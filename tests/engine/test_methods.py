@@ -35,14 +35,14 @@ def test_the_gum_model_keeps_singletons():
     assert texts(fastcoref.load("gum").resolve(TEXT)) == [["Mrs. Okafor", "her"], ["her bicycle"]]
 
 
-def test_the_shipped_models_share_their_large_parts_and_fit_in_50_mb():
+def test_the_shipped_models_share_their_large_parts_and_fit_in_75_mb():
     sizes = {path.stem: path.stat().st_size for path in SHIPPED_FOLDER.glob("*.safetensors")}
-    assert sizes.keys() == {"common", "medium", "small", *SHIPPED_MODELS}
-    assert sum(sizes.values()) <= 50_000_000
+    assert sizes.keys() == {"common", "large", "medium", "small", *SHIPPED_MODELS}
+    assert sum(sizes.values()) <= 75_000_000
 
 
 @pytest.mark.parametrize("scheme", ["ontogum", "gum"])
-@pytest.mark.parametrize(("ending", "scorer"), [("", "medium"), ("-small", "small"), ("-sparse", "sparse")])
+@pytest.mark.parametrize(("ending", "scorer"), [("", "medium"), ("-small", "small"), ("-large", "large"), ("-sparse", "sparse")])
 def test_a_name_chooses_the_scheme_and_the_scorer(scheme, ending, scorer):
     resolver = pickle.loads(pickle.dumps(fastcoref.load(scheme + ending)))
     assert (resolver.info["model"], resolver.info["scorer"]) == (scheme + ending, scorer)
