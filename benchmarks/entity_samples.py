@@ -25,8 +25,12 @@ def wikipedia(data: Path) -> Iterator[str]:
 
 
 def news(data: Path) -> Iterator[str]:
+    return pieces_of(data / "text/news.parquet")
+
+
+def pieces_of(path: Path) -> Iterator[str]:
     """The file holds tokens, in the order of their sources, so it is shuffled."""
-    pieces = pq.read_table(data / "text/news.parquet").to_pylist()
+    pieces = pq.read_table(path).to_pylist()
     random.Random(0).shuffle(pieces)
     for piece in pieces:
         gaps = ("\n\n" if flags & PARAGRAPH else " " * (flags & SPACE) for flags in piece["flags"])

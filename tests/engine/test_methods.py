@@ -42,7 +42,9 @@ def test_the_shipped_models_share_their_large_parts_and_fit_in_75_mb():
 
 
 @pytest.mark.parametrize("scheme", ["ontogum", "gum"])
-@pytest.mark.parametrize(("ending", "scorer"), [("", "medium"), ("-small", "small"), ("-large", "large"), ("-sparse", "sparse")])
+@pytest.mark.parametrize(
+    ("ending", "scorer"), [("", "medium"), ("-small", "small"), ("-large", "large"), ("-sparse", "sparse")]
+)
 def test_a_name_chooses_the_scheme_and_the_scorer(scheme, ending, scorer):
     resolver = pickle.loads(pickle.dumps(fastcoref.load(scheme + ending)))
     assert (resolver.info["model"], resolver.info["scorer"]) == (scheme + ending, scorer)
