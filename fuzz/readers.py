@@ -3,7 +3,6 @@
 An input is a few bytes of choices, and then a file or edits to one of ours. Encoding and compression follow.
 """
 
-import io
 import json
 import random
 from contextlib import suppress
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import fastcoref
 from fastcoref import Document, FastcorefError
-from fastcoref._util.compression import CODECS, Codec
+from fastcoref._util.compression import CODECS
 from fastcoref.formats import _registry
 from fastcoref.formats._base import Options
 from fuzz._common import Choices, check_result, edited, loaded, scratch_folder
@@ -67,13 +66,6 @@ def _rarely(choices: Choices, options: tuple[str, ...]) -> str | None:
     return options[number] if 0 <= number < len(options) else None
 
 
-def _compressed(content: bytes, codec: Codec) -> bytes:
-    buffer = io.BytesIO()
-    with codec.open(buffer, "wb") as stream:
-        stream.write(content)
-    return buffer.getvalue()
-
-
 def check(data: bytes) -> None:
     choices = Choices(data)
     format, naming, other = choices.pick(FORMATS), choices.pick(NAMINGS), choices.pick(WRITTEN)
@@ -94,7 +86,7 @@ def check(data: bytes) -> None:
         content = content.decode(errors="replace").encode(encoding, "replace")
     for codec in CODECS:
         if ending in codec.endings:
-            content = _compressed(content, codec)
+            content = codec.pack(content)
     own_ending = (*_registry.FORMATS[format].endings, ".tsv")[0] if naming == "by ending" else ""
     with scratch_folder() as folder:
         path = folder / f"input{own_ending}{ending or ''}"
@@ -175,7 +167,7 @@ def _files() -> list[tuple[str, bytes]]:
             for document in (of_text, of_tokens) if _registry.FORMATS[format].holds_records else (of_tokens,):
                 fastcoref.write([document, document], folder / "seed", format=format)
                 files.append((format, (folder / "seed").read_bytes()))
-    return files + [("jsonl", _compressed(b'{"text": "She left."}\n' * 3, codec)) for codec in CODECS]
+    return files + [("jsonl", codec.pack(b'{"text": "She left."}\n' * 3)) for codec in CODECS]
 
 
 def seeds() -> list[bytes]:

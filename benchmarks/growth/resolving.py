@@ -61,6 +61,25 @@ for workers in (1, 2):
     add(f"resolve_many: workers={workers}", "short texts", partial(many, workers))
 
 
+def in_a_column(n):
+    texts = [f"Mrs. Okafor repaired her bicycle on day {day}." for day in range(n)]
+    found = [[{"start": 0, "end": 11}, {"start": 21, "end": 24}]]
+    return (
+        lambda: load().resolve_column(texts),
+        lambda table: table["clusters"].to_pylist().count(found) >= FOUND * n,
+    )
+
+
+def in_a_chat(n):
+    turns = ["Who was Marie Curie?", "Marie Curie was a physicist."] * n + ["Where did she study?"]
+    messages = [{"role": ("user", "assistant")[at % 2], "content": own} for at, own in enumerate(turns)]
+    return lambda: load().follow_up(messages), lambda passage: "Curie" in passage.resolved_text
+
+
+add("resolve_column", "short texts", in_a_column)
+add("follow_up", "a long chat", in_a_chat)
+
+
 @on([prose, one_entity], "resolve_many: gold_mentions")
 def _(shape, n):
     document = shape(n)

@@ -81,6 +81,9 @@ cdef int32_t required_antecedent(Partition* partition, int32_t anaphor) noexcept
             return antecedent
     if other != NONE and (is_by_name or not identity_of(mention)):
         partition.reasons[anaphor] = BY_NAME if is_by_name else BY_QUOTATION
+        if other < anaphor and mention.side and partition.entities[cluster_of(partition, other)].is_one_person:
+            partition.reasons[anaphor] = BY_SCORE
+            return UNSETTLED  # a name such as "Traddles" was taken for a plural, but "we" is not one person
         if other < anaphor:
             return other
         antecedent = partition.first_quoted[other]

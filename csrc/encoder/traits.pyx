@@ -7,14 +7,14 @@ from ..base.doc cimport ALL_CAPS, CAPITALISED, HAS_DIGIT, HAS_LETTER, NONE, SPAC
 from ..base.hashing cimport combine
 from ..base.symbols cimport (
     DEP_FLAT, TAG_CC, TAG_CD, TAG_DT, TAG_IN, TAG_JJ, TAG_NNPS, TAG_NNS, TAG_POS, TAG_PRP, TAG_PRP_POSSESSIVE, TAG_TO,
-    is_noun, is_proper_noun, is_punctuation, is_verb,
+    TAG_VBD, TAG_VBZ, is_noun, is_proper_noun, is_punctuation, is_verb,
 )
 from ..mentions.agreement cimport COMMON_FIRST_NAME, ONE_SEX, classify_pronoun, counted_gender
 from ..mentions.candidates cimport (
     FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_COORDINATION, FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_I, FORM_INDEFINITE,
     FORM_NAME, FORM_NUMBER, FORM_OTHER, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_QUANTIFIED, FORM_THESE, FORM_THEY,
     FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN, NUMBER_PLURAL, NUMBER_SINGULAR, NUMBER_UNKNOWN,
-    Appearance, Described, Traits, qualifier_of, remember, role_by_label,
+    ROLE_MODIFIER, ROLE_SUBJECT, Appearance, Described, Traits, qualifier_of, remember, role_by_label,
 )
 from ..mentions.phrases cimport MAX_KEY_TOKENS, as_key
 from ..text.lexicon cimport (
@@ -231,7 +231,10 @@ cdef int role_of(States states, Span head) noexcept nogil:
     while relation == DEP_FLAT and token > head.start:
         token -= 1
         relation = states.relation(token)
-    return role_by_label(relation)
+    cdef int role = role_by_label(relation)
+    if role == ROLE_MODIFIER and head.end < states.doc.n_tokens and states.text.tags[head.end] in (TAG_VBD, TAG_VBZ):
+        return ROLE_SUBJECT  # no noun follows for it to modify
+    return role
 
 
 @cython.final

@@ -217,6 +217,7 @@ cdef void attend(
         kernels.pack_column(<int8_t*>work.keys.data() + key * width + first_unit, units, key, work.packed_keys.data())
     kernels.pack_rows(<int8_t*>work.offers.data() + first_unit, width, padded, units, work.packed_offers.data())
 
+    scoring.gentle_groups = mixing.gentle_groups = 1
     scoring.weights, scoring.depth, scoring.n_columns = work.packed_keys.data(), units, padded
     scoring.inputs, scoring.input_stride, scoring.n_rows = network.blank.data(), width, 1
     scoring.start, scoring.sums = network.zeros.data(), starts
@@ -227,7 +228,6 @@ cdef void attend(
     mixing.weights, mixing.depth, mixing.n_columns = work.packed_offers.data(), padded, units
     mixing.inputs, mixing.input_stride = work.shares.data(), padded
     mixing.start, mixing.sums = network.zeros.data(), work.sums.data()
-    scoring.gentle_groups = mixing.gentle_groups = 1
 
     while row < n_queries:
         scoring.n_rows = mixing.n_rows = size = min(<int>BLOCK, n_queries - row)

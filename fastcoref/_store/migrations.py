@@ -15,7 +15,7 @@ from fastcoref.errors import ModelError
 Content = tuple[dict[str, Array], dict[str, Any]]  # a model's arrays and its metadata
 
 SPARSE_FEATURES = 27  # of a replacement, up to format 2
-SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE, FOLLOW_UP_MIN_CONFIDENCE = 0.75, 0.83, 0.5
+SPARSE_MIN_CONFIDENCE, ENCODER_MIN_CONFIDENCE, FOLLOW_UP_MIN_CONFIDENCE = 0.75, 0.83, 0.4
 
 
 def _name_the_scorer(arrays: dict[str, Array], metadata: dict[str, Any]) -> Content:

@@ -126,7 +126,7 @@ def test_shortlists_and_links(found):
 @pytest.mark.parametrize("scrambled", [False, True])
 def test_every_instruction_set_gives_the_same_integers(resolver, name, scrambled):
     arrays, random = dict(arrays_of(name)), np.random.default_rng(0)
-    for key in arrays if scrambled else ():  # so that sums saturate and wrap
+    for key in sorted(arrays) if scrambled else ():  # so that sums saturate and wrap
         if key.endswith((".multipliers", "facts", "edge_offsets")):
             arrays[key] = (arrays[key] * random.integers(-40, 40, arrays[key].shape)).astype(
                 arrays[key].dtype

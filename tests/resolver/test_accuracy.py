@@ -9,7 +9,8 @@ import fastcoref
 
 
 @pytest.mark.parametrize(
-    ("model", "least"), [("ontogum", 0.635), ("ontogum-small", 0.62), ("ontogum-sparse", 0.61)]
+    ("model", "least"),
+    [("ontogum-large", 0.67), ("ontogum", 0.65), ("ontogum-small", 0.635), ("ontogum-sparse", 0.61)],
 )
 def test_ontogum_dev(model, least, data):
     key, resolver = data / "benchmark" / "ontogum-dev.jsonl", fastcoref.load(model)

@@ -1,6 +1,7 @@
 """Which mentions can be replaced, and what form a replacement must take in their place."""
 
 import re
+import unicodedata
 from collections.abc import Container
 
 from fastcoref._answers.words import NOMINAL, NOUN_TAGS, PROPER_TAGS, VERB_TAGS, Row, Words, listed
@@ -52,6 +53,7 @@ _WITH_TWO_OBJECTS = re.compile(
     "|bade|bought|brought|built|drove|fed|felt|forbade|forgave|found|gave|got|gotten|had|has|kept|left|lent"
     "|made|paid|sang|saw|sent|sold|taught|thought|threw|told|took|won|wrote"
 )
+_ORDINALS = listed("first next last")
 _AFTER_EITHER = listed("back home last next first most best yesterday today tonight tomorrow")
 
 
@@ -124,12 +126,17 @@ def is_object_or_owner(row: Row, words: Words, own_ends: Container[int]) -> bool
     while token - verb < VERB_REACH and words.tags[verb - 1] in (*VERB_TAGS, Tag.TAG_RB):
         verb -= 1
     is_owner = words.tags[token] == Tag.TAG_PRP_POSSESSIVE
-    if verb < token and verb in own_ends:  # as the subject's own object she would be "herself"
+    subject_end = verb
+    while verb - subject_end < VERB_REACH and subject_end > 0 and _is_mark(words.lower(subject_end - 1)):
+        subject_end -= 1
+    if verb < token and subject_end in own_ends:  # as the subject's own object she would be "herself"
         return not is_owner and words.tags[token + 1] in NOUN_TAGS
     if row.role == (Role.ROLE_OBJECT if is_owner else Role.ROLE_POSSESSOR):
         return True
     if not is_owner and words.tags[token + 1] in NOUN_TAGS:
         return True
+    if row.role == Role.ROLE_OBJECT and words.lower(token + 1) in _ORDINALS:  # "paid her first"
+        return False
     is_open = words.tags[token + 1] in (
         *NOUN_TAGS,
         Tag.TAG_VB,
@@ -141,6 +148,11 @@ def is_object_or_owner(row: Row, words: Words, own_ends: Container[int]) -> bool
     if is_open and _WITH_TWO_OBJECTS.fullmatch(words.lower(token - 1)):
         return True
     return verb < token and words.lower(token + 1) in _AFTER_EITHER
+
+
+def _is_mark(word: str) -> bool:
+    """Such as an emoji or a footnote's dagger."""
+    return unicodedata.category(word[0]) in ("So", "No", "Mn") or word in "†‡"
 
 
 def _may_own(token: int, words: Words) -> bool:
