@@ -81,7 +81,7 @@ def ignoring(n):
 
 
 def open_voice(n):
-    cues = f"00:00:01,000 --> 00:00:02,000\n<v{' ' * n}a\n\n00:00:03,000 --> 00:00:04,000\n"
+    cues = f"00:00:01,000 --> 00:00:02,000\n<v{' ' * n}a.\n\n00:00:03,000 --> 00:00:04,000\n"
     return hinted(annotated("{Mrs. N|a} sold {her|a} van.", 1, cues))
 
 

@@ -19,7 +19,7 @@ from fastcoref._splits import SplitAntecedent
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
 
-# The shares that are right in a sample (benchmarks/answer_samples.py), by whether the members are near.
+# The highest confidences, by whether the two members are near. benchmarks/answer_samples.py shows a sample.
 OF_NEIGHBOURS, OF_OTHERS = 0.9, 0.6
 REACH, NEAR = 60, 5  # tokens
 
