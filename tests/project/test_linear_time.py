@@ -46,10 +46,13 @@ def patterns_in(path):
                 yield f"{name}.{key}", own, getattr(own, min(uses)) if is_anchored else own.findall
 
 
-def seconds(call, text):
-    start = time.process_time()
-    call(text)
-    return time.process_time() - start
+def seconds(call, text, least=0.0):
+    """Of this thread, since other tests leave threads behind. Short calls repeat, since clocks tick."""
+    start, n_calls = time.thread_time(), 0
+    while n_calls == 0 or time.thread_time() - start < least:
+        call(text)
+        n_calls += 1
+    return (time.thread_time() - start) / n_calls
 
 
 def grows_too_fast(call, opening, unit):
@@ -57,7 +60,9 @@ def grows_too_fast(call, opening, unit):
     short, long = (opening + unit * (size // len(unit)) + "\0" for size in (2000, 16_000))
     if seconds(call, short) < 0.0005:
         return False
-    return all(seconds(call, long) > 28 * seconds(call, short) for _ in range(3))
+    if seconds(call, long) < 20 * seconds(call, short):
+        return False
+    return all(seconds(call, long, 0.02) > 28 * seconds(call, short, 0.02) for _ in range(3))
 
 
 def test_every_pattern_grows_linearly_on_its_own_characters():

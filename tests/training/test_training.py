@@ -8,7 +8,7 @@ from support.toy_corpus import toy_corpus
 import fastcoref
 from fastcoref import Document, InputError, UsageError
 from fastcoref._core.mentions.candidates import SCORE_ONE
-from fastcoref._store.model_file import model_files
+from fastcoref._store.model_file import model_files, write_model
 from fastcoref.cli import main
 from fastcoref.evaluation._examples import prepare
 from fastcoref.training._corpora import split_off_dev
@@ -147,8 +147,11 @@ def test_the_perceptron_averages_as_a_plain_one_does():
     assert np.allclose(perceptron(rows, labels, order, 30, 3), total / len(order), atol=1e-5)
 
 
-@pytest.mark.parametrize("line", ["teach a -o b", "label a b", "train a --fine-tune gum -o b"])
-def test_without_the_extra_each_command_says_how_to_install_it(run, monkeypatch, line):
+@pytest.mark.parametrize("line", ["teach a -o b", "label teacher a.txt", "train a --fine-tune gum -o b"])
+def test_without_the_extra_each_command_says_how_to_install_it(run, monkeypatch, tmp_path, line):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_text("Rain fell.")
+    write_model(tmp_path / "teacher", {"weights": np.zeros(1, np.float32)}, {"scorer": "teacher"})
     monkeypatch.setattr("fastcoref.training._extra.find_spec", lambda name: None)
     outcome = run(*line.split())
     assert outcome.status == 2 and 'pip install ".[train]"' in outcome.err
