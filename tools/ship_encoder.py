@@ -27,7 +27,8 @@ from fastcoref.training._encoder.speakers import Conversation, blank_speakers, t
 from fastcoref.training._encoder.student import Student
 
 LEAST_LINK_SCORES = {"large": -3.0, "medium": -3.0, "small": -2.0}  # lower links are not listed
-MIN_CONFIDENCES = {"large": 0.77, "medium": 0.85, "small": 0.87}  # chosen on dev, by benchmarks/rewriting.py
+# Chosen on dev and on held-out train, by benchmarks/rewriting.py.
+MIN_CONFIDENCES = {"large": 0.77, "medium": 0.86, "small": 0.9}
 
 
 def ship(student: Student, data: Path, labels: Path, folder: Path) -> None:
