@@ -1,4 +1,4 @@
-"""Each stage's share of the time, by stopwatches on the calls that `resolve` itself makes.
+"""Each stage's share of the time, by stopwatches on the calls that `resolve` makes without the driver.
 
 A profiler would not do: it misses the kernels that run in constructors, and slows only the Python.
 """
@@ -58,7 +58,7 @@ def calls_of(resolver: Any) -> list[tuple[str, object, str]]:
     """Each stage's calls, as (stage, owner, attribute). This changes the resolver."""
     model = resolver._model
     decoder, calibrator = StandIn(model.decoder), StandIn(model.calibrator)
-    resolver._model = model._replace(decoder=decoder, calibrator=calibrator)
+    resolver._model = model._replace(decoder=decoder, calibrator=calibrator, driver=None)
     reading = SparseReading if model.reads_trees else EncoderReading
     calls = [
         (TOKENS, model.front_end, "read_text"),

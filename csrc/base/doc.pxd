@@ -111,3 +111,7 @@ cdef class Doc:
 
     cdef inline uint32_t character(self, int32_t index) noexcept nogil:
         return read_character(self.text_kind, self.text_data, index)
+
+
+cdef class Step:
+    cdef int fill(self, Doc doc) except -1 nogil

@@ -318,6 +318,14 @@ cdef class Doc:
         return np.frombuffer(content, dtype=np.int32)
 
 
+cdef class Step:
+    """A stage of the front end, as the driver calls it."""
+
+    cdef int fill(self, Doc doc) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+
 cdef int extend(vector[int32_t]& numbers, values) except -1:
     for value in values:
         numbers.push_back(<int32_t>value)

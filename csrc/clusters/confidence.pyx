@@ -1,30 +1,14 @@
 """The calibrated probability that a link is right: both its mentions exactly, and that they corefer."""
 cimport cython
 from libc.math cimport exp, lround
-from libc.stdint cimport int32_t
 
 from ..base.doc cimport NONE
 from ..base.log_odds cimport IMPOSSIBLE, ONE, level, log_sum
-from ..base.vector cimport vector
-from ..linear.features cimport FeatureRows, Features, Weights, add, bucket, int32_array
-from ..mentions.candidates cimport (
-    CERTAINTY, KIND_PRONOUN, Appearance, Candidates, Described, Links, Traits, checked, checked_links, string_match,
-)
+from ..linear.features cimport FeatureRows, Features, add, bucket, int32_array
+from ..mentions.candidates cimport CERTAINTY, KIND_PRONOUN, Candidates, Described, checked, checked_links, string_match
 from .reasons cimport NO_CONFIDENCE
 
 import numpy as np
-
-
-# What the earlier stages said of each mention, and of each shortlisted link.
-cdef struct Verdicts:
-    const Traits* traits
-    const Appearance* appearances
-    Links links
-    const int32_t* head_scores
-    const int32_t* clusters
-    const int32_t* antecedents
-    const int32_t* reasons
-    const int32_t* odds
 
 
 cdef Verdicts read_verdicts(scored, linked, Described described) except *:
@@ -34,7 +18,7 @@ cdef Verdicts read_verdicts(scored, linked, Described described) except *:
     if candidates is not scored.candidates:
         raise ValueError("The scores and the appearances must be those of the same candidates.")
     cdef Verdicts verdicts = Verdicts(
-        candidates.traits.data(), described.appearances.data(), checked_links(scored),
+        count, candidates.traits.data(), described.appearances.data(), checked_links(scored),
         checked(scored.head_scores, count), checked(linked.clusters, count), checked(linked.antecedents, count),
         checked(linked.reasons, count), checked(linked.odds, count),
     )
@@ -82,23 +66,26 @@ cdef void link_features(const Verdicts* verdicts, int32_t anaphor, Features* fea
 cdef class Calibrator:
     """Its methods take a `Scored`, the `Linked` that was decoded from it, and its `Described`."""
 
-    cdef Weights weights
-
     def __cinit__(self, arrays, str name):
         self.weights = Weights(arrays, name, 1)
 
     def confidences(self, scored, linked, Described described not None):
         cdef Verdicts verdicts = read_verdicts(scored, linked, described)
-        cdef vector[int32_t] confidences = vector[int32_t](described.candidates.count, NO_CONFIDENCE)
+        cdef vector[int32_t] confidences
+        with nogil:
+            self.fill(&verdicts, confidences)
+        return int32_array(confidences)
+
+    cdef int fill(self, const Verdicts* verdicts, vector[int32_t]& confidences) except -1 nogil:
         cdef Features features
         cdef int32_t anaphor
-        with nogil:
-            for anaphor in range(described.candidates.count):
-                if is_linked(&verdicts, anaphor):
-                    self.weights.begin(&features)
-                    link_features(&verdicts, anaphor, &features)
-                    confidences[anaphor] = lround(CERTAINTY / (1 + exp(-self.weights.total(&features) / <double>ONE)))
-        return int32_array(confidences)
+        confidences.assign(verdicts.count, NO_CONFIDENCE)
+        for anaphor in range(verdicts.count):
+            if is_linked(verdicts, anaphor):
+                self.weights.begin(&features)
+                link_features(verdicts, anaphor, &features)
+                confidences[anaphor] = lround(CERTAINTY / (1 + exp(-self.weights.total(&features) / <double>ONE)))
+        return 0
 
     def training_rows(self, scored, linked, Described described not None, FeatureRows rows not None):
         """Append a row for each link, and return their anaphors."""

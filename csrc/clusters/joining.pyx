@@ -1,17 +1,14 @@
 """Turns links into clusters from left to right, under rules about whole clusters that a link cannot see."""
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from ..base.doc cimport NONE
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, reserve, see
 from ..base.log_odds cimport IMPOSSIBLE, ONE, log_sum
-from ..base.vector cimport vector
 from ..linear.features cimport int32_array
-from ..mentions.candidates cimport (
-    KIND_NAME, TO_ADDRESSEE, TO_EXPANSION, TO_SPEAKER, Candidates, Links, Traits, checked, checked_links,
-)
-from ..mentions.ranking cimport Choice, Option, Ranking
+from ..mentions.candidates cimport KIND_NAME, TO_ADDRESSEE, TO_EXPANSION, TO_SPEAKER, Traits, checked, checked_links
+from ..mentions.ranking cimport Choice, Option
 from .entities cimport Entity, absorb, are_opposed, clashes, is_only_voice, names_person, voice_of
 from .reasons cimport BY_NAME, BY_QUOTATION, BY_SCORE, BY_SPEAKER
 
@@ -19,16 +16,12 @@ from .reasons cimport BY_NAME, BY_QUOTATION, BY_SCORE, BY_SPEAKER
 cdef enum:
     UNSETTLED = -2
 
-cdef cppclass Partition:
+cdef cppclass Partition(Joined):
     const Traits* mentions
     Links links
     bint constrained
     vector[uint8_t] kept
     vector[Entity] entities
-    vector[int32_t] clusters  # of each mention; NONE if it is not kept
-    vector[int32_t] antecedents
-    vector[int32_t] reasons
-    vector[int32_t] odds  # of each link that a ranking chose
     vector[Option] options  # of the mention in hand
     vector[int32_t] first_quoted  # for a mention that reports a quotation before it, the first "I" there
     vector[int32_t] merged_into  # of each cluster; itself unless it was such an "I"
@@ -162,59 +155,78 @@ cdef inline bint is_lone(const Entity* entity) noexcept nogil:
     return entity.size == 1 and not entity.stands_alone
 
 
-def weighed(scores, int64_t offset, int64_t scale):
-    """`(scores + offset) * scale`, rounded down. NumPy takes several times as long over so few."""
-    cdef size_t index, count = len(scores)
-    cdef const int32_t* given = checked(scores, count)
-    cdef vector[int32_t] values = vector[int32_t](count)
+cdef int weigh(
+    const int32_t* scores, size_t count, int64_t offset, int64_t scale, vector[int32_t]& values
+) except -1 nogil:
+    """`(scores + offset) * scale`, rounded down."""
+    cdef size_t index
     cdef int64_t product
+    values.resize(count)
     for index in range(count):
-        product = (given[index] + offset) * scale
+        product = (scores[index] + offset) * scale
         values[index] = <int32_t>((product - (product < 0) * (ONE - 1)) // ONE)
+    return 0
+
+
+cdef int join(
+    Candidates found, Links links, const uint8_t* kept, bint constrained, bint singletons, Ranking ranking,
+    Joined* joined,
+) except -1 nogil:
+    """A kept mention takes its best link of positive score that the constraints allow, or else the cluster that
+    the ranking prefers. Only the antecedent of a quoted "I" may come after it."""
+    cdef Partition partition
+    cdef Choice choice
+    cdef int32_t index, antecedent
+    partition.mentions, partition.links, partition.constrained = found.traits.data(), links, constrained
+    reserve(&partition.identities, found.count)
+    partition.clusters.assign(found.count, NONE)
+    partition.antecedents.assign(found.count, NONE)
+    partition.reasons.assign(found.count, BY_SCORE)
+    partition.odds.assign(found.count, IMPOSSIBLE)
+    partition.first_quoted.assign(found.count, NONE)
+    partition.kept.assign(found.count, False)
+    for index in range(found.count):
+        if kept[index] or constrained and is_settled(&found.traits[index]):
+            partition.kept[index] = True
+        if partition.kept[index] and constrained and found.traits[index].same_as != NONE:
+            partition.kept[found.traits[index].same_as] = True  # the rule gives it a link that no score shows
+    for index in range(found.count):
+        if partition.kept[index]:
+            antecedent = required_antecedent(&partition, index) if constrained else <int32_t>UNSETTLED
+            if antecedent == UNSETTLED and ranking is None:
+                antecedent = best_antecedent(&partition, index)
+            elif antecedent == UNSETTLED:
+                list_options(&partition, ranking, index)
+                ranking.choose(partition.options, index, &choice)
+                antecedent, partition.odds[index] = choice.antecedent, choice.odds
+            attach(&partition, ranking, index, antecedent)
+    for index in range(found.count):
+        partition.clusters[index] = cluster_of(&partition, index)
+        if partition.kept[index] and not singletons and is_lone(&partition.entities[partition.clusters[index]]):
+            partition.clusters[index] = NONE
+    joined.clusters.swap(partition.clusters)
+    joined.antecedents.swap(partition.antecedents)
+    joined.reasons.swap(partition.reasons)
+    joined.odds.swap(partition.odds)
+    return 0
+
+
+def weighed(scores, int64_t offset, int64_t scale):
+    cdef vector[int32_t] values
+    weigh(checked(scores, len(scores)), len(scores), offset, scale, values)
     return int32_array(values)
 
 
 def form_clusters(scored, const uint8_t[::1] kept not None, bint constrained, bint singletons, Ranking ranking=None):
-    """Each mention's cluster and antecedent (or -1 for none), its link's `Reason`, and the ranking's odds for it.
-
-    A kept mention takes its best link of positive score that the constraints allow, or else the cluster that
-    the ranking prefers. Only the antecedent of a quoted "I" may come after it.
-    """
+    """Each mention's cluster and antecedent (or -1 for none), its link's `Reason`, and the ranking's odds for it."""
     cdef Candidates found = <Candidates?>scored.candidates
-    cdef Partition partition
-    cdef Choice choice
-    cdef int32_t index, antecedent
+    cdef Links links = checked_links(scored)
+    cdef Joined joined
     if kept.shape[0] != found.count:
         raise ValueError("There must be one decision for each candidate.")
-    partition.mentions, partition.links, partition.constrained = found.traits.data(), checked_links(scored), constrained
     with nogil:
-        reserve(&partition.identities, found.count)
-        partition.clusters.assign(found.count, NONE)
-        partition.antecedents.assign(found.count, NONE)
-        partition.reasons.assign(found.count, BY_SCORE)
-        partition.odds.assign(found.count, IMPOSSIBLE)
-        partition.first_quoted.assign(found.count, NONE)
-        partition.kept.assign(found.count, False)
-        for index in range(found.count):
-            if kept[index] or constrained and is_settled(&found.traits[index]):
-                partition.kept[index] = True
-            if partition.kept[index] and constrained and found.traits[index].same_as != NONE:
-                partition.kept[found.traits[index].same_as] = True  # the rule gives it a link that no score shows
-        for index in range(found.count):
-            if partition.kept[index]:
-                antecedent = required_antecedent(&partition, index) if constrained else <int32_t>UNSETTLED
-                if antecedent == UNSETTLED and ranking is None:
-                    antecedent = best_antecedent(&partition, index)
-                elif antecedent == UNSETTLED:
-                    list_options(&partition, ranking, index)
-                    ranking.choose(partition.options, index, &choice)
-                    antecedent, partition.odds[index] = choice.antecedent, choice.odds
-                attach(&partition, ranking, index, antecedent)
-        for index in range(found.count):
-            partition.clusters[index] = cluster_of(&partition, index)
-            if partition.kept[index] and not singletons and is_lone(&partition.entities[partition.clusters[index]]):
-                partition.clusters[index] = NONE
+        join(found, links, &kept[0] if found.count else NULL, constrained, singletons, ranking, &joined)
     return (
-        int32_array(partition.clusters), int32_array(partition.antecedents), int32_array(partition.reasons),
-        int32_array(partition.odds),
+        int32_array(joined.clusters), int32_array(joined.antecedents), int32_array(joined.reasons),
+        int32_array(joined.odds),
     )

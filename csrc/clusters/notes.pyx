@@ -1,41 +1,22 @@
 """Leaves in a result all that its answers need: tags, speeches, names, and how sure each link is of its rivals."""
+cimport cython
 from libc.math cimport exp, lround
-from libc.stdint cimport int32_t, uint8_t
 
-from ..base.doc cimport CAPITALISED, NONE, Doc, Span
+from ..base.doc cimport CAPITALISED, NONE, Doc
 from ..base.log_odds cimport ONE
-from ..base.vector cimport vector
 from ..marks.gazetteer cimport Gazetteer
-from ..marks.names cimport NAMES_A_BODY, Name, NameFinder, TokenNote
+from ..marks.names cimport NAMES_A_BODY, Name
 from ..mentions.agreement cimport COMMON_FIRST_NAME
-from ..mentions.candidates cimport CERTAINTY, KIND_PRONOUN, Candidates, Described, Links, Speech, checked, checked_links
+from ..mentions.candidates cimport CERTAINTY, KIND_PRONOUN, Candidates, Speech, checked, checked_links
 from ..text.lexicon cimport CLASS_PERSON, CLASS_PLACE, COMMON_WORD, Lexeme
 from ..text.tagged cimport Tagged, sex_of_name
 from .bearers cimport borne_name
-from .rows cimport Row, RowNote, rows_in
+from .rows cimport rows_in
 
 
 cdef enum:
     LARGEST_SCORE = 30 * ONE
     FULL_PULL = 255
-
-cdef struct SpeechNote:
-    Span tokens
-    Span speaker  # empty if there is none
-    Span head
-    int32_t kind
-    int32_t confidence
-
-cdef struct Chance:
-    int32_t row  # of the antecedent
-    float value
-
-cdef cppclass Taking:
-    const Row* rows
-    int32_t n_rows
-    vector[RowNote] notes
-    vector[Chance] chances  # the links of the row in hand
-    int32_t n_found  # names. Those after them are known only by their mentions.
 
 
 cdef int note_tokens(Tagged text, vector[TokenNote]& notes) except -1 nogil:
@@ -140,35 +121,48 @@ cdef tuple name_fields(Taking* taking, NameFinder finder):
     )
 
 
+@cython.final
+cdef class Notebook:
+    """Of one document."""
+
+    def __cinit__(self, Doc doc not None, Gazetteer titles):
+        self.finder = NameFinder(doc, titles)
+
+    cdef int take(
+        self, Described described, Links links, const int32_t* head_scores, const Row* rows, int32_t n_rows
+    ) except -1 nogil:
+        note_tokens(described.candidates.text, self.tokens)
+        note_speeches(described, self.speeches)
+        self.taking.rows, self.taking.n_rows, self.finder.notes = rows, n_rows, self.tokens.data()
+        note_names(&self.taking, self.finder)
+        return note_links(&self.taking, described.candidates, links, head_scores, self.pulls)
+
+    cdef tuple fields(self):
+        """Those of fastcoref._layout.Notes."""
+        return (
+            (<char*>self.tokens.data())[:self.tokens.size() * sizeof(TokenNote)],
+            (<char*>self.speeches.data())[:self.speeches.size() * sizeof(SpeechNote)],
+            (<char*>self.pulls.data())[:self.pulls.size()], *name_fields(&self.taking, self.finder),
+        )
+
+
 def take_notes(scored, Described described not None, rows, Gazetteer titles):
     """The fields of fastcoref._layout.Notes."""
     cdef Candidates found = described.candidates
     cdef Links links = checked_links(scored)
     cdef const int32_t* head_scores = checked(scored.head_scores, found.count)
-    cdef NameFinder finder = NameFinder(found.doc, titles)
-    cdef vector[TokenNote] tokens
-    cdef vector[SpeechNote] speeches
-    cdef vector[uint8_t] pulls
-    cdef Taking taking
+    cdef Notebook notebook = Notebook(found.doc, titles)
     cdef bytes content = rows.tobytes()
-    cdef int32_t number
-    taking.rows, taking.n_rows = rows_in(content, found.doc.n_tokens), len(content) // sizeof(Row)
+    cdef const Row* given = rows_in(content, found.doc.n_tokens)
+    cdef int32_t number, n_rows = len(content) // sizeof(Row)
     if found is not scored.candidates or found.text is None:
         raise ValueError("The scores and the appearances must be those of a scorer's own candidates.")
-    for number in range(taking.n_rows):
-        if not 0 <= taking.rows[number].candidate < found.count:
+    for number in range(n_rows):
+        if not 0 <= given[number].candidate < found.count:
             raise ValueError(f"Mention {number} is none of the candidates.")
     with nogil:
-        note_tokens(found.text, tokens)
-        note_speeches(described, speeches)
-        finder.notes = tokens.data()
-        note_names(&taking, finder)
-        note_links(&taking, found, links, head_scores, pulls)
-    return (
-        (<char*>tokens.data())[:tokens.size() * sizeof(TokenNote)],
-        (<char*>speeches.data())[:speeches.size() * sizeof(SpeechNote)],
-        (<char*>pulls.data())[:pulls.size()], *name_fields(&taking, finder),
-    )
+        notebook.take(described, links, head_scores, given, n_rows)
+    return notebook.fields()
 
 
 def notes_from_rows(Doc doc not None, bytes token_bytes not None, rows, Gazetteer titles=None):

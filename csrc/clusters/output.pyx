@@ -1,15 +1,10 @@
 """Writes the clusters as one array of rows, in which no span is repeated and no two spans cross."""
-from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort, stable_sort
 
 from ..base.doc cimport NONE, Span, Token, without_ornaments
-from ..base.vector cimport vector
-from ..mentions.candidates cimport (
-    CERTAINTY, KIND_NAME, KIND_PRONOUN, Appearance, Candidates, Described, Traits, checked,
-)
+from ..mentions.candidates cimport CERTAINTY, KIND_NAME, KIND_PRONOUN, Appearance, Candidates, Traits, checked
 from ..text.lexicon cimport CLASS_ABSTRACT, CLASS_UNKNOWN
 from .reasons cimport BY_SCORE, NO_CONFIDENCE
-from .rows cimport Row
 
 import numpy as np
 
@@ -199,6 +194,32 @@ cdef int add_row(Described described, int32_t index, int32_t cluster, vector[Row
     return True
 
 
+cdef int list_rows(
+    Described described, const int32_t* clusters, const int32_t* antecedents, const int32_t* reasons,
+    const int32_t* confidences, bint singletons, vector[Row]& rows,
+) except -1 nogil:
+    """`confidences` may be NULL."""
+    cdef int32_t index
+    cdef bint any_quoted = False
+    rows.clear()
+    for index in range(described.candidates.count):
+        if clusters[index] != NONE and add_row(described, index, clusters[index], rows):
+            any_quoted |= described.appearances[index].quoted_by != NONE
+            if confidences != NULL:
+                rows.back().confidence, rows.back().reason = confidences[index], reasons[index]
+    if rows.empty():
+        return 0
+    drop_conflicts(described.candidates, rows)
+    number_clusters(described.candidates, rows, singletons)
+    vote_on_types(described.candidates, rows)
+    point_at_rows(described.candidates, rows, antecedents)
+    return name_speakers(described, rows) if any_quoted else 0
+
+
+cdef object row_array(const vector[Row]& rows):
+    return np.frombuffer((<char*>rows.data())[:rows.size() * sizeof(Row)], MENTION_DTYPE)
+
+
 cdef inline bint lies_within(Span span, int32_t n_tokens) noexcept nogil:
     return 0 <= span.start < span.end <= n_tokens
 
@@ -234,7 +255,7 @@ def mention_rows(Described described not None, linked, confidences=None):
     cdef const int32_t* antecedents = checked(linked.antecedents, found.count)
     cdef const int32_t* reasons = checked(linked.reasons, found.count)
     cdef const int32_t* chances = NULL
-    cdef bint singletons = linked.singletons, any_quoted = False
+    cdef bint singletons = linked.singletons
     cdef vector[Row] rows
     cdef int32_t index
     if confidences is not None:
@@ -244,15 +265,5 @@ def mention_rows(Described described not None, linked, confidences=None):
                 and is_in_range(&described.appearances[index], found.doc.n_tokens)):
             raise ValueError(f"Mention {index} has a cluster, antecedent or extent that is out of range.")
     with nogil:
-        for index in range(found.count):
-            if clusters[index] != NONE and add_row(described, index, clusters[index], rows):
-                any_quoted |= described.appearances[index].quoted_by != NONE
-                if chances != NULL:
-                    rows.back().confidence, rows.back().reason = chances[index], reasons[index]
-        drop_conflicts(found, rows)
-        number_clusters(found, rows, singletons)
-        vote_on_types(found, rows)
-        point_at_rows(found, rows, antecedents)
-        if any_quoted:
-            name_speakers(described, rows)
-    return np.frombuffer((<char*>rows.data())[:rows.size() * sizeof(Row)], dtype=MENTION_DTYPE)
+        list_rows(described, clusters, antecedents, reasons, chances, singletons, rows)
+    return row_array(rows)

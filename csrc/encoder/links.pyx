@@ -1,24 +1,22 @@
 """The encoder's third stage: a vector for each candidate, its shortlist, and f for each link on that."""
 cimport cython
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from ..base.doc cimport Span
 from ..base.log_odds cimport ONE, log_sum
-from ..base.vector cimport vector
 from ..linear.features cimport int32_array
 from ..neural.lanes cimport FRACTION_ONE, MAX_WIDTH, SHARE_ONE
 from ..neural.layers cimport (
-    BLOCK, Layer, Processor, apply_layer, checked_width, count_of, load_layer, load_values, n_columns_of,
+    BLOCK, Processor, apply_layer, checked_width, count_of, load_layer, load_values, n_columns_of,
 )
-from ..neural.neural cimport PANEL, Aligned
+from ..neural.neural cimport PANEL
 from .pairs cimport N_PAIR_GROUPS, N_PAIR_ROWS, PairRows, Side, pair_rows, side_of
 from .shortlists cimport (
     FURTHEST, MAX_SHORTLIST, N_TERMS, TO_SCORE, Best, Keys, prepare_keys, put_nearest_first, shortlist,
 )
 from .spans cimport TokenHeads
 from .states cimport Encoder, States
-from .traits cimport TokenCandidates
 
 import numpy as np
 
@@ -36,14 +34,6 @@ cdef enum:
 USUAL_SHORTLIST = np.array([8, 256], np.int32)  # its length and its window, unless the model has its own
 cdef const int16_t[::1] FARNESS = np.rint(np.log2(np.arange(FURTHEST + 1).clip(1)) / 4 * ONE).astype(np.int16)
 cdef const int32_t[::1] ODDS = np.rint(np.exp(-np.arange(N_ODDS) * ODDS_STEP / <double>ONE) * 2**16).astype(np.int32)
-
-cdef cppclass Round:
-    Layer gate  # before it, but for the first
-    Layer sides  # a mention's part as the later one of a pair, and then as the earlier
-    Layer product
-    Aligned[int16_t] facts  # [N_PAIR_ROWS, width]
-    Aligned[int16_t] out
-    int32_t bias
 
 cdef cppclass Workspace:
     Processor* processor
@@ -66,12 +56,6 @@ cdef cppclass Workspace:
 @cython.final
 cdef class LinkScorer:
     """Read-only once built. A link is shortlisted only if its first score is above `least_score`."""
-
-    cdef Layer mention, query, key
-    cdef vector[Round] rounds
-    cdef int units, key_units, pair_units
-    cdef int shortlist, window
-    cdef int32_t least_score
 
     def __cinit__(self, arrays, Encoder encoder not None, int32_t least_score):
         cdef int number, n_inputs = 2 * encoder.state_units + 3 * encoder.word_units
@@ -97,53 +81,36 @@ cdef class LinkScorer:
             load_values(own.out, arrays, f"{name}.out", (self.pair_units,))
             own.bias = require(arrays, f"{name}.out_bias", np.int16, (1,))[0]
 
-    def score(self, group):
-        """For each `TokenHeads`, the fields of a `Scored`. The whole group is done without the GIL."""
-        cdef list links = [DocumentLinks(heads) for heads in group]
-        cdef vector[void*] documents  # owned by the list
-        cdef DocumentLinks own
-        cdef size_t number
-        for own in links:
-            documents.push_back(<void*>own)
+    def score(self, TokenHeads heads not None):
+        """The fields of a `Scored`."""
+        cdef TokenCandidates candidates = TokenCandidates(heads)
+        cdef Scores scores
         with nogil:
-            for number in range(documents.size()):
-                score_document(self, <DocumentLinks>documents[number])
-        return [own.fields() for own in links]
-
-
-@cython.final
-cdef class DocumentLinks:
-    cdef TokenCandidates candidates
-    cdef vector[int32_t] bounds, antecedents, head_scores, link_scores
-
-    def __cinit__(self, TokenHeads heads not None):
-        self.candidates = TokenCandidates(heads)
-
-    cdef tuple fields(self):
+            self.fill(candidates, &scores)
         return (
-            self.candidates, int32_array(self.bounds), int32_array(self.antecedents), int32_array(self.head_scores),
-            int32_array(self.link_scores),
+            candidates, int32_array(scores.bounds), int32_array(scores.antecedents), int32_array(scores.of_heads),
+            int32_array(scores.of_links),
         )
 
-
-cdef int score_document(LinkScorer scorer, DocumentLinks links) except -1 nogil:
-    cdef Workspace work
-    cdef size_t number
-    links.candidates.describe()
-    prepare(scorer, &work, links.candidates.heads.states, links.candidates)
-    for number in range(work.sides.size()):
-        links.head_scores.push_back(links.candidates.heads.scores[work.sides[number].anchor])
-    embed_mentions(scorer, &work, links.candidates.heads.states)
-    list_antecedents(scorer, &work, links.candidates.heads.states, links.head_scores.data())
-    for number in range(scorer.rounds.size()):
-        if number:
-            drop_hopeless(&work, scorer.least_score)
-            take_on_antecedents(scorer, &work, &scorer.rounds[number])
-        score_links(scorer, &work, &scorer.rounds[number])
-    links.bounds.swap(work.bounds)
-    links.antecedents.swap(work.antecedents)
-    links.link_scores.swap(work.scores)
-    return 0
+    cdef int fill(self, TokenCandidates candidates, Scores* scores) except -1 nogil:
+        cdef Workspace work
+        cdef size_t number
+        candidates.describe()
+        prepare(self, &work, candidates.heads.states, candidates)
+        scores.of_heads.resize(work.count)
+        for number in range(work.sides.size()):
+            scores.of_heads[number] = candidates.heads.scores[work.sides[number].anchor]
+        embed_mentions(self, &work, candidates.heads.states)
+        list_antecedents(self, &work, candidates.heads.states, scores.of_heads.data())
+        for number in range(self.rounds.size()):
+            if number:
+                drop_hopeless(&work, self.least_score)
+                take_on_antecedents(self, &work, &self.rounds[number])
+            score_links(self, &work, &self.rounds[number])
+        scores.bounds.swap(work.bounds)
+        scores.antecedents.swap(work.antecedents)
+        scores.of_links.swap(work.scores)
+        return 0
 
 
 cdef int prepare(LinkScorer scorer, Workspace* work, States states, TokenCandidates candidates) except -1 nogil:
@@ -156,6 +123,7 @@ cdef int prepare(LinkScorer scorer, Workspace* work, States states, TokenCandida
     work.mentions.allot(<size_t>count * scorer.units)
     work.as_earlier.allot(min(count, <int>MOST_RECALLED) * scorer.pair_units)
     work.far_sides.allot(2 * scorer.pair_units)
+    work.bounds.reserve(count + 1)
     work.antecedents.reserve(<size_t>count * scorer.shortlist)  # since growing would hold two copies at once
     work.coarse.reserve(<size_t>count * scorer.shortlist)
     work.facts.reserve(<size_t>count * scorer.shortlist)
@@ -252,7 +220,7 @@ cdef void score_links(LinkScorer scorer, Workspace* work, Round* own) noexcept n
     cdef int32_t anaphor, link, first = 0, end, first_link
     cdef int group, width = scorer.pair_units
     cdef int16_t* sides
-    cdef int16_t* hidden
+    cdef const int16_t* parts[N_PAIR_GROUPS + 3]  # of a pair's hidden layer
     lanes = &work.processor.lanes
     while first < work.count:
         end, first_link = min(first + BLOCK, work.count), work.bounds[first]
@@ -268,12 +236,13 @@ cdef void score_links(LinkScorer scorer, Workspace* work, Round* own) noexcept n
             sides = work.other_values.data() + (anaphor - first) * 2 * width
             memcpy(work.as_earlier.data() + anaphor % MOST_RECALLED * width, sides + width, width * sizeof(int16_t))
             for link in range(work.bounds[anaphor], work.bounds[anaphor + 1]):
-                hidden = work.values.data() + (link - first_link) * width
-                lanes.add_values(hidden, sides, width)
-                lanes.add_values(hidden, earlier_side(scorer, work, own, work.antecedents[link], anaphor), width)
+                parts[0], parts[1] = work.values.data() + (link - first_link) * width, sides
+                parts[2] = earlier_side(scorer, work, own, work.antecedents[link], anaphor)
                 for group in range(N_PAIR_GROUPS):
-                    lanes.add_values(hidden, own.facts.data() + work.facts[link].rows[group] * width, width)
-                work.scores[link] = work.coarse[link] + own.bias + lanes.hidden_score(hidden, own.out.data(), width)
+                    parts[3 + group] = own.facts.data() + work.facts[link].rows[group] * width
+                work.scores[link] = work.coarse[link] + own.bias + lanes.hidden_score(
+                    parts, N_PAIR_GROUPS + 3, own.out.data(), width
+                )
         first = end
 
 

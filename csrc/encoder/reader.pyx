@@ -13,6 +13,9 @@ cdef class Reader:
         return Piece(Span(start, n_tokens), Span(0, n_tokens))
 
     cdef int read(self, const Piece* pieces, int n_pieces, const uint8_t* words, uint8_t* states) except -1 nogil:
-        """The words start with the first that is seen, and the states with the first piece's own."""
+        """The words start with the first that is seen, and the states with the first piece's own.
+
+        The pieces are up to `batch` of one text, or any number of whole texts, one after another.
+        """
         with gil:
             raise NotImplementedError

@@ -55,6 +55,7 @@ cdef int score_heads(TokenHeads heads, States states, SpanScorer scorer) except 
     cdef Aligned[int32_t] sums
     cdef Aligned[int16_t] hidden
     cdef int32_t token, row, n_tokens = states.doc.n_tokens
+    cdef const int16_t* values
     sums.allot(BLOCK * scorer.units)
     hidden.allot(BLOCK * scorer.units)
     heads.scores.resize(n_tokens)
@@ -63,8 +64,9 @@ cdef int score_heads(TokenHeads heads, States states, SpanScorer scorer) except 
         if row == 0:
             apply_layer(processor, &scorer.head, states.state(token), min(<int>BLOCK, n_tokens - token), sums.data(),
                         hidden.data())
+        values = hidden.data() + row * scorer.units
         heads.scores[token] = scorer.head_bias + processor.lanes.hidden_score(
-            hidden.data() + row * scorer.units, &scorer.head_out[0], scorer.units
+            &values, 1, &scorer.head_out[0], scorer.units
         )
         if heads.scores[token] > scorer.least_head_score and not states.doc.tokens[token].flags & NO_HEAD:
             heads.heads.push_back(Head(token, token + 1, token, 0, Span(0, 0), FROM_TAGGER))

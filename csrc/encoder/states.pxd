@@ -55,3 +55,6 @@ cdef class States:
 
     cdef inline uint8_t* state(self, int32_t token) noexcept nogil:
         return self.states.data() + <size_t>token * self.encoder.state_units
+
+
+cdef int encode_together(Encoder encoder, vector[void*]& group) except -1 nogil

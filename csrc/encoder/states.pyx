@@ -33,6 +33,7 @@ cdef enum:
     FURTHEST_REPEAT = 1024
     PREFETCHED = 4  # tokens ahead
     N_TYPES = 10
+    SHORT_TEXT = 64  # tokens
 
 # By encoder_settings.GUM_TYPES.
 cdef uint8_t[N_TYPES] CLASS_OF_TYPE = [
@@ -140,10 +141,6 @@ cdef inline int32_t row_of(States states, int field, int32_t token) noexcept nog
     return field if found == NOT_FOUND else found + <int>N_FIELDS
 
 
-cdef inline void add_table_row(Encoder encoder, int32_t row, int16_t* values) noexcept nogil:
-    encoder.processor.lanes.add_scaled(values, &encoder.table[row, 0], encoder.word_units, encoder.table_scale)
-
-
 cdef int find_rows(States states, Encoder encoder) except -1 nogil:
     cdef int32_t index, n_tokens = states.doc.n_tokens
     states.rows.resize(n_tokens + PREFETCHED)
@@ -155,21 +152,24 @@ cdef int find_rows(States states, Encoder encoder) except -1 nogil:
 
 cdef void embed(States states, Encoder encoder, Span tokens, uint8_t* out) noexcept nogil:
     cdef int16_t values[MAX_WIDTH]
+    cdef const int16_t* fact_rows[N_FACTS + 1]
+    cdef const int8_t* table_rows[N_FIELDS]
     cdef const int32_t* rows = states.rows.data()
     cdef int32_t index
     cdef uint32_t facts
-    cdef int field, width = encoder.word_units
+    cdef int field, n_facts, n_fields, width = encoder.word_units
+    fact_rows[0] = &encoder.facts[<int>N_FACTS, 0]
     for index in range(tokens.start, tokens.end):
         prefetch(&encoder.table[rows[index + PREFETCHED], 0])
-        memcpy(values, &encoder.facts[<int>N_FACTS, 0], width * sizeof(int16_t))
-        add_table_row(encoder, rows[index], values)
+        table_rows[0], n_fields, n_facts, facts = &encoder.table[rows[index], 0], 1, 1, states.facts[index]
         # A listed word's row already holds all but its shape.
         for field in range(1 if rows[index] == FIELD_WORD else <int>FIELD_SHAPE, <int>N_FIELDS):
-            add_table_row(encoder, row_of(states, field, index), values)
-        facts = states.facts[index]
+            table_rows[n_fields] = &encoder.table[row_of(states, field, index), 0]
+            n_fields += 1
         while facts:
-            encoder.processor.lanes.add_values(values, &encoder.facts[lowest_bit(facts), 0], width)
-            facts &= facts - 1
+            fact_rows[n_facts] = &encoder.facts[lowest_bit(facts), 0]
+            n_facts, facts = n_facts + 1, facts & (facts - 1)
+        encoder.processor.lanes.word_values(fact_rows, n_facts, table_rows, n_fields, encoder.table_scale, width, values)
         encoder.processor.lanes.tanh_bytes(values, width, out)
         out += width
 
@@ -193,16 +193,23 @@ cdef void tag_piece(States states, Encoder encoder, int32_t* sums, int32_t start
         start += size
 
 
+cdef int prepare(States states, Encoder encoder) except -1 nogil:
+    cdef int32_t n_tokens = states.doc.n_tokens
+    states.text.prepare()
+    find_facts(states)
+    find_rows(states, encoder)
+    states.kept = Span(0, 0)
+    states.most_kept = n_tokens if n_tokens <= MOST_WORD_BYTES // encoder.word_units else <int>FEW_KEPT
+    states.words.allot(states.most_kept * encoder.word_units)
+    states.states.allot(<size_t>n_tokens * encoder.state_units)
+    return 0
+
+
 cdef int read_pieces(States states, Encoder encoder) except -1 nogil:
     cdef vector[Piece] pieces
     cdef Aligned[int32_t] sums
     cdef int32_t start, end = 0, n_tokens = states.doc.n_tokens
-    states.text.prepare()
-    find_facts(states)
-    find_rows(states, encoder)
-    states.most_kept = n_tokens if n_tokens <= MOST_WORD_BYTES // encoder.word_units else <int>FEW_KEPT
-    states.words.allot(states.most_kept * encoder.word_units)
-    states.states.allot(<size_t>n_tokens * encoder.state_units)
+    prepare(states, encoder)
     sums.allot(BLOCK * encoder.tagger.n_columns)
     while end < n_tokens:
         start = end
@@ -216,6 +223,46 @@ cdef int read_pieces(States states, Encoder encoder) except -1 nogil:
         )
         tag_piece(states, encoder, sums.data(), start, end)
     return 0
+
+
+cdef int encode_together(Encoder encoder, vector[void*]& group) except -1 nogil:
+    """The `States` of some short texts, which share the reader's products. It leaves any others to `encode`."""
+    cdef vector[Piece] pieces
+    cdef vector[void*] taken
+    cdef Aligned[uint8_t] words, states
+    cdef Aligned[int32_t] sums
+    cdef int32_t size, n_tokens = 0
+    cdef size_t number
+    for number in range(group.size()):
+        size = (<States>group[number]).doc.n_tokens
+        if 0 < size <= SHORT_TEXT and encoder.reader.piece_from(0, size).own.end == size:
+            pieces.push_back(Piece(Span(n_tokens, n_tokens + size), Span(n_tokens, n_tokens + size)))
+            taken.push_back(group[number])
+            n_tokens += size
+    if taken.size() < 2:
+        return 0
+    words.allot(n_tokens * encoder.word_units)
+    states.allot(n_tokens * encoder.state_units)
+    sums.allot(BLOCK * encoder.tagger.n_columns)
+    for number in range(taken.size()):
+        give_words(<States>taken[number], encoder, words.data() + pieces[number].own.start * encoder.word_units)
+    encoder.reader.read(pieces.data(), pieces.size(), words.data(), states.data())
+    for number in range(taken.size()):
+        take_states(<States>taken[number], encoder, states.data() + pieces[number].own.start * encoder.state_units,
+                    sums.data())
+    return 0
+
+
+cdef int give_words(States own, Encoder encoder, uint8_t* words) except -1 nogil:
+    prepare(own, encoder)
+    memcpy(words, own.words_of(0, own.doc.n_tokens), own.doc.n_tokens * encoder.word_units)
+    return 0
+
+
+cdef void take_states(States own, Encoder encoder, const uint8_t* states, int32_t* sums) noexcept nogil:
+    memcpy(own.state(0), states, own.doc.n_tokens * encoder.state_units)
+    tag_piece(own, encoder, sums, 0, own.doc.n_tokens)
+    own.is_encoded = True
 
 
 @cython.final
@@ -233,7 +280,7 @@ cdef class States:
                 self.hinted_genders[index] = gender
 
     cdef int encode(self) except -1 nogil:
-        """Whoever needs the states calls this, so that a group of documents can give up the GIL just once."""
+        """Whoever needs the states calls this."""
         if not self.is_encoded:
             read_pieces(self, self.encoder)
             self.is_encoded = True

@@ -3,7 +3,7 @@ cimport cython
 
 from ..base.doc cimport Span
 from ..base.vector cimport vector
-from ..mentions.candidates cimport Candidates
+from ..mentions.candidates cimport Candidates, Described
 from .spans cimport Extent, TokenHeads
 
 
@@ -15,3 +15,4 @@ cdef class TokenCandidates(Candidates):
 
     cdef int describe(self) except -1 nogil
     cdef void describe_as(self, int32_t index, int noun_class) noexcept nogil
+    cdef int show(self, Described described) except -1 nogil

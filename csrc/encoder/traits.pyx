@@ -14,7 +14,7 @@ from ..mentions.candidates cimport (
     FORM_BARE_PLURAL, FORM_BARE_SINGULAR, FORM_COORDINATION, FORM_DEFINITE, FORM_DEMONSTRATIVE, FORM_I, FORM_INDEFINITE,
     FORM_NAME, FORM_NUMBER, FORM_OTHER, FORM_OTHER_PRONOUN, FORM_POSSESSED, FORM_QUANTIFIED, FORM_THESE, FORM_THEY,
     FORM_VERB, FORM_WE, FORM_YOU, KIND_NAME, KIND_NOMINAL, KIND_PRONOUN, NUMBER_PLURAL, NUMBER_SINGULAR, NUMBER_UNKNOWN,
-    ROLE_MODIFIER, ROLE_SUBJECT, Appearance, Described, Traits, qualifier_of, remember, role_by_label,
+    ROLE_MODIFIER, ROLE_SUBJECT, Appearance, Traits, qualifier_of, remember, role_by_label,
 )
 from ..mentions.phrases cimport MAX_KEY_TOKENS, as_key
 from ..text.lexicon cimport (
@@ -263,11 +263,16 @@ cdef class TokenCandidates(Candidates):
         mention.role = role_of(self.heads.states, self.shown_heads[index])
 
     def described(self):
-        """The links were scored with these extents, so the clusters change none."""
         cdef Described described = Described(self)
+        self.show(described)
+        return described
+
+    cdef int show(self, Described described) except -1 nogil:
+        """The links were scored with these extents, so the clusters change none."""
         cdef Appearance* appearance
         cdef int32_t index, anchor, speaker
         cdef size_t speech = 0
+        described.appearances.resize(self.count)
         for index in range(self.count):
             anchor, appearance = self.traits[index].head.anchor, &described.appearances[index]
             appearance[0] = Appearance(
@@ -282,4 +287,4 @@ cdef class TokenCandidates(Candidates):
                     appearance.quoted_by, appearance.speaker = self.traits[speaker].root, self.shown_heads[speaker]
                     if self.traits[speaker].kind == KIND_NOMINAL:
                         appearance.speaker.start = self.traits[speaker].start
-        return described
+        return 0

@@ -1,13 +1,11 @@
 """The compiled solver of the joint program: reduce, split, then search each group within a node limit."""
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
+from libc.stdint cimport INT32_MAX, int64_t, uint8_t
 
-from ..base.vector cimport vector
 from ..linear.features cimport int32_array
+from ..mentions.candidates cimport checked
 from .blocks cimport solve_by_blocks
-from .program cimport (
-    NO_LINK, Candidate, Flags, Group, Link, Program, add_candidate, best_link, copy_program, copy_to_parent, objective,
-)
+from .program cimport NO_LINK, Candidate, Link, add_candidate, best_link, copy_program, copy_to_parent, objective
 from .reduce cimport reduce_to_groups, tidy
 from .sweep cimport sweep
 
@@ -27,13 +25,7 @@ cdef enum:
 cdef class Search:
     """One program and the best solution so far. Each thread needs its own."""
 
-    cdef Program program
-    cdef Flags kept
-    cdef vector[Group] groups
-    cdef vector[Flags] group_solutions
-    cdef vector[int32_t] unproven
-
-    def __cinit__(
+    def __init__(
         self,
         const int32_t[::1] head_scores not None,
         const int32_t[::1] link_bounds not None,
@@ -46,35 +38,50 @@ cdef class Search:
             raise UsageError("Give one more link bound than head scores, and a score for each antecedent.")
         if link_bounds[0] != 0 or link_bounds[size] != n_links:
             raise UsageError(f"The link bounds must run from 0 to the number of links, {n_links}.")
-        with nogil:
-            self.program.candidates.reserve(size)
-            for position in range(size):
-                if not link_bounds[position] <= link_bounds[position + 1] <= n_links:
-                    raise UsageError(f"The link bounds are out of order at candidate {position}.")
-                for index in range(link_bounds[position], link_bounds[position + 1]):
-                    if not 0 <= antecedents[index] < position:
-                        raise UsageError(f"Candidate {position} has a link that does not point back.")
-                    if link_scores[index] > 0:
-                        self.program.links.push_back(
-                            Link(score=<int64_t>link_scores[index] * SCALE, antecedent=antecedents[index])
-                        )
-                add_candidate(self.program, <int64_t>head_scores[position] * SCALE)
-            self.kept.assign(size, 0)
+        for position in range(size):
+            if not link_bounds[position] <= link_bounds[position + 1] <= n_links:
+                raise UsageError(f"The link bounds are out of order at candidate {position}.")
+            for index in range(link_bounds[position], link_bounds[position + 1]):
+                if not 0 <= antecedents[index] < position:
+                    raise UsageError(f"Candidate {position} has a link that does not point back.")
+        self.pose(
+            checked(head_scores, size), size,
+            Links(&link_bounds[0], checked(antecedents, n_links), checked(link_scores, n_links)),
+        )
+
+    cdef int pose(self, const int32_t* head_scores, int32_t size, Links links) except -1 nogil:
+        cdef int32_t position, index
+        self.program.candidates.clear()
+        self.program.links.clear()
+        self.program.candidates.reserve(size)
+        for position in range(size):
+            for index in range(links.bounds[position], links.bounds[position + 1]):
+                if links.scores[index] > 0:
+                    self.program.links.push_back(
+                        Link(score=<int64_t>links.scores[index] * SCALE, antecedent=links.antecedents[index])
+                    )
+            add_candidate(self.program, <int64_t>head_scores[position] * SCALE)
+        self.kept.assign(size, 0)
+        return 0
 
     def run(self, int32_t nodes_per_candidate):
         """Solve every group, and return the numbers of those not proven optimal."""
-        cdef size_t index
         with nogil:
-            reduce_to_groups(self.program, self.kept, self.groups)
-            self.group_solutions.resize(self.groups.size())
-            self.unproven.clear()
-            for index in range(self.groups.size()):
-                if not solve_group(
-                    self.groups[index].program, self.group_solutions[index], nodes_per_candidate
-                ):
-                    self.unproven.push_back(index)
-                copy_to_parent(self.groups[index], self.group_solutions[index], self.kept)
+            self.solve(nodes_per_candidate)
         return [group for group in self.unproven]
+
+    cdef int solve(self, int32_t nodes_per_candidate) except -1 nogil:
+        cdef size_t index
+        self.groups.clear()
+        self.group_solutions.clear()
+        self.unproven.clear()
+        reduce_to_groups(self.program, self.kept, self.groups)
+        self.group_solutions.resize(self.groups.size())
+        for index in range(self.groups.size()):
+            if not solve_group(self.groups[index].program, self.group_solutions[index], nodes_per_candidate):
+                self.unproven.push_back(index)
+            copy_to_parent(self.groups[index], self.group_solutions[index], self.kept)
+        return 0
 
     def take_whole(self):
         """Make the whole program group 0, unreduced and unsolved."""

@@ -10,6 +10,7 @@ constexpr int VALUE_BITS = 9, VALUE_ONE = 1 << VALUE_BITS, LARGEST_VALUE = 16 * 
 constexpr int FRACTION_BITS = 15, FRACTION_ONE = (1 << FRACTION_BITS) - 1;
 constexpr int OUT_BITS = 11, OUT_ONE = 1 << OUT_BITS;  // of the weights that turn a hidden layer into a score
 constexpr int SHARE_BITS = 7, SHARE_ONE = 1 << SHARE_BITS;
+constexpr int16_t OVER_ONE = (FRACTION_ONE + 1) / ACTIVATION_ONE;
 constexpr int LARGEST_CELL = 60 * VALUE_ONE;
 constexpr int CELL_GROUP = 64, EDGE_GROUP = 32;  // an LSTM's units, and those of a side, come in whole groups
 constexpr int MAX_WIDTH = 1024;                  // of any vector that stands for a word, a token or a mention
@@ -50,12 +51,14 @@ FASTCOREF_INLINE void tanh_bytes(int16_t* __restrict values, int n, uint8_t* __r
     to_bytes(values, n, out);
 }
 
-FASTCOREF_INLINE void add_scaled(int16_t* __restrict values, const int8_t* __restrict row, int n, int16_t scale) {
-    for (Index i = 0; i < n; i++) values[i] = int16_t(values[i] + row[i] * scale);
-}
-
-FASTCOREF_INLINE void add_values(int16_t* __restrict values, const int16_t* __restrict row, int n) {
-    for (Index i = 0; i < n; i++) values[i] = int16_t(values[i] + row[i]);
+// The sum of at least one row of values, and of some rows of the word table at their scale.
+FASTCOREF_INLINE void word_values(const int16_t* const* rows, int n_rows, const int8_t* const* table_rows,
+                                  int n_table_rows, int16_t scale, int n, int16_t* __restrict values) {
+    std::memcpy(values, rows[0], n * sizeof(int16_t));
+    for (Index row = 1; row < n_rows; row++)
+        for (Index i = 0; i < n; i++) values[i] = int16_t(values[i] + rows[row][i]);
+    for (Index row = 0; row < n_table_rows; row++)
+        for (Index i = 0; i < n; i++) values[i] = int16_t(values[i] + table_rows[row][i] * scale);
 }
 
 // One group of cells. The sums of its input gates, forget gates, candidates and output gates are `stride` apart.
@@ -78,9 +81,12 @@ FASTCOREF_INLINE void step_cells(const int32_t* __restrict sums, const int32_t* 
     to_bytes(show, N, state);
 }
 
-// Scores have SUM_ONE for 1.0. Unsigned arithmetic wraps, so whatever a model holds, they are within 2**21.
-FASTCOREF_INLINE int32_t hidden_score(const int16_t* __restrict values, const int16_t* __restrict out, int n) {
+// Of a hidden layer that is the sum of some rows. Scores have SUM_ONE for 1.0.
+// Unsigned arithmetic wraps, so whatever a model holds, they are within 2**21.
+FASTCOREF_INLINE int32_t hidden_score(const int16_t* const* rows, int n_rows, const int16_t* __restrict out, int n) {
+    int16_t values[MAX_WIDTH];
     uint32_t total = 0;
+    word_values(rows, n_rows, nullptr, 0, 0, n, values);
     for (Index i = 0; i < n; i++) total += uint32_t(greater(values[i], 0) * out[i]);
     return int32_t(total) >> (VALUE_BITS + OUT_BITS - SUM_BITS);
 }
@@ -115,7 +121,6 @@ FASTCOREF_INLINE int16_t signed_byte(uint8_t activation) { return int16_t(activa
 
 FASTCOREF_INLINE void multiply_bytes(const uint8_t* __restrict one, const uint8_t* __restrict other, int n,
                                      uint8_t* __restrict out) {
-    constexpr int16_t OVER_ONE = (FRACTION_ONE + 1) / ACTIVATION_ONE;
     for (Index i = 0; i < n; i++)
         out[i] = uint8_t(scaled(int16_t(signed_byte(one[i]) * signed_byte(other[i])), OVER_ONE) + ACTIVATION_ZERO);
 }

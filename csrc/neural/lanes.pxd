@@ -9,10 +9,10 @@ cdef extern from "neural/lane_table.h" namespace "fastcoref" nogil:
     cdef cppclass Lanes:
         void to_values(const int32_t* sums, const int32_t* multipliers, int n, int16_t* values)
         void tanh_bytes(int16_t* values, int n, uint8_t* out)
-        void add_scaled(int16_t* values, const int8_t* row, int n, int16_t scale)
-        void add_values(int16_t* values, const int16_t* row, int n)
+        void word_values(const int16_t** rows, int n_rows, const int8_t** table_rows, int n_table_rows, int16_t scale,
+                         int n, int16_t* values)
         void step_cells(const int32_t* sums, const int32_t* multipliers, int stride, int16_t* cells, uint8_t* state)
-        int32_t hidden_score(const int16_t* values, const int16_t* out, int n)
+        int32_t hidden_score(const int16_t** rows, int n_rows, const int16_t* out, int n)
         void side_scores(const int16_t* query, const int16_t* keys, int stride, const int16_t* offsets,
                          const int16_t* out, int width, int n, int32_t* scores)
         void key_scores(const int16_t* query, const int16_t* keys, int width, int n, int32_t* scores)

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "lanes.h"
-#include "lanes_avx2.h"
+#include "lanes_x86.h"
 
 namespace fastcoref {
 
@@ -131,7 +131,7 @@ FASTCOREF_AVX2 inline void share_out(const int32_t* scores, const int32_t* bests
     const Vector furthest = _mm256_set1_epi32(furthest_behind(multiplier)), factor = _mm256_set1_epi32(multiplier);
     for (Index row = 0; row < n_rows; row++) {
         const Vector best = _mm256_set1_epi32(bests[row]);
-        __m128i total = _mm_setzero_si128();
+        Vector total = all(0);
         for (Index key = 0; key < n_keys; key += LANES, scores += LANES, shares += LANES) {
             Vector halves[2];
             for (Index half = 0; half < 2; half++) {
@@ -139,14 +139,14 @@ FASTCOREF_AVX2 inline void share_out(const int32_t* scores, const int32_t* bests
                 const Vector behind = _mm256_min_epi32(_mm256_sub_epi32(best, own), furthest);
                 halves[half] = _mm256_srai_epi32(_mm256_mullo_epi32(behind, factor), MULTIPLIER_BITS);
             }
-            const Vector u = in_order(_mm256_packs_epi32(halves[0], halves[1]));
+            const Vector u = packed(halves[0], halves[1]);
             Vector power = minus(all(FRACTION_ONE), scaled(u, minus(all(EXP_A), scaled(u, all(EXP_B)))));
             for (int step = 0; step < 3; step++) power = scaled(power, power);
-            const __m128i bytes = narrowed(scaled(power, all(UINT8_MAX)));
-            _mm_storeu_si128(reinterpret_cast<__m128i*>(shares), bytes);
-            total = _mm_add_epi32(total, _mm_sad_epu8(bytes, _mm_setzero_si128()));
+            const Vector bytes = scaled(power, all(UINT8_MAX));
+            store_bytes(shares, bytes);
+            total = with_products(total, bytes, all(1));
         }
-        totals[row] = _mm_cvtsi128_si32(total) + _mm_extract_epi32(total, 2);
+        totals[row] = total_of(total);
     }
 }
 

@@ -1,15 +1,13 @@
 """The stage between the scorer and the decoder: the order of the rules, and their switches."""
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport uint8_t
 
 from ..base.doc cimport NONE
-from ..base.vector cimport vector
-from ..encoder.spans cimport TokenHeads
 from ..encoder.traits cimport TokenCandidates
-from ..linear.features cimport FeatureRows, Weights, int32_array
-from ..mentions.candidates cimport Candidates, Links, checked_links
+from ..linear.features cimport FeatureRows, int32_array
+from ..mentions.candidates cimport checked_links
 from ..text.tagged cimport Tagged
-from .acronyms cimport Use, expand_acronyms, find_acronyms, retag_who
+from .acronyms cimport expand_acronyms, find_acronyms, retag_who
 from .agreement cimport enforce, match_genders, match_numbers
 from .binding cimport bind_objects, bind_owners, unlink_empty_it
 from .dialect cimport retag_dialect
@@ -26,12 +24,6 @@ from .voices cimport name_narrator, name_speakers, read_addressees, read_introdu
 from fastcoref._util.arrays import damaged
 
 
-cdef struct Switches:
-    bint acronyms, who, participants, people, nicknames, first_names, sexes, binding, owners, speakers, narrator
-    bint short_names, voices, addressees, introductions, twins, empty_it, numbers, genders
-    bint dialect, terms, relatives, surnames, titles, spouses, kin, new_calls, cues
-
-
 cdef Switches none_on
 RULES = tuple(<dict>none_on)
 
@@ -40,59 +32,60 @@ RULES = tuple(<dict>none_on)
 cdef class Rules:
     """Read-only once built. `speakers` has the ranker's weights, and `switches` a flag for each of RULES."""
 
-    cdef Switches on
-    cdef Weights speakers
-
     def __cinit__(self, speakers, switches):
         if not isinstance(switches, dict) or set(switches) != set(RULES) or {*map(type, switches.values())} != {bool}:
             raise damaged("it does not have just one switch for each rule")
         self.on, self.speakers = switches, Weights({"speakers": speakers}, "speakers", 1)
-
-    def nominate(self, group):
-        """Runs the network on each `TokenHeads`, and adds the candidates that the rules need. Gives their rulings."""
-        cdef list rulings = [Ruling(self, heads) for heads in group]
-        cdef vector[void*] documents  # owned by the list
-        cdef size_t number
-        for own in rulings:
-            documents.push_back(<void*>own)
-        with nogil:
-            for number in range(documents.size()):
-                nominate(<Ruling>documents[number], self.on)
-        return rulings
 
 
 @cython.final
 cdef class Ruling:
     """The rules at work on one document. Without an encoder's heads, they only find who speaks."""
 
-    cdef Rules rules
-    cdef TokenHeads heads
-    cdef vector[Use] acronyms
-
     def __cinit__(self, Rules rules not None, TokenHeads heads=None):
         self.rules, self.heads = rules, heads
 
+    def nominate(self):
+        """Runs the network, and adds the heads that the rules need."""
+        if self.heads is None:
+            raise ValueError("Only an encoder's heads can be added to.")
+        with nogil:
+            self.add_candidates()
+
+    cdef int add_candidates(self) except -1 nogil:
+        cdef vector[uint8_t] wanted
+        cdef Use use
+        self.heads.find()
+        wanted.resize(self.heads.states.doc.n_tokens)
+        self.acronyms.clear()
+        retag(self, self.heads.states.text, self.rules.on, wanted)
+        for use in self.acronyms:
+            wanted[use.token] = wanted[use.head] = True
+        return self.heads.add_tokens(wanted)
+
     def apply(self, scored):
         """The links' new scores. What the rules settle is left in the candidates."""
-        cdef Candidates found = scored.candidates
+        cdef Candidates found = scored.candidates if self.heads is None else <TokenCandidates?>scored.candidates
         cdef Links links = checked_links(scored)
-        cdef Talk talk
         link_scores = scored.link_scores.copy()
         cdef int32_t[::1] view = link_scores
         cdef int32_t* scores = &view[0] if len(view) else NULL
-        cdef TokenCandidates tokens = None if self.heads is None else <TokenCandidates?>found
         if found.text is None:
             raise ValueError("The rules need a scorer's own candidates.")
         with nogil:
-            follow_links(&talk, found.traits, links)
-            if tokens is None:
-                list_names(&talk.names, found.text, found.traits)
-            else:
-                compare_names(&talk, tokens, self.rules.on)
-            find_speakers(&talk, found, self.rules.speakers, self.rules.on.cues, None, NULL)
-            if tokens is not None:
-                settle(self, &talk, found, links, scores, self.rules.on)
+            self.adjust(found, links, scores)
         return link_scores
+
+    cdef int adjust(self, Candidates found, Links links, int32_t* scores) except -1 nogil:
+        """`scores` start as a copy of the links' own."""
+        cdef Talk talk
+        follow_links(&talk, found.traits, links)
+        if self.heads is None:
+            list_names(&talk.names, found.text, found.traits)
+        else:
+            compare_names(&talk, <TokenCandidates>found, self.rules.on)
+        find_speakers(&talk, found, self.rules.speakers, self.rules.on.cues, None, NULL)
+        return 0 if self.heads is None else settle(self, &talk, found, links, scores, self.rules.on)
 
     def speaker_rows(self, scored, FeatureRows rows not None):
         """For training: append a row for each possible speaker. Return each row's speech's span and candidate."""
@@ -103,17 +96,6 @@ cdef class Ruling:
         compare_names(&talk, found, self.rules.on)
         find_speakers(&talk, found, self.rules.speakers, self.rules.on.cues, rows, &options)
         return int32_array(options).reshape(-1, 3)
-
-
-cdef int nominate(Ruling ruling, Switches on) except -1 nogil:
-    cdef vector[uint8_t] wanted
-    cdef Use use
-    ruling.heads.find()
-    wanted.resize(ruling.heads.states.doc.n_tokens)
-    retag(ruling, ruling.heads.states.text, on, wanted)
-    for use in ruling.acronyms:
-        wanted[use.token] = wanted[use.head] = True
-    return ruling.heads.add_tokens(wanted)
 
 
 cdef int retag(Ruling ruling, Tagged text, Switches on, vector[uint8_t]& wanted) except -1 nogil:

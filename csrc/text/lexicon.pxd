@@ -1,6 +1,7 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 cimport cython
 
+from ..base.doc cimport Step
 from ..base.keyindex cimport KeyIndex
 from ..base.vector cimport vector
 
@@ -48,6 +49,6 @@ cdef struct Lexeme:
 
 
 @cython.final
-cdef class Lexicon:
+cdef class Lexicon(Step):
     cdef KeyIndex index
     cdef vector[Lexeme] lexemes  # indexed by Token.lexeme; row 0 is all zeros

@@ -69,7 +69,7 @@ def checked_column(arrays, name, n_words):
 
 
 @cython.final
-cdef class Lexicon:
+cdef class Lexicon(Step):
     def __cinit__(self, arrays):
         keys = require(arrays, "keys", np.uint64, (None,))
         columns = {name: checked_column(arrays, name, len(keys)) for name in LEXEME_DTYPE.names}
@@ -85,15 +85,19 @@ cdef class Lexicon:
 
     def look_up(self, Doc doc not None):
         """Set `Token.lexeme` for every token. The sources spell "café" and "Zoë" without accents."""
-        cdef int32_t index, row
         with nogil:
-            for index in range(doc.n_tokens):
-                self.index.expect(doc.tokens[min(index + LOOK_AHEAD, doc.n_tokens)].norm)
-                row = self.index.find(doc.tokens[index].norm)
-                if row == NOT_FOUND:
-                    row = self.index.find(norm_without_accents(doc, &doc.tokens[index]))
-                doc.tokens[index].lexeme = row + 1
-                prefetch(&self.lexemes[row + 1].cluster)
+            self.fill(doc)
+
+    cdef int fill(self, Doc doc) except -1 nogil:
+        cdef int32_t index, row
+        for index in range(doc.n_tokens):
+            self.index.expect(doc.tokens[min(index + LOOK_AHEAD, doc.n_tokens)].norm)
+            row = self.index.find(doc.tokens[index].norm)
+            if row == NOT_FOUND:
+                row = self.index.find(norm_without_accents(doc, &doc.tokens[index]))
+            doc.tokens[index].lexeme = row + 1
+            prefetch(&self.lexemes[row + 1].cluster)
+        return 0
 
     def lexeme_array(self):
         """A read-only copy of the lexemes, as a NumPy record array that `Token.lexeme` indexes."""

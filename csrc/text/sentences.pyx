@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from ..base.doc cimport (
     ALL_CAPS, CAPITALISED, HAS_DIGIT, HAS_LETTER, LINE_BEFORE, PARAGRAPH_BEFORE, SENTENCE_START, SPACE_BEFORE, Doc,
-    Token, fold,
+    Step, Token, fold,
 )
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
 from ..base.vector cimport vector
@@ -199,7 +199,7 @@ cdef inline int32_t pause_score(Doc doc, const Token* token) noexcept nogil:
 
 
 @cython.final
-cdef class SentenceSplitter:
+cdef class SentenceSplitter(Step):
     cdef Lexicon lexicon
     cdef Weights weights
     cdef KeyIndex titles  # "Mr.", which ends a sentence only at a paragraph's end
@@ -215,7 +215,10 @@ cdef class SentenceSplitter:
     def split(self, Doc doc not None):
         """Mark and number the sentences of a document whose words this lexicon has looked up."""
         with nogil:
-            self.scan(doc, None, NULL, NULL)
+            self.fill(doc)
+
+    cdef int fill(self, Doc doc) except -1 nogil:
+        return self.scan(doc, None, NULL, NULL)
 
     def examples(self, Doc doc not None, FeatureRows rows not None, bint keep_sentences):
         """Add a row for each gap that the classifier decides, and return the token after each.

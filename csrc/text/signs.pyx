@@ -1,13 +1,18 @@
 """One quick pass over a text each, which spares most texts the patterns for odd layouts and for transcripts."""
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memchr
 
-from ..base.doc cimport Doc
+from ..base.doc cimport is_space
 from ..base.hashing cimport empty_hash, hash_character
 from ..base.lastseen cimport NOWHERE, LastSeen, reserve, see
+from ..base.vector cimport vector
 from .lexicon cimport CLASS_ANIMAL, CLASS_DATE, CLASS_ORGANISATION, CLASS_PERSON, COMMON_WORD, Lexeme, Lexicon
 
 
 cdef enum:
+    ESCAPE = 0x1B
+    VOICE = 0x1F
+    NO_BREAK_SPACE = 0xA0
     SOFT_HYPHEN = 0xAD
     FIRST_ACCENT = 0x300
     LAST_ACCENT = 0x36F
@@ -15,108 +20,158 @@ cdef enum:
     LAST_LIGATURE = 0xFB06
     MOST_SHORT_LINES = 64  # a text with more is left to the patterns
     MOST_PARTICLES = 2
+    LONGEST_LABEL = 160  # characters, with its time and marks
     USUAL_FIRST_NAME = 12  # Lexeme.name_frequency: thousands of people have it
+
+LONGEST_OPENING = LONGEST_LABEL
 
 
 cpdef enum WordKind:
     UNKNOWN, FIRST_NAME, PERSON, THING
 
 
-cdef inline bint is_small(Py_UCS4 character) noexcept:
-    return "a" <= character <= "z"
+cdef inline bint is_small(uint32_t character) noexcept nogil:
+    return c"a" <= character <= c"z"
 
 
-cdef bint ends_oddly(str text, Py_ssize_t line_end):
+cdef inline uint32_t at(Doc doc, int32_t place) noexcept nogil:
+    """A space beyond the text, and for one that does not break."""
+    cdef uint32_t character = doc.character(place) if 0 <= place < doc.n_characters else c" "
+    return c" " if character == NO_BREAK_SPACE else character
+
+
+cdef int32_t find(Doc doc, char sought, int32_t start, int32_t end) noexcept nogil:
+    """Its first place, or else `end`."""
+    cdef const char* data = <const char*>doc.text_data
+    cdef const char* found
+    while start < end:  # a wider character may hold the same byte
+        found = <const char*>memchr(data + <size_t>start * doc.text_kind, sought, <size_t>(end - start) * doc.text_kind)
+        if found == NULL:
+            break
+        start = (found - data) // doc.text_kind
+        if doc.character(start) == <uint32_t>sought:
+            return start
+        start += 1
+    return end
+
+
+cdef bint ends_oddly(Doc doc, int32_t line_feed) noexcept nogil:
     """With a hyphen, before quoted mail, or in the middle of a sentence before a blank line."""
-    cdef Py_UCS4 last = text[line_end - 1] if line_end else " "
-    cdef Py_ssize_t n_left = len(text) - line_end - 1
-    if last == "-" or last == " " and line_end > 1 and text[line_end - 2] == "-":
+    cdef int32_t last = line_feed - 1 - (at(doc, line_feed - 1) == c"\r")
+    cdef int32_t following = line_feed + 1 + (at(doc, line_feed + 1) == c"\r")
+    if at(doc, last - (at(doc, last) == c" ")) == c"-" or at(doc, line_feed + 1) == c">" or at(doc, last) == c"\r":
         return True
-    if n_left and text[line_end + 1] == ">":
-        return True
-    if n_left < 2 or text[line_end + 1] != "\n":
+    if at(doc, following) != c"\n":
         return False
-    return (is_small(last) or last == ",") and is_small(text[line_end + 2])
+    return (is_small(at(doc, last)) or at(doc, last) == c",") and is_small(at(doc, following + 1))
 
 
-def may_need_cleaning(str text not None):
-    cdef Py_ssize_t index
-    cdef Py_UCS4 character
-    for index, character in enumerate(text):
-        if character >= SOFT_HYPHEN:
-            if character == SOFT_HYPHEN or FIRST_ACCENT <= character <= LAST_ACCENT:
-                return True
-            if FIRST_LIGATURE <= character <= LAST_LIGATURE:
-                return True
-        elif character in "\r\f\\" or character == "\n" and ends_oddly(text, index):
+cdef bint is_odd(Doc doc, int32_t place, uint32_t character) noexcept nogil:
+    if character == c"-":  # of a word that was split, or of a subtitle's arrow
+        if at(doc, place + 1) == c" ":
+            return at(doc, place - 1) != c" " and is_small(at(doc, place + 2))
+        return at(doc, place + 1) == c"-" and at(doc, place + 2) == c">"
+    if character == c"\n":
+        return ends_oddly(doc, place)
+    if character == c"\\":
+        return at(doc, place + 1) == c"n"
+    return (
+        character in (c"\f", ESCAPE, VOICE, SOFT_HYPHEN) or FIRST_ACCENT <= character <= LAST_ACCENT
+        or FIRST_LIGATURE <= character <= LAST_LIGATURE
+    )
+
+
+cdef bint has_odd_signs(Doc doc) noexcept nogil:
+    cdef int32_t place
+    cdef uint32_t character
+    for place in range(doc.n_characters):
+        character = doc.character(place)
+        if (character - c" " >= 0x60) | (character == c"-") | (character == c"\\") and is_odd(doc, place, character):
             return True
-    return text.startswith(">")
+    return at(doc, 0) == c">"
 
 
-cdef bint may_open_turn(str text, Py_ssize_t start, Py_ssize_t end):
+cdef bint may_open_turn(Doc doc, int32_t start, int32_t end) noexcept nogil:
     """With a bracket or with the "Q" or "A" of testimony, perhaps after a line's number."""
-    while start < end and (text[start] in " \t" or "0" <= text[start] <= "9"):
+    while start < end and (at(doc, start) in (c" ", c"\t") or c"0" <= at(doc, start) <= c"9"):
         start += 1
     if start + 1 >= end:
         return False
-    if text[start] not in "QA" or text[start + 1] not in ". \t":
-        return text[start] in "[(<"
-    return start + 2 < end and not is_small(text[start + 2])
+    if at(doc, start) not in (c"Q", c"A") or at(doc, start + 1) not in (c".", c" ", c"\t"):
+        return at(doc, start) in (c"[", c"(", c"<")
+    return start + 2 < end and not is_small(at(doc, start + 2))
 
 
-cdef bint may_be_name(str text, Py_ssize_t start, Py_ssize_t end):
+cdef bint may_be_name(Doc doc, int32_t start, int32_t end) noexcept nogil:
     """Perhaps with an office after it. A name has few words in lower case, as in "von der", and opens with none."""
-    cdef Py_ssize_t place, n_small = 0
+    cdef int32_t place, n_small = 0
     for place in range(start + 1, end):
-        if text[place - 1] == " ":
-            if text[place] in "-–—|(":
+        if at(doc, place - 1) == c" ":
+            if <Py_UCS4>at(doc, place) in "-–—|(":
                 break
-            n_small += is_small(text[place])
+            n_small += is_small(at(doc, place))
             if n_small > MOST_PARTICLES:
                 return False
-    return text[start] not in "\"“" and not (n_small and is_small(text[start]))
+    return <Py_UCS4>at(doc, start) not in "\"“" and not (n_small and is_small(at(doc, start)))
 
 
-cdef bint has_labels_in_capitals(str text):
+cdef bint has_labels_in_capitals(Doc doc) noexcept nogil:
     """Two of them, anywhere in their lines."""
-    cdef Py_ssize_t n_labels = 0, colon = text.find(":", 1)
-    cdef Py_UCS4 before
-    while colon > 0 and n_labels < 2:
-        before = text[colon - 1]
-        if "A" <= before <= "Z" or "0" <= before <= "9":
-            n_labels += colon + 1 < len(text) and text[colon + 1].isspace()
-        colon = text.find(":", colon + 1)
+    cdef int32_t n_labels = 0, size = doc.n_characters, colon = find(doc, c":", 1, size)
+    while colon + 1 < size and n_labels < 2:
+        if c"A" <= at(doc, colon - 1) <= c"Z" or c"0" <= at(doc, colon - 1) <= c"9":
+            n_labels += is_space(at(doc, colon + 1))
+        colon = find(doc, c":", colon + 1, size)
     return n_labels > 1
 
 
-def lines_to_try(str text not None, Py_ssize_t longest):
-    """The starts of the lines that may open with a label of at most `longest` characters. There is none unless the
-    text has two signs of one, or a short line that comes again."""
+cdef int list_lines(Doc doc, vector[int32_t]& with_sign) except -1 nogil:
+    """The starts of the lines that may open with a label. There is none unless the text has two signs of one, or a
+    short line that comes again."""
     cdef LastSeen seen
-    cdef Py_ssize_t place, end, start = 0, n_short = 0
+    cdef vector[int32_t] with_short
+    cdef int32_t place, end, reach, start = 0, n_short = 0, size = doc.n_characters
     cdef uint64_t key
     cdef bint has_sign, is_short, lines_recur = False
-    cdef str line_end = "\n" if "\n" in text else "\r"
-    cdef list with_sign = [], with_short = []
-    reserve(&seen, MOST_SHORT_LINES)
-    while start < len(text):
-        end = text.find(line_end, start)
-        end = len(text) if end < 0 else end
-        has_sign = may_open_turn(text, start, end) or text.find(":", start, min(end, start + longest // 2)) >= 0
-        is_short = 1 < end - start <= longest and may_be_name(text, start, end)
+    cdef char line_end = c"\n" if find(doc, c"\n", 0, size) < size else c"\r"
+    reserve(&seen, min(<int>MOST_SHORT_LINES, size))
+    while start < size:
+        end = find(doc, line_end, start, size)
+        reach = min(end, start + LONGEST_LABEL // 2)
+        has_sign = may_open_turn(doc, start, end) or find(doc, c":", start, reach) < reach
+        is_short = 1 < end - start <= LONGEST_LABEL and may_be_name(doc, start, end)
         if is_short and not lines_recur:
             key, n_short = empty_hash(), n_short + 1
             for place in range(start, end):
-                key = hash_character(key, <Py_UCS4>text[place])
+                key = hash_character(key, at(doc, place))
             lines_recur = n_short > MOST_SHORT_LINES or see(&seen, key, 0) != NOWHERE
         if has_sign:
-            with_sign.append(start)
+            with_sign.push_back(start)
         if has_sign or is_short:
-            with_short.append(start)
+            with_short.push_back(start)
         start = end + 1
     if lines_recur:
-        return with_short
-    return with_sign or [0] if len(with_sign) > 1 or has_labels_in_capitals(text) else []
+        with_sign.swap(with_short)
+    elif with_sign.size() < 2:
+        with_sign.resize(has_labels_in_capitals(doc), 0)
+    return 0
+
+
+cdef int is_plain(Doc doc) except -1 nogil:
+    """Whether the text is surely read just as it stands, with no markup, odd layout or speakers' labels."""
+    cdef vector[int32_t] lines
+    list_lines(doc, lines)
+    return lines.empty() and not has_odd_signs(doc)
+
+
+def may_need_cleaning(str text not None):
+    return has_odd_signs(Doc(text))
+
+
+def lines_to_try(str text not None):
+    cdef vector[int32_t] lines
+    list_lines(Doc(text), lines)
+    return [start for start in lines]
 
 
 cdef WordKind kind_of(const Lexeme* lexeme) noexcept:

@@ -10,7 +10,7 @@ from ..base.vector cimport vector
 from .characters cimport (
     EM_DASH, EN_DASH, ZERO_WIDTH_JOINER, is_blank, is_modifier, is_numeral, is_small, is_stop, is_word_part
 )
-from ..base.doc cimport Doc, Span, fold, is_letter, is_superscript, is_upper
+from ..base.doc cimport Doc, Span, Step, fold, is_letter, is_superscript, is_upper
 from ..base.hashing cimport empty_hash, hash_character
 from ..base.keyindex cimport NOT_FOUND, KeyIndex
 
@@ -199,7 +199,7 @@ cdef KeyIndex word_list(arrays, str name):
 
 
 @cython.final
-cdef class Tokenizer:
+cdef class Tokenizer(Step):
     """Its lists hold the `Token.norm` of words."""
 
     cdef KeyIndex abbreviations  # these three with their full stop
@@ -228,20 +228,23 @@ cdef class Tokenizer:
     def tokenize(self, str text not None):
         """A document of one sentence. Every visible character is in a token."""
         cdef Doc doc = Doc(text)
+        with nogil:
+            self.fill(doc)
+        return doc
+
+    cdef int fill(self, Doc doc) except -1 nogil:
         cdef vector[Span] spans
         cdef Span span
         cdef int32_t position = 0
         spans.reserve(doc.n_characters // CHARACTERS_PER_TOKEN + 1)
-        with nogil:
-            while position < doc.n_characters:
-                if is_blank(doc.character(position)):
-                    position += 1
-                    continue
-                span.start = position
-                span.end = position = self.token_end(doc, position)
-                spans.push_back(span)
-            doc.set_tokens(spans)
-        return doc
+        while position < doc.n_characters:
+            if is_blank(doc.character(position)):
+                position += 1
+                continue
+            span.start = position
+            span.end = position = self.token_end(doc, position)
+            spans.push_back(span)
+        return doc.set_tokens(spans)
 
     cdef inline int32_t token_end(self, Doc doc, int32_t start) noexcept nogil:
         cdef int32_t end = run_end(doc, start)

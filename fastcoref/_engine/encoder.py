@@ -1,11 +1,13 @@
 """The distilled network as a scorer. It reads only tokens and sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from fastcoref._core.base.doc import Doc
+from fastcoref._core.clusters.confidence import Calibrator
+from fastcoref._core.driver.compiled import Driver
 from fastcoref._core.encoder.links import LinkScorer
 from fastcoref._core.encoder.spans import SpanScorer, TokenHeads
 from fastcoref._core.encoder.states import Encoder, States
@@ -16,9 +18,11 @@ from fastcoref._core.rules.rules import RULES, Rules, Ruling
 from fastcoref._core.text.lexicon import Gender
 from fastcoref._document import Span
 from fastcoref._engine.decoding import Joining
-from fastcoref._engine.scoring import Heads, Scored, ScoredOnce
+from fastcoref._engine.ilp import NODES_PER_CANDIDATE
+from fastcoref._engine.scoring import Heads, Scored
 from fastcoref._reading.front_end import FrontEnd
 from fastcoref._store.encoder_settings import EncoderSettings
+from fastcoref._store.settings import Decoding
 from fastcoref._util.arrays import Array, Arrays, require, section
 
 ALL_RULES, NO_RULES = (dict.fromkeys(RULES, is_on) for is_on in (True, False))
@@ -60,12 +64,11 @@ class EncoderScorer(NamedTuple):
     def read(self, doc: Doc) -> "EncoderReading":
         return EncoderReading(self, doc)
 
-    def read_group(self, docs: Sequence[Doc]) -> list[ScoredOnce]:
-        group = [TokenHeads(States(self.encoder, doc), self.spans) for doc in docs]
-        readings = list(map(self.read, docs))
-        for reading, heads, ruling in zip(readings, group, self.rules.nominate(group), strict=True):
-            reading.begin(heads, ruling)
-        return list(map(ScoredOnce, readings, group, map(Scored._make, self.links.score(group))))
+    def driver(self, decoding: Decoding, joining: Joining, calibrator: Calibrator) -> Driver:
+        """For the joint program, with no hints."""
+        settings = {name: round(value * SCORE_ONE) for name, value in vars(decoding).items()}
+        settings.update(nodes_per_candidate=NODES_PER_CANDIDATE, singletons=joining.singletons)
+        return Driver(self.front_end, self, settings, calibrator)
 
 
 class EncoderReading:
@@ -85,23 +88,21 @@ class EncoderReading:
     def heads(self) -> TokenHeads:
         scorer = self._scorer
         states = self._heads.states if self._heads else States(scorer.encoder, self._doc, self._genders)
-        heads = TokenHeads(states, scorer.spans)
-        self.begin(heads, *scorer.rules.nominate([heads]))
-        return heads
-
-    def begin(self, heads: TokenHeads, ruling: Ruling) -> None:
-        self._heads, self.ruling = heads, ruling
-        if titles := self._scorer.front_end.own_titles(self._doc):
+        self._heads = heads = TokenHeads(states, scorer.spans)
+        self.ruling = Ruling(scorer.rules, heads)
+        self.ruling.nominate()
+        if titles := scorer.front_end.own_titles(self._doc):
             heads.add_spans(titles, Source.FROM_TITLES)
         if self._genders:  # the caller knows these to be names, though the network may not
             heads.add_spans([name for name, _ in self._genders], Source.FROM_NAMES)
+        return heads
 
     def heads_of(self, mentions: Iterable[Span]) -> list[Span]:
         return [(anchor, anchor + 1) for anchor in (self._heads or self.heads()).anchors_of(mentions)]
 
     def score(self, heads: Heads) -> Scored:
         assert isinstance(heads, TokenHeads)
-        return Scored(*self._scorer.links.score([heads])[0])
+        return Scored(*self._scorer.links.score(heads))
 
     def ruled(self, scored: Scored) -> Scored:
         return scored._replace(link_scores=self.ruling.apply(scored))

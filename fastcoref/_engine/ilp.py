@@ -14,7 +14,7 @@ from fastcoref.errors import UsageError
 
 SOLVERS = ("auto", "cbc")
 
-_NODES_PER_CANDIDATE = 2000
+NODES_PER_CANDIDATE = 2000
 # Beyond this many candidates and links, CBC's first relaxation alone can take minutes.
 _LARGEST_CBC_GROUP = 5000
 _CBC_NODES_FOR_GROUP = 100
@@ -36,7 +36,7 @@ def solve(
     link_scores: Array,
     solver: str = "auto",
     *,
-    _node_limit: int = _NODES_PER_CANDIDATE,
+    _node_limit: int = NODES_PER_CANDIDATE,
 ) -> Solution:
     """Solve the program in which candidate v has the links `link_bounds[v]:link_bounds[v + 1]`.
 

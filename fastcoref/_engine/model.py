@@ -8,9 +8,11 @@ import numpy as np
 
 from fastcoref._core.clusters.confidence import Calibrator
 from fastcoref._core.clusters.sources import FEATURES
+from fastcoref._core.driver.compiled import Driver
 from fastcoref._core.marks.gazetteer import Gazetteer
 from fastcoref._core.rules.rules import RULES, Rules
 from fastcoref._engine.decoding import DECODERS, Joining
+from fastcoref._engine.encoder import EncoderScorer, encoder_joining
 from fastcoref._engine.linking import Decoder
 from fastcoref._engine.scoring import Scorer
 from fastcoref._reading.front_end import FrontEnd
@@ -48,6 +50,7 @@ class Model(NamedTuple):
     following_up: Confidence
     reads_trees: bool  # whether the scorer does
     name: str | None = None  # of a shipped one
+    driver: Driver | None = None  # the scorer, the decoder and the calibrator in one compiled call
 
 
 class _Stored:
@@ -60,13 +63,11 @@ class _Stored:
             raise ModelError("This is a teacher, which only labels text. Give it to `fastcoref label`.")
         if metadata.get("scorer") not in ("sparse", *SIZES):
             raise damaged(f"its scorer is {metadata.get('scorer')!r:.80}")
-        self.arrays, self.metadata, self.solver = arrays, metadata, solver
+        self.arrays, self.metadata, self.solver, self.gazetteer = arrays, metadata, solver, gazetteer
         self.is_sparse = metadata["scorer"] == "sparse"
         self.front_end = FrontEnd(section(arrays, "front"), gazetteer, for_encoder=not self.is_sparse)
 
     def encoder(self) -> tuple[Scorer, Joining]:
-        from fastcoref._engine.encoder import EncoderScorer, encoder_joining
-
         settings = read_settings(EncoderSettings, self.metadata.get("encoder"))
         scorer = EncoderScorer.of(self.arrays, settings, self.front_end, switches=self.metadata.get("rules"))
         return scorer, encoder_joining(settings)
@@ -117,9 +118,12 @@ class _Stored:
 
 def _linking(stored: _Stored, method: str) -> Model:
     scorer, joining = stored.sparse(method) if stored.is_sparse else stored.encoder()
-    return stored.model(
-        scorer, stored.decoder(method, joining), stored.decoder("gold", joining), stored.calibrator(method)
-    )
+    calibrator = stored.calibrator(method)
+    model = stored.model(scorer, stored.decoder(method, joining), stored.decoder("gold", joining), calibrator)
+    if isinstance(scorer, EncoderScorer) and (method, stored.solver, stored.gazetteer) == ("joint", "auto", None):
+        decoding = read_settings(Decoding, stored.metadata[method])
+        return model._replace(driver=scorer.driver(decoding, joining, calibrator))
+    return model
 
 
 def _partitioning(stored: _Stored, method: str) -> Model:

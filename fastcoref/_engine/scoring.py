@@ -1,6 +1,6 @@
 """What the order of the stages asks of a scorer. Spans count tokens."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 from fastcoref._core.base.doc import Doc
@@ -58,9 +58,6 @@ class Scorer(Protocol):
 
     def read(self, doc: Doc) -> Reading:
         """The document has tokens, lexemes and sentences, and trees only if the caller gave them."""
-
-    def read_group(self, docs: Sequence[Doc]) -> Sequence[Reading]:
-        """For short documents without hints. Most of the work is done now, in one stretch without the GIL."""
 
 
 class ScoredOnce:

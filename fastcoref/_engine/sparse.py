@@ -1,6 +1,6 @@
 """The papers' scorer: heads from a tagger, trees and lists, and scores from hashed feature templates."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -93,7 +93,3 @@ class SparseScorer(NamedTuple):
 
     def read(self, doc: Doc) -> SparseReading:
         return SparseReading(self.front_end.analyse(doc), self.propose, self.tables, self.rules)
-
-    def read_group(self, docs: Sequence[Doc]) -> list[SparseReading]:
-        self.front_end.parser.parse(*(doc for doc in docs if not doc.is_parsed))
-        return list(map(self.read, docs))

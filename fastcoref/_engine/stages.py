@@ -1,12 +1,11 @@
-"""The order of the stages. Resolving, tuning, calibration and error analysis all go through it."""
-
-from typing import NamedTuple
+"""The stages with Python between them, for any scorer, decoder and hints. The driver has their order."""
 
 import numpy as np
 
 from fastcoref._core.clusters.confidence import Calibrator
 from fastcoref._core.clusters.notes import take_notes
 from fastcoref._core.clusters.output import mention_rows
+from fastcoref._core.driver.stages import Stages
 from fastcoref._core.mentions.candidates import Described
 from fastcoref._engine.linking import Decoder, Demands, Linked
 from fastcoref._engine.revision import revised
@@ -18,13 +17,45 @@ from fastcoref._reading.hints import NO_HINTS, Hints
 from fastcoref._util.arrays import Array
 
 
-class Outcome(NamedTuple):
+class Outcome(Stages):
     """What each stage gave."""
 
     scored: Scored
     linked: Linked
     described: Described
     rows: Array  # of MENTION_DTYPE
+    _confidences: Array | None = None
+
+    def __init__(
+        self, reading: Reading, decoder: Decoder, calibrator: Calibrator | None, hints: Hints, threshold: float
+    ) -> None:
+        self._reading, self._decoder, self._calibrator = reading, decoder, calibrator
+        self._hints, self._threshold = hints, threshold
+
+    def _score(self) -> None:
+        self.scored = self._reading.score(_heads(self._reading, self._hints))
+
+    def _apply_rules(self) -> None:
+        self.scored = self._reading.ruled(self.scored)
+
+    def _link(self) -> None:
+        links = self._hints.links
+        self._ties = None if links is None else Ties(links, self.scored.candidates, self._reading)
+        self.linked = self._decoder.link(self.scored, Demands(self._hints.mentions is not None, self._ties))
+
+    def _describe(self) -> None:
+        clusters = self.linked.clusters if self.linked.widened else np.full_like(self.linked.clusters, -1)
+        self.described = self._reading.describe(self.scored, clusters)
+
+    def _calibrate(self) -> None:
+        if self._calibrator is not None:
+            found = self._calibrator.confidences(self.scored, self.linked, self.described)
+            if self._ties is not None or self._threshold:
+                self.linked, found = revised(self.linked, found, self._threshold, self._ties)
+            self._confidences = found
+
+    def _list_mentions(self) -> None:
+        self.rows = mention_rows(self.described, self.linked, self._confidences)
 
     def notes(self, front_end: FrontEnd) -> Notes:
         return Notes(*take_notes(self.scored, self.described, self.rows, front_end.titles))
@@ -38,18 +69,7 @@ def run_stages(
     link_threshold: float = 0.0,
 ) -> Outcome:
     """Without a calibrator, links get no confidences, and neither the threshold nor the hints revise them."""
-    scored = reading.ruled(reading.score(_heads(reading, hints)))
-    ties = None if hints.links is None else Ties(hints.links, scored.candidates, reading)
-    linked = decoder.link(scored, Demands(hints.mentions is not None, ties))
-    described = reading.describe(
-        scored, linked.clusters if linked.widened else np.full_like(linked.clusters, -1)
-    )
-    confidences = None
-    if calibrator is not None:
-        confidences = calibrator.confidences(scored, linked, described)
-        if ties is not None or link_threshold:
-            linked, confidences = revised(linked, confidences, link_threshold, ties)
-    return Outcome(scored, linked, described, mention_rows(described, linked, confidences))
+    return Outcome(reading, decoder, calibrator, hints, link_threshold).finish()
 
 
 def _heads(reading: Reading, hints: Hints) -> Heads:

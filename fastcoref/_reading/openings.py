@@ -6,9 +6,10 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
+from fastcoref._core.text.signs import LONGEST_OPENING
 from fastcoref._reading.prose import Piece
 
-LONGEST_NAME, LONGEST_OPENING = 60, 160  # characters
+LONGEST_NAME = 60  # characters
 
 _DAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?(?:[0-9]{1,2} )?"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?(?:,? [0-9]{1,4}){1,2}"

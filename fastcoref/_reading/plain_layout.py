@@ -34,11 +34,10 @@ _STOPS = '.!?"”:'
 
 def cleaned(prose: Prose, lexicon: Lexicon, *, has_blocks: bool) -> Prose:
     """With `has_blocks`, a parser has found the paragraphs, so each blank line is meant."""
-    if "- " in prose.text:
-        prose = prose.edited(_split_by_space(prose.text, lexicon))
-    text = prose.text
-    if not may_need_cleaning(text):
+    if not may_need_cleaning(prose.text):
         return prose
+    prose = prose.edited(_split_by_space(prose.text, lexicon))
+    text = prose.text
     if any(map(text.__contains__, _SOFT_HYPHEN + _LIGATURES)) or not unicodedata.is_normalized("NFC", text):
         prose = prose.edited((*own.span(), _spelling(own[0])) for own in _SPELLED_ODDLY.finditer(text))
     if "\n" not in text:

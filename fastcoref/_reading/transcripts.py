@@ -6,7 +6,7 @@ from collections import Counter
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.text.lexicon import Lexicon
 from fastcoref._core.text.signs import WordKind, kinds_of_words, lines_to_try
-from fastcoref._reading.openings import LONGEST_OPENING, Closing, Label, openings
+from fastcoref._reading.openings import Closing, Label, openings
 
 MOST_WORDS = 5  # of a name with no time beside it
 LONGEST_MEAN_TURN = 1500  # rarer labels are headings, such as "Note:"
@@ -31,7 +31,7 @@ def find_labels(text: str, lexicon: Lexicon) -> list[Label]:
     text = text.replace("\xa0", " ")
     if VOICE in text and (voiced := list(map(Label.of, _VOICED.finditer(text)))):
         return voiced
-    starts = lines_to_try(text, LONGEST_OPENING)
+    starts = lines_to_try(text)
     found = [label for label in openings(text, starts) if _looks_like_name(label)] if starts else []
     found = [label for label in found if not _is_speech_tag(text, label)]
     if len(found) < 2:

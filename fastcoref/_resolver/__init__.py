@@ -115,9 +115,7 @@ class Resolver:
                 f"resolve_many takes a list or an iterator of texts, not one {type(items).__name__}. "
                 "Use resolve for a single text."
             )
-        if not is_integer(workers) or workers < 1:
-            raise UsageError(f"The number of workers must be a whole number from 1, not {workers!r}.")
-        _require_choice("on_error", on_error, ("raise", "return"))
+        _check_running(workers, on_error)
         _require_choice("syntax", syntax, ("predicted", "given"))
         request = self._request(syntax, gold_mentions)
         if workers == 1:
@@ -130,11 +128,10 @@ class Resolver:
         self, column: object, *, workers: int = 1, on_error: str = "raise", rewrite: bool = False
     ) -> Any:
         """A `pyarrow.Table` with a row for each text: `clusters`, `error` and, if asked, `resolved_text`."""
-        from fastcoref._resolver.columns import checked_column, table_of, texts_in  # pyarrow is optional
+        from fastcoref._resolver.columns import checked_column, table_of  # pyarrow is optional
 
-        texts = checked_column(column)
-        results = self.resolve_many(texts_in(texts), workers=workers, on_error=on_error)
-        return table_of(texts, results, rewrite=rewrite)
+        _check_running(workers, on_error)
+        return table_of(self._request(), checked_column(column), int(workers), on_error, rewrite=rewrite)
 
     def follow_up(self, messages: Sequence[Mapping[str, Any]], **rewriting: Any) -> "Passage":
         """A chat's last message, rewritten to stand alone. It takes the options of `Resolution.rewrite`.
@@ -234,6 +231,12 @@ def _settled(item: object, outcome: Resolution | Failure, on_error: str) -> Reso
         raise outcome
     document = attempt(_as_document, item)
     return Resolution._failed(document if isinstance(document, Document) else Document(""), outcome)
+
+
+def _check_running(workers: Any, on_error: str) -> None:
+    if not is_integer(workers) or workers < 1:
+        raise UsageError(f"The number of workers must be a whole number from 1, not {workers!r}.")
+    _require_choice("on_error", on_error, ("raise", "return"))
 
 
 def _require_choice(option: str, value: object, choices: Iterable[str]) -> None:

@@ -1,16 +1,29 @@
 """A column of texts, and the Arrow table of their results."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastcoref._resolution import Resolution
-from fastcoref.errors import UsageError
+from fastcoref._core.clusters.output import MENTION_DTYPE
+from fastcoref._core.driver.columns import resolve_utf8
+from fastcoref._document import Document
+from fastcoref._resolver.request import Request
+from fastcoref._util.arrays import Array
+from fastcoref._util.parallel import map_in_threads
+from fastcoref.errors import InputError, UsageError
 from fastcoref.formats._parquet import arrow
 
-BATCH = 1024  # rows that are Python objects at one time
+SLICE = 1 << 14  # rows that are converted at one time
+BATCH_BYTES = 1 << 17  # of the texts in one call of the kernels
+
+
+class _Batch(NamedTuple):
+    data: Array
+    offsets: Array
+    nulls: Array
 
 
 def checked_column(column: object) -> Any:
@@ -28,39 +41,55 @@ def checked_column(column: object) -> Any:
     return array
 
 
-def texts_in(column: Any) -> Iterator[str]:
-    for start in range(0, len(column), BATCH):
-        yield from (text or "" for text in column.slice(start, BATCH).to_pylist())
+def _batches(column: Any) -> Iterator[_Batch]:
+    pa = arrow()
+    for start in range(0, len(column), SLICE):
+        try:
+            texts = column.slice(start, SLICE).cast(pa.large_string())
+            texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+            texts.validate(full=True)
+        except pa.ArrowException as error:
+            raise UsageError(f"resolve_column takes a column of texts: {error}") from None
+        nulls = np.array(texts.is_null(), bool)
+        texts = texts.fill_null("") if texts.null_count else texts
+        offsets = np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1, 8 * texts.offset)
+        data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)
+        cuts = np.flatnonzero(np.diff(offsets[:-1] // BATCH_BYTES)) + 1
+        for first, end in pairwise([0, *cuts.tolist(), len(texts)]):
+            yield _Batch(data, offsets[first : end + 1], nulls[first:end])
 
 
-def table_of(column: Any, results: Iterable[Resolution], *, rewrite: bool) -> Any:
-    pa, remaining = arrow(), iter(results)
+def _resolved(request: Request, schema: Any, on_error: str, batch: _Batch) -> Any:
+    pa, (data, offsets, nulls), rewrites = arrow(), batch, "resolved_text" in schema.names
+    errors, rewritten = dict[int, str](), dict[int, str]()
+
+    def by_python(number: int) -> Array:
+        try:
+            result = request.resolve(Document(str(data[offsets[number] : offsets[number + 1]].data, "utf-8")))
+        except (InputError, UsageError) as error:
+            if on_error == "raise":
+                raise
+            errors[number] = str(error)
+            return np.empty(0, MENTION_DTYPE)
+        if rewrites and not nulls[number]:
+            rewritten[number] = result.rewrite()
+        return result._rows
+
+    found = resolve_utf8(None if rewrites else request.driver, data, offsets, by_python)
+    starts, ends, clusters, texts = found.arrays()
+    spans = pa.StructArray.from_arrays([starts, ends], ["start", "end"])
+    columns = [pa.ListArray.from_arrays(texts, pa.ListArray.from_arrays(clusters, spans), mask=pa.array(nulls))]
+    for field, values in zip(list(schema)[1:], (errors, rewritten), strict=False):
+        each = range(len(nulls))
+        columns.append(list(map(values.get, each)) if values else pa.nulls(len(each), field.type))
+    return pa.record_batch(columns, schema)
+
+
+def table_of(request: Request, column: Any, workers: int, on_error: str, *, rewrite: bool) -> Any:
+    pa = arrow()
     span = pa.struct({"start": pa.int64(), "end": pa.int64()})
     fields = {"clusters": pa.list_(pa.list_(span)), "error": pa.string()}
     schema = pa.schema(fields | ({"resolved_text": pa.large_string()} if rewrite else {}))
-    batches = []
-    for start in range(0, len(column), BATCH):
-        nulls = np.array(column.slice(start, BATCH).is_null(), bool)
-        rows, errors, rewritten = [], [], []
-        for is_null, result in zip(nulls.tolist(), islice(remaining, BATCH), strict=True):
-            rows.append(result._rows)
-            errors.append(result.error and str(result.error))
-            if rewrite:
-                rewritten.append(None if is_null or result.error else result.rewrite())
-        columns = [_clusters(rows, nulls), errors, rewritten]
-        batches.append(pa.record_batch(columns[: len(schema)], schema))
-    return pa.Table.from_batches(batches, schema)
-
-
-def _clusters(rows: list[Any], nulls: Any) -> Any:
-    """Each text's rows are in the order of their clusters."""
-    pa = arrow()
-    # Joining structured arrays would compare their fields, array by array.
-    mentions, sizes = np.frombuffer(b"".join(rows), rows[0].dtype), list(map(len, rows))
-    owners = np.repeat(np.arange(len(rows)), sizes)
-    firsts = np.flatnonzero(np.diff(mentions["cluster"], prepend=-1) | np.diff(owners, prepend=-1))
-    sides = ("start", "end")
-    spans = pa.StructArray.from_arrays([mentions[side].astype(np.int64) for side in sides], sides)
-    clusters = pa.ListArray.from_arrays(np.append(firsts, len(mentions)), spans)
-    bounds = np.searchsorted(owners[firsts], np.arange(len(rows) + 1))
-    return pa.ListArray.from_arrays(bounds, clusters, mask=pa.array(nulls))
+    resolve, batches = partial(_resolved, request, schema, on_error), _batches(column)
+    done = map(resolve, batches) if workers == 1 else map_in_threads(resolve, batches, workers)
+    return pa.Table.from_batches(done, schema)

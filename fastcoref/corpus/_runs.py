@@ -11,7 +11,6 @@ from fastcoref.formats import _json, _jsonl, _records
 from fastcoref.formats._files import require_readable
 
 if TYPE_CHECKING:
-    from fastcoref._resolution import Resolution
     from fastcoref._resolver import Resolver
     from fastcoref.formats._parquet import Rows
 
@@ -20,8 +19,8 @@ class NotPlain(Exception):
     pass
 
 
-def _fields_before_clusters(result: "Resolution") -> dict[str, Any]:
-    _records.note_reading(blank := Document(""), result._model_name)
+def _fields_before_clusters(resolver: "Resolver") -> dict[str, Any]:
+    _records.note_reading(blank := Document(""), resolver.resolve("")._model_name)
     return blank.fields
 
 
@@ -29,27 +28,21 @@ class LinesRun:
     """Of JSON Lines or an array."""
 
     def __init__(self, resolver: "Resolver", sources: list[Source], text_key: str) -> None:
-        from fastcoref._resolver.request import Group  # the command's help starts sooner without it
-
-        self._records, documents = [], []
+        self._resolver, self._records, self._texts = resolver, [], []
         for source in sources:
             require_readable(source)
             self._records.append(record := _jsonl.record_in(source))
             if type(text := record.get(text_key)) is not str or not _records.are_plain(record):
                 raise NotPlain
-            documents.append(Document(text))
-        self._group = Group(resolver._request(), documents)
+            self._texts.append(text)
 
     def score(self) -> None:
-        self._group.score()
+        self._clusters = self._resolver._request().clusters_of(self._texts)
 
     def content(self) -> bytes:
-        lines, fields = [], None
-        for record, result in zip(self._records, self._group.results(), strict=True):
-            if isinstance(result, Exception):
-                raise result
-            fields = _fields_before_clusters(result) if fields is None else fields
-            record.update(fields, clusters=result.spans())
+        lines, fields = [], _fields_before_clusters(self._resolver)
+        for record, clusters in zip(self._records, self._clusters.lists(), strict=True):
+            record.update(fields, clusters=clusters)
             lines.append(_json.dumps(record, keep_nan=True))
         return "\n".join([*lines, ""]).encode()
 
@@ -62,4 +55,4 @@ class ParquetRun:
         self._clusters = self._resolver.resolve_column(self._texts)["clusters"]
 
     def content(self) -> "Rows":
-        return self._rows.with_results(_fields_before_clusters(self._resolver.resolve("")), self._clusters)
+        return self._rows.with_results(_fields_before_clusters(self._resolver), self._clusters)

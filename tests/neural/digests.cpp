@@ -59,13 +59,18 @@ void run_lanes(const Kernels& kernels, const Lanes& lanes, Digest& digest) {
     auto one = drawn<uint8_t>(N, 1, 255), other = drawn<uint8_t>(N, 1, 255), bytes = one;
     auto scores = drawn<int32_t>(N, -2000, 2000);
     const auto note = [&] { digest.add(values), digest.add(cells), digest.add(bytes), digest.add(scores); };
-    lanes.add_scaled(values.data(), row.data(), N, 7), lanes.add_values(values.data(), others.data(), N), note();
+    const auto first = values;
+    const int16_t* rows[] = {first.data(), others.data(), cells.data()};
+    const int8_t* table_rows[] = {row.data(), row.data()};
+    for (int width : {PANEL, 3 * PANEL, N}) {
+        scores[0] = lanes.hidden_score(rows, 3, others.data(), width);
+        lanes.word_values(rows, 2, table_rows, 2, 7, width, values.data()), note();
+    }
     for (int width : {EDGE_GROUP, 2 * EDGE_GROUP}) {
         lanes.side_scores(&values[0], &others[0], width, &others[0], &values[0], width, FEW, &scores[0]);
         note();
     }
     lanes.key_scores(values.data(), others.data(), PANEL, FEW, scores.data()), note();
-    scores[0] = lanes.hidden_score(values.data(), others.data(), N);
     lanes.blend(values.data(), one.data(), other.data(), N, bytes.data()), note();
     lanes.multiply_bytes(one.data(), other.data(), N, bytes.data()), note();
     lanes.add_share(values.data(), one.data(), N, 50), lanes.mean_bytes(values.data(), N, 256, bytes.data()), note();

@@ -40,8 +40,9 @@ def _from_bytes(written: str) -> str:
 
 def _readings(text: str) -> Iterator[Prose]:
     """As written too, since "%Berg" only looks escaped. What was escaped is often escaped again."""
-    prose = Prose(plain_text(text))
-    yield prose
+    yield (prose := Prose(text))
+    if (without_codes := plain_text(text)) != text:
+        yield (prose := Prose(without_codes))
     for _ in range(2):
         read = shown(prose)
         read = read.edited((*own.span(), _from_bytes(own[0])) for own in _BYTES.finditer(read.text))

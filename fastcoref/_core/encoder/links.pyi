@@ -1,5 +1,3 @@
-from collections.abc import Iterable
-
 from fastcoref._core.encoder.spans import TokenHeads
 from fastcoref._core.encoder.states import Encoder
 from fastcoref._core.encoder.traits import TokenCandidates
@@ -7,6 +5,4 @@ from fastcoref._util.arrays import Array, Arrays
 
 class LinkScorer:
     def __init__(self, arrays: Arrays, encoder: Encoder, least_score: int) -> None: ...
-    def score(
-        self, group: Iterable[TokenHeads]
-    ) -> list[tuple[TokenCandidates, Array, Array, Array, Array]]: ...
+    def score(self, heads: TokenHeads) -> tuple[TokenCandidates, Array, Array, Array, Array]: ...

@@ -3,6 +3,8 @@ from enum import IntEnum
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.text.lexicon import Lexicon
 
+LONGEST_OPENING: int
+
 class WordKind(IntEnum):
     UNKNOWN = 0
     FIRST_NAME = 1
@@ -10,5 +12,5 @@ class WordKind(IntEnum):
     THING = 3
 
 def may_need_cleaning(text: str) -> bool: ...
-def lines_to_try(text: str, longest: int) -> list[int]: ...
+def lines_to_try(text: str) -> list[int]: ...
 def kinds_of_words(words: Doc, lexicon: Lexicon) -> list[WordKind]: ...

@@ -61,7 +61,7 @@ class Assistant:
         types = (activations @ matrix.astype(np.float32) + bias).argmax(axis=1)
         return {
             scheme: best_link_labels(
-                Scored(*links.score([TokenHeads(states, spans)])[0]),
+                Scored(*links.score(TokenHeads(states, spans))),
                 types,
                 singletons=SCHEMES[scheme].singletons,
             )

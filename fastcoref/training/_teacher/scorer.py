@@ -98,9 +98,6 @@ class TeacherScorer(NamedTuple):
     def read(self, doc: Doc) -> "TeacherReading":
         return TeacherReading(self.opinion_of(doc), self.encoder.read(doc))
 
-    def read_group(self, docs: Sequence[Doc]) -> list["TeacherReading"]:
-        return list(map(self.read, docs))
-
 
 class TeacherReading:
     def __init__(self, opinion: Opinion, encoded: Reading) -> None:

@@ -1,0 +1,30 @@
+from libc.stdint cimport int32_t
+cimport cython
+
+from ..base.vector cimport vector
+from ..encoder.spans cimport TokenHeads
+from ..linear.features cimport Weights
+from ..mentions.candidates cimport Candidates, Links
+from .acronyms cimport Use
+
+
+cdef struct Switches:
+    bint acronyms, who, participants, people, nicknames, first_names, sexes, binding, owners, speakers, narrator
+    bint short_names, voices, addressees, introductions, twins, empty_it, numbers, genders
+    bint dialect, terms, relatives, surnames, titles, spouses, kin, new_calls, cues
+
+
+@cython.final
+cdef class Rules:
+    cdef Switches on
+    cdef Weights speakers
+
+
+@cython.final
+cdef class Ruling:
+    cdef Rules rules
+    cdef TokenHeads heads
+    cdef vector[Use] acronyms
+
+    cdef int add_candidates(self) except -1 nogil
+    cdef int adjust(self, Candidates found, Links links, int32_t* scores) except -1 nogil

@@ -1,0 +1,1 @@
+"""The order of the stages, and a whole batch of texts in one call."""

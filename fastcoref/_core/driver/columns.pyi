@@ -1,0 +1,13 @@
+from collections.abc import Callable
+
+from fastcoref._core.driver.compiled import Driver
+from fastcoref._util.arrays import Array
+
+class Clusters:
+    def add(self, rows: Array) -> None: ...
+    def arrays(self) -> tuple[Array, Array, Array, Array]: ...
+    def lists(self) -> list[list[list[tuple[int, int]]]]: ...
+
+def resolve_utf8(
+    driver: Driver | None, data: bytes | Array, offsets: Array, by_python: Callable[[int], Array]
+) -> Clusters: ...

@@ -1,0 +1,4 @@
+from typing import Self
+
+class Stages:
+    def finish(self) -> Self: ...
