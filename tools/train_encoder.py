@@ -8,6 +8,7 @@ from rich.console import Console
 
 import fastcoref
 from fastcoref._store.model_file import read_model
+from fastcoref.training._encoder.chats import dialogues
 from fastcoref.training._encoder.corpus import SCHEMES, read_table
 from fastcoref.training._encoder.fit import Schedule, fit
 from fastcoref.training._encoder.linker import SIZES
@@ -39,6 +40,7 @@ def sources_in(data: Path, labels: Path, cache: Path) -> Sources:
         read_table(sorted(labels.glob("*/*.parquet"))),
         {scheme: training_documents(data, scheme, held_out=False) for scheme in SCHEMES},
         list(fastcoref.read(data / "gap" / "gap-development.tsv")),
+        list(dialogues(data / "canard" / "dev.json.gz", calibrating=False)),
         data / "lexicons" / "ssa-names.tsv",
         Path(WORDNET),
         cache,

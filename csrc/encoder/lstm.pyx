@@ -17,14 +17,6 @@ cdef enum:
     MAX_LAYERS = 4
     N_GATES = 4
 
-# One direction of a layer, on its way.
-cdef struct Sweep:
-    Layer* layer
-    int32_t* sums  # what the inputs of one block gave
-    int32_t* gates
-    const uint8_t* state
-    int16_t cells[MAX_WIDTH]
-
 
 @cython.final
 cdef class Lstm(Reader):
@@ -54,52 +46,43 @@ cdef class Lstm(Reader):
         cdef const uint8_t* inputs = words
         cdef uint8_t* outputs
         both.allot(2 * n * width)
-        sums.allot(2 * (BLOCK + 1) * N_GATES * self.units)
+        sums.allot((BLOCK + 1) * N_GATES * self.units)
         edges.resize(n + 1)
         for number in range(n_pieces):
             edges[pieces[number].seen.start - seen.start] = edges[pieces[number].seen.end - seen.start] = True
-        for number in range(<int>self.directions.size() // 2):
-            outputs = both.data() + number % 2 * n * width
-            run_layer(self, &self.directions[2 * number], inputs, edges.data(), n, sums.data(), outputs)
-            inputs = outputs
+        for number in range(<int>self.directions.size()):
+            outputs = both.data() + number // 2 % 2 * n * width
+            run_direction(self, &self.directions[number], number % 2, inputs, edges.data(), n, sums.data(), outputs)
+            if number % 2:
+                inputs = outputs
         memcpy(states, inputs + (own.start - seen.start) * width, (own.end - own.start) * width)
         return 0
 
 
-cdef void run_layer(
-    Lstm lstm, Layer* directions, const uint8_t* inputs, const uint8_t* edges, int n, int32_t* sums, uint8_t* outputs
+cdef void run_direction(
+    Lstm lstm, Layer* layer, bint backward, const uint8_t* inputs, const uint8_t* edges, int n, int32_t* sums,
+    uint8_t* outputs,
 ) noexcept nogil:
-    """The two directions take turns, since each step waits for its last. Each fills its half of the outputs' rows."""
-    cdef Sweep sweeps[2]
+    """It fills its own half of each row of the outputs."""
+    cdef int16_t cells[MAX_WIDTH]
     cdef uint8_t blank[MAX_WIDTH]
-    cdef Sweep* own
-    cdef int done = 0, units = lstm.units, width = directions.n_columns, backward, size, step, token
+    cdef int32_t* gates = sums + BLOCK * layer.n_columns
+    cdef const int32_t* multipliers = layer.multipliers.data()
+    cdef uint8_t* state = blank
+    cdef int done = 0, units = lstm.units, size, first, step, row, unit
     memset(blank, ACTIVATION_ZERO, units)
     while done < n:
         size = min(<int>BLOCK, n - done)
-        for backward in range(2):
-            own, token = &sweeps[backward], n - done - size if backward else done
-            own.layer, own.sums = &directions[backward], sums + backward * (BLOCK + 1) * width
-            own.gates = own.sums + BLOCK * width
-            sum_rows(&lstm.processor.kernels, own.layer, inputs + token * own.layer.depth, own.layer.depth, size,
-                     own.sums)
+        first = n - done - size if backward else done
+        sum_rows(&lstm.processor.kernels, layer, inputs + first * layer.depth, layer.depth, size, sums)
         for step in range(size):
-            for backward in range(2):
-                own = &sweeps[backward]
-                if edges[n - done - step if backward else done + step]:
-                    own.state = blank
-                    memset(own.cells, 0, units * sizeof(int16_t))
-                add_state(&lstm.processor.kernels, own.layer, own.state, units,
-                          own.sums + (size - 1 - step if backward else step) * width, own.gates)
-            step_cells(lstm, &sweeps[0], outputs + 2 * (done + step) * units)
-            step_cells(lstm, &sweeps[1], outputs + (2 * (n - done - step) - 1) * units)
+            row = size - 1 - step if backward else step
+            if edges[first + row + backward]:
+                state = blank
+                memset(cells, 0, units * sizeof(int16_t))
+            add_state(&lstm.processor.kernels, layer, state, units, sums + row * layer.n_columns, gates)
+            state, unit = outputs + (2 * (first + row) + backward) * units, 0
+            while unit < units:
+                lstm.processor.lanes.step_cells(gates + unit, multipliers + unit, units, cells + unit, state + unit)
+                unit += CELL_GROUP
         done += size
-
-
-cdef inline void step_cells(Lstm lstm, Sweep* own, uint8_t* state) noexcept nogil:
-    cdef int unit = 0
-    while unit < lstm.units:
-        lstm.processor.lanes.step_cells(own.gates + unit, own.layer.multipliers.data() + unit, lstm.units,
-                                        own.cells + unit, state + unit)
-        unit += CELL_GROUP
-    own.state = state

@@ -169,7 +169,8 @@ cdef void embed(States states, Encoder encoder, Span tokens, uint8_t* out) noexc
         while facts:
             fact_rows[n_facts] = &encoder.facts[lowest_bit(facts), 0]
             n_facts, facts = n_facts + 1, facts & (facts - 1)
-        encoder.processor.lanes.word_values(fact_rows, n_facts, table_rows, n_fields, encoder.table_scale, width, values)
+        encoder.processor.lanes.word_values(fact_rows, n_facts, table_rows, n_fields, encoder.table_scale, width,
+                                            values)
         encoder.processor.lanes.tanh_bytes(values, width, out)
         out += width
 

@@ -120,7 +120,11 @@ def _linking(stored: _Stored, method: str) -> Model:
     scorer, joining = stored.sparse(method) if stored.is_sparse else stored.encoder()
     calibrator = stored.calibrator(method)
     model = stored.model(scorer, stored.decoder(method, joining), stored.decoder("gold", joining), calibrator)
-    if isinstance(scorer, EncoderScorer) and (method, stored.solver, stored.gazetteer) == ("joint", "auto", None):
+    if isinstance(scorer, EncoderScorer) and (method, stored.solver, stored.gazetteer) == (
+        "joint",
+        "auto",
+        None,
+    ):
         decoding = read_settings(Decoding, stored.metadata[method])
         return model._replace(driver=scorer.driver(decoding, joining, calibrator))
     return model

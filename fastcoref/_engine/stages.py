@@ -27,7 +27,12 @@ class Outcome(Stages):
     _confidences: Array | None = None
 
     def __init__(
-        self, reading: Reading, decoder: Decoder, calibrator: Calibrator | None, hints: Hints, threshold: float
+        self,
+        reading: Reading,
+        decoder: Decoder,
+        calibrator: Calibrator | None,
+        hints: Hints,
+        threshold: float,
     ) -> None:
         self._reading, self._decoder, self._calibrator = reading, decoder, calibrator
         self._hints, self._threshold = hints, threshold

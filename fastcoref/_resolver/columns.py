@@ -78,7 +78,9 @@ def _resolved(request: Request, schema: Any, on_error: str, batch: _Batch) -> An
     found = resolve_utf8(None if rewrites else request.driver, data, offsets, by_python)
     starts, ends, clusters, texts = found.arrays()
     spans = pa.StructArray.from_arrays([starts, ends], ["start", "end"])
-    columns = [pa.ListArray.from_arrays(texts, pa.ListArray.from_arrays(clusters, spans), mask=pa.array(nulls))]
+    columns = [
+        pa.ListArray.from_arrays(texts, pa.ListArray.from_arrays(clusters, spans), mask=pa.array(nulls))
+    ]
     for field, values in zip(list(schema)[1:], (errors, rewritten), strict=False):
         each = range(len(nulls))
         columns.append(list(map(values.get, each)) if values else pa.nulls(len(each), field.type))

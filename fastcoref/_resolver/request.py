@@ -70,7 +70,10 @@ class Request(NamedTuple):
         encoded = [text.encode(errors="surrogatepass") for text in texts]
         offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
         return resolve_utf8(
-            self.driver, b"".join(encoded), offsets, lambda number: self.resolve(Document(texts[number]))._rows
+            self.driver,
+            b"".join(encoded),
+            offsets,
+            lambda number: self.resolve(Document(texts[number]))._rows,
         )
 
     def _read(self, document: Document) -> _Read:
@@ -88,7 +91,9 @@ class Request(NamedTuple):
         except (InputError, UsageError) as error:
             _name_in(error, document)
             raise
-        return _Read(document, doc, layout, hints, driver.begin(doc) if driver and hints is NO_HINTS else None)
+        return _Read(
+            document, doc, layout, hints, driver.begin(doc) if driver and hints is NO_HINTS else None
+        )
 
     def _score(self, reads: list[_Read]) -> None:
         """What can be done for them all in one stretch without the GIL."""
@@ -106,7 +111,9 @@ class Request(NamedTuple):
             return Resolution(document, layout, layout.placed(rows), optimal=True, model=model)
         decoder = model.gold_decoder if self.gold_mentions else model.decoder
         try:
-            outcome = run_stages(model.scorer.read(doc), decoder, model.calibrator, hints, self.link_threshold)
+            outcome = run_stages(
+                model.scorer.read(doc), decoder, model.calibrator, hints, self.link_threshold
+            )
         except (InputError, UsageError) as error:
             _name_in(error, document)
             raise

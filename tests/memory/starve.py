@@ -54,6 +54,9 @@ def main():
     starve("hints", partial(records, resolver, fastcoref.Document(TEXT, hints=HINTS)))
     starve("given", partial(records, resolver, PARSED, syntax="given", gold_mentions=True))
     starve("rewriting", lambda: resolver.resolve(TEXT).rewrite())
+    starve(
+        "column", lambda: resolver._request().clusters_of([TEXT, "Zoë left.", "A: I am.\nB: Me too."]).lists()
+    )
     starve("load", lambda: fastcoref.load().info)
     with tempfile.TemporaryDirectory() as folder:
         starve("gazetteer", partial(compiled_titles, folder))

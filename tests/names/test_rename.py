@@ -41,6 +41,12 @@ def test_a_plural_or_a_name_without_its_marks_is_a_leftover(resolver):
     assert [text[slice(*span)] for span in leftovers] == ["Bergs", "oneil"]
 
 
+@pytest.mark.parametrize("text", ["See \x1b(Berg now.", "See \x1b]8;;mailto:berg@example.org\x07this."])
+def test_a_name_inside_a_terminal_code_is_a_leftover(resolver, text):
+    renamed = resolver.resolve(text).rename({"Ida Berg": "P1"})
+    assert [own.lower() for own in left(renamed)] == ["berg"]
+
+
 def test_markup_stays_whole(resolver):
     result = resolver.resolve('<p><b>Ida</b> Quist wrote <a href="/quist">this</a>.</p>', markup="html")
     text, leftovers = result.rename({"Ida Quist": "<P1>"})

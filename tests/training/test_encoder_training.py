@@ -1,6 +1,7 @@
 """Training a student, and the agreement between it and its compiled form. These need the extra `train`."""
 
 import os
+from collections import Counter
 from importlib.util import find_spec
 from itertools import pairwise
 
@@ -22,18 +23,19 @@ from fastcoref._engine.encoder import EncoderScorer
 from fastcoref._store.encoder_settings import GUM_TYPES, EncoderSettings
 from fastcoref._store.model_file import read_model, write_model
 from fastcoref.training._encoder import recipe
-from fastcoref.training._encoder.assistant import Assistant
-from fastcoref.training._encoder.corpus import Corpus, from_table, no_labels, with_text
+from fastcoref.training._encoder.assistant import Assistant, best_link_labels, chances_of
+from fastcoref.training._encoder.corpus import SURE, Corpus, from_table, no_labels, with_text
 from fastcoref.training._encoder.entity_types import fill_types, usual_types
 from fastcoref.training._encoder.export import network_arrays
 from fastcoref.training._encoder.finish import finished
 from fastcoref.training._encoder.fit import ROW, Part, Schedule, fit
 from fastcoref.training._encoder.labels import annotated, gold_corpus
-from fastcoref.training._encoder.linker import NEVER, SIZES
+from fastcoref.training._encoder.linker import NEVER, SIZES, Links
+from fastcoref.training._encoder.losses import link_loss
 from fastcoref.training._encoder.recipe import Sources
 from fastcoref.training._encoder.restore import restored
 from fastcoref.training._encoder.speakers import blank_speakers
-from fastcoref.training._encoder.stream import Stream
+from fastcoref.training._encoder.stream import Stream, Words
 from fastcoref.training._encoder.student import Student
 from fastcoref.training._encoder.vocabulary import Spelled, Vocabulary
 
@@ -207,13 +209,46 @@ def test_an_assistant_labels_as_its_best_links_say(front_end):
     linked = {1: (0, 1, 0, person), 3: (2, 0, 0, person), 6: (5, 0, 0, person)}
     assert {
         scheme: {token: own for token, own in enumerate(labels.tolist()) if own[0] >= 0}
-        for scheme, labels in assistant.labels(assistant.read(doc)).items()
+        for scheme, labels in assistant.label(doc).labels.items()
     } == {"ontogum": linked, "gum": linked | {4: (0, 1, 0, thing), 9: (0, 0, 0, place)}}
+
+
+def test_the_chance_of_a_cluster_is_that_of_its_links(resolver):
+    doc = resolver._model.front_end.read_text(STORY)
+    reading = resolver._model.scorer.read(doc)
+    scored = reading.score(reading.heads())
+    labels = best_link_labels(scored, np.zeros(doc.n_tokens, np.int16), singletons=False)
+    heads, chances = scored.candidates.array()["anchor"], chances_of(scored, labels)
+    for head, links in zip(heads, pairwise(scored.bounds), strict=True):
+        odds, expected = np.exp(scored.link_scores[slice(*links)] / SCORE_ONE), Counter()
+        for earlier, own in zip(heads[scored.antecedents[slice(*links)]], odds, strict=True):
+            expected[head - earlier + max(labels["back"][earlier], 0)] += SURE * own / (1 + odds.sum())
+        found = list(zip(*chances[head].reshape(2, -1), strict=True))[: len(expected)]
+        assert all(abs(expected[back] - chance) < 1.01 for back, chance in found)
+        assert [own for _, own in found] == pytest.approx(sorted(expected.values())[::-1][:3], abs=1.01)
+    assert (chances[:, -1] > 0).any()
+
+
+def test_the_loss_is_least_where_the_links_have_the_given_chances():
+    """The third of three candidates may join either of the others."""
+    scores = torch.zeros(2, requires_grad=True)
+    labels = torch.tensor([[[0, 0, 0, 0], [-1] * 4, [2, 0, 0, 0]]])
+    chances = torch.tensor([[[0] * 6, [0] * 6, [2, 1, 0, SURE // 2, SURE // 5, 0]]])
+    optimiser, heads, none = torch.optim.Adam([scores], 0.05), torch.arange(3)[None], torch.full((3,), NEVER)
+    words = Words(*[torch.zeros(1, 3, dtype=torch.long)] * len(Words._fields))
+    for _ in range(300):
+        table = torch.stack([none, none, torch.cat([scores, none[:1]])])[None]
+        sides, shortlist = [torch.zeros(1, 3, 1)] * 2, heads.expand(3, 3)[None]
+        links = Links(torch.zeros(1, 3), heads, heads >= 0, sides, table, shortlist, [table])
+        optimiser.zero_grad()
+        link_loss(links, words, labels, False, chances).backward()
+        optimiser.step()
+    assert (scores.exp() / (1 + scores.exp().sum())).tolist() == pytest.approx([0.5, 0.2], abs=0.005)
 
 
 def test_unread_texts_and_their_passages_are_left_out():
     texts, labels = pa.table({"id": ["a", "ab", "b"]}), pa.table({"id": ["a", "a@0@9", "ab@0@9"]})
-    sources = Sources(texts, labels, *[None] * 6).without({"a"})
+    sources = Sources(texts, labels, *[None] * 7).without({"a"})
     assert (sources.texts["id"].to_pylist(), sources.labels["id"].to_pylist()) == (["ab", "b"], ["ab@0@9"])
 
 

@@ -1,6 +1,6 @@
 """A trained student labels text for the others. It reads a document once for all schemes, with no rules."""
 
-from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from fastcoref._core.mentions.candidates import SCORE_ONE
 from fastcoref._core.text.lexicon import Lexicon
 from fastcoref._engine.scoring import Scored
 from fastcoref._util.arrays import Array, section
+from fastcoref.training._encoder.corpus import DOUBTED, FURTHEST_LABEL, N_CHANCES, SURE
 from fastcoref.training._encoder.export import encoder_arrays, linker_arrays
 from fastcoref.training._encoder.fit import LEAST_HEAD_SCORE, SCHEMES
 from fastcoref.training._encoder.labels import labels_at
@@ -21,6 +22,12 @@ from fastcoref.training._quantised import restored_layer
 
 LINK_OFFSET = 0.5  # toward linking
 LEAST_LINK_SCORE = -9.0  # low enough to prune nothing that could be chosen
+LARGEST_LINK_SCORE = 40.0
+
+
+class Labelled(NamedTuple):
+    labels: dict[str, Array]  # by scheme
+    chances: Array
 
 
 def best_link_labels(scored: Scored, types: Array, *, singletons: bool) -> Array:
@@ -38,6 +45,23 @@ def best_link_labels(scored: Scored, types: Array, *, singletons: bool) -> Array
     return labels_at(len(types), heads, starts, ends, roots[kept], types[heads])
 
 
+def chances_of(scored: Scored, labels: Array) -> Array:
+    """The chance of a cluster is that of all the links into it."""
+    heads = scored.candidates.array()["anchor"].astype(np.int64)
+    later, earlier = np.repeat(heads, np.diff(scored.bounds)), heads[scored.antecedents]
+    odds = np.exp((scored.link_scores / SCORE_ONE).clip(max=LARGEST_LINK_SCORE))
+    backs = (later - earlier + labels["back"][earlier].clip(min=0)).clip(max=FURTHEST_LABEL)
+    pairs, numbers = np.unique(later * (FURTHEST_LABEL + 1) + backs, return_inverse=True)
+    masses = np.bincount(numbers, odds / (1 + np.bincount(later, odds))[later])
+    tokens, backs = np.divmod(pairs, FURTHEST_LABEL + 1)
+    order = np.lexsort((-masses, tokens))
+    ranks = np.arange(len(order)) - np.searchsorted(tokens, tokens)
+    order, ranks = order[ranks < N_CHANCES], ranks[ranks < N_CHANCES]
+    chances = np.zeros((len(labels), 2, N_CHANCES), np.int16)
+    chances[tokens[order], 0, ranks], chances[tokens[order], 1, ranks] = backs[order], SURE * masses[order]
+    return chances.reshape(len(labels), 2 * N_CHANCES)
+
+
 class Assistant:
     def __init__(self, student: Student, lexicon: Lexicon) -> None:
         arrays, self._lexicon = encoder_arrays(student), lexicon
@@ -51,19 +75,17 @@ class Assistant:
             for linker in [linker_arrays(student, scheme)]
         }
 
-    def read(self, doc: Doc) -> States:
+    def label(self, doc: Doc) -> Labelled:
         self._lexicon.look_up(doc)
-        return States(self._encoder, doc)
-
-    def labels(self, states: States) -> Mapping[str, Array]:
-        matrix, bias = self._types
+        states, (matrix, bias) = States(self._encoder, doc), self._types
         activations = (states.arrays()[1].astype(np.float32) - ACTIVATION - 1) / ACTIVATION
         types = (activations @ matrix.astype(np.float32) + bias).argmax(axis=1)
-        return {
-            scheme: best_link_labels(
-                Scored(*links.score(TokenHeads(states, spans))),
-                types,
-                singletons=SCHEMES[scheme].singletons,
-            )
+        scored = {
+            scheme: Scored(*links.score(TokenHeads(states, spans)))
             for scheme, (spans, links) in self._scorers.items()
         }
+        labels = {
+            scheme: best_link_labels(own, types, singletons=SCHEMES[scheme].singletons)
+            for scheme, own in scored.items()
+        }
+        return Labelled(labels, chances_of(scored[DOUBTED], labels[DOUBTED]))

@@ -20,6 +20,15 @@ SCHEMES = ("ontogum", "gum")
 LABEL_DTYPE = np.dtype([(name, np.int16) for name in ("back", "left", "right", "type")])
 LABEL_FIELDS = LABEL_DTYPE.names or ()
 FURTHEST_LABEL = int(np.iinfo(np.int16).max)
+# A token's chances are its few likeliest clusters, each as a `back`, and then their chances, out of SURE.
+N_CHANCES, SURE = 3, 10_000
+DOUBTED = "ontogum"  # the scheme that has them
+
+
+def sure_chances(labels: Array) -> Array:
+    chances = np.zeros((len(labels), 2 * N_CHANCES), np.int16)
+    chances[:, 0], chances[:, N_CHANCES] = labels["back"], SURE * (labels["back"] > 0)
+    return chances
 
 
 def no_labels(n_tokens: int) -> Array:
@@ -36,6 +45,7 @@ class Corpus:
     speakers: Array  # from 1 in each document; 0 is unknown
     labels: dict[str, Array] = field(default_factory=dict)  # by scheme
     syntax: Array | None = None  # each token's tag and dependency label
+    chances: Array | None = None  # where a model gave the labels, and told its doubts
 
     def places(self) -> Iterator[slice]:
         return (slice(*bounds) for bounds in pairwise(self.bounds.tolist()))

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from fastcoref._core.text.lexicon import Lexicon
 from fastcoref.errors import InputError
-from fastcoref.training._encoder.corpus import SENTENCE, Corpus
+from fastcoref.training._encoder.corpus import DOUBTED, SENTENCE, Corpus
 from fastcoref.training._encoder.losses import class_loss, link_loss
 from fastcoref.training._encoder.stream import Noise, Stream, Words
 from fastcoref.training._encoder.student import Student
@@ -78,10 +78,16 @@ class _Sampler:
 
 
 def _scheme_loss(
-    linker: torch.nn.Module, scheme: Scheme, states: Tensor, vectors: Tensor, words: Words, labels: Tensor
+    linker: torch.nn.Module,
+    scheme: Scheme,
+    states: Tensor,
+    vectors: Tensor,
+    words: Words,
+    labels: Tensor,
+    chances: Tensor | None,
 ) -> Tensor:
     links = linker(states, vectors, words, int(scheme.density * ROW), LEAST_HEAD_SCORE, labels[..., 0] >= 0)
-    return link_loss(links, words, labels, scheme.singletons)
+    return link_loss(links, words, labels, scheme.singletons, chances)
 
 
 def _loss(
@@ -101,8 +107,9 @@ def _loss(
     for name, scheme in schemes.items():
         rows = slice(first, first := first + scheme.quarters * len(at) // 4)
         labels, words = stream.labels[name][at[rows]].long(), Words(*(own[rows] for own in inputs.words))
+        chances = stream.chances[at[rows]].long() if name == DOUBTED else None
         total = total + 2 * scheme_loss(
-            student.linkers[name], scheme, states[rows], vectors[rows], words, labels
+            student.linkers[name], scheme, states[rows], vectors[rows], words, labels, chances
         )
     return total / at.numel()
 

@@ -17,6 +17,7 @@ from fastcoref._store.encoder_settings import GUM_TYPES
 from fastcoref._util.arrays import Array
 from fastcoref.errors import InputError
 from fastcoref.evaluation._examples import Given, prepare, token_offsets, token_span
+from fastcoref.training._encoder.chats import Dialogue
 from fastcoref.training._encoder.corpus import FURTHEST_LABEL, Corpus, no_labels, syntax_of
 
 NO_TYPE = -1
@@ -81,6 +82,13 @@ def completed_gap(rows: Iterable[Document], model: Model) -> Iterator[tuple[Doc,
             names = [row.text[slice(*span)] for cluster in others for span in cluster] if row.text else []
             hints = {"must_link": [linked[:2]], "cannot_link": [(linked[-1], name) for name in names]}
             yield from _hinted(row, model, hints)
+
+
+def completed_chats(dialogues: Iterable[Dialogue], model: Model) -> Iterator[tuple[Doc, Array]]:
+    """Likewise, the rewritten questions tell only what some pronouns mean."""
+    for document, links, _ in dialogues:
+        if links:
+            yield from _hinted(document, model, document.hints | {"must_link": links})
 
 
 def with_singletons(doc: Doc, labels: Array, model: Model) -> Array:

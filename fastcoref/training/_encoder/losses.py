@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from fastcoref.training._encoder.corpus import SURE
 from fastcoref.training._encoder.linker import NEVER, Links
 from fastcoref.training._encoder.pairs import take
 from fastcoref.training._encoder.stream import Words
@@ -12,13 +13,17 @@ SIDE_WEIGHT = 0.5
 EARLY_WEIGHT = 0.3  # of the shortlist's scores, and of each round but the last
 
 
-def link_loss(links: Links, words: Words, labels: Tensor, singletons: bool) -> Tensor:
-    """`labels` is [row, token, field], and a piece of a row may hold only part of a cluster."""
+def link_loss(
+    links: Links, words: Words, labels: Tensor, singletons: bool, chances: Tensor | None = None
+) -> Tensor:
+    """`labels` is [row, token, field], and a piece of a row may hold only part of a cluster.
+
+    With `chances`, as a corpus has them, each candidate learns how likely each of its clusters is.
+    """
     back, left, right, _ = take(labels, links.heads).unbind(-1)
-    true, cluster, piece = back >= 0, links.heads - back, take(words.piece, links.heads)
-    together = true[:, :, None] & true[:, None] & (cluster[:, :, None] == cluster[:, None])
-    together = together & (piece[:, :, None] == piece[:, None])
-    counts = true if singletons else together.sum(-1) > 1
+    true, cluster, piece = back >= 0, links.heads - back.clamp(min=0), take(words.piece, links.heads)
+    in_piece = piece[:, :, None] == piece[:, None]
+    counts = true if singletons else ((cluster[:, :, None] == cluster[:, None]) & in_piece).sum(-1) > 1
     targets = torch.zeros_like(links.g).scatter(1, links.heads, counts.float())
     total = functional.binary_cross_entropy_with_logits(links.g, targets, reduction="sum")
 
@@ -26,20 +31,30 @@ def link_loss(links: Links, words: Words, labels: Tensor, singletons: bool) -> T
         logs = scores.log_softmax(-1).gather(-1, reach.clamp(0, scores.shape[-1] - 1)[..., None]).squeeze(-1)
         total = total - SIDE_WEIGHT * (logs * (true & (reach < scores.shape[-1]) & (logs > NEVER / 2))).sum()
 
-    cut_off = (back > 0) & ~together.tril(-1).any(-1)  # its antecedents are outside the piece
-    judged, listed = links.valid & ~cut_off, together.gather(-1, links.shortlist)
-    total = total + EARLY_WEIGHT * _antecedent_loss(links.coarse, together, judged)
+    backs, shares = back[..., None], SURE * (back > 0)[..., None]
+    if chances is not None:
+        backs, shares = take(chances, links.heads).chunk(2, -1)
+    wanted, shares = (links.heads[..., None] - backs)[..., None], shares / SURE * links.valid[..., None]
+    of_none, correct = (links.valid * 1 - shares.sum(-1)).clamp(min=0), wanted == cluster[:, None, None]
+    # An antecedent that is outside the piece teaches nothing.
+    shares = shares * (correct & in_piece.tril(-1)[:, :, None]).any(-1)
+    total = total + EARLY_WEIGHT * _antecedent_loss(links.coarse, correct, shares, of_none)
+    listed = wanted == take(cluster, links.shortlist)[:, :, None]
     for number, scores in enumerate(links.rounds, 1):
         weight = 1 if number == len(links.rounds) else EARLY_WEIGHT
-        total = total + weight * _antecedent_loss(scores, listed, judged)
+        total = total + weight * _antecedent_loss(scores, listed, shares, of_none)
     return total
 
 
-def _antecedent_loss(scores: Tensor, correct: Tensor, judged: Tensor) -> Tensor:
-    """The log loss of all the correct antecedents together. Having none scores 0."""
-    correct = correct & (scores > NEVER / 2)
-    scores, correct = functional.pad(scores, (1, 0)), torch.cat([~correct.any(-1, keepdim=True), correct], -1)
-    return ((scores.logsumexp(-1) - scores.masked_fill(~correct, NEVER).logsumexp(-1)) * judged).sum()
+def _antecedent_loss(scores: Tensor, correct: Tensor, shares: Tensor, of_none: Tensor) -> Tensor:
+    """The log loss of each cluster's antecedents together, by its share. Having none scores 0.
+
+    `correct` is [row, candidate, cluster, antecedent].
+    """
+    correct = correct & (scores > NEVER / 2)[:, :, None]
+    of_clusters = scores[:, :, None].masked_fill(~correct, NEVER).logsumexp(-1) * correct.any(-1)
+    of_all = functional.pad(scores, (1, 0)).logsumexp(-1)
+    return (of_all * (of_none + shares.sum(-1)) - (shares * of_clusters).sum(-1)).sum()
 
 
 def class_loss(scores: Tensor, classes: Tensor) -> Tensor:

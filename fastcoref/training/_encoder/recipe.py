@@ -16,13 +16,20 @@ from fastcoref._core.encoder.spellings import Field
 from fastcoref._document import Document
 from fastcoref._engine.model import Model
 from fastcoref._resolver import load
-from fastcoref._util.arrays import Array
 from fastcoref._util.atomic import atomic_write
-from fastcoref.training._encoder.assistant import Assistant
+from fastcoref.training._encoder.assistant import Assistant, Labelled
+from fastcoref.training._encoder.chats import Dialogue
 from fastcoref.training._encoder.corpus import SCHEMES, Corpus, from_table, with_text
 from fastcoref.training._encoder.entity_types import fill_types, usual_types
 from fastcoref.training._encoder.fit import Part
-from fastcoref.training._encoder.labels import annotated, completed_gap, gold_corpus, parsed, with_singletons
+from fastcoref.training._encoder.labels import (
+    annotated,
+    completed_chats,
+    completed_gap,
+    gold_corpus,
+    parsed,
+    with_singletons,
+)
 from fastcoref.training._encoder.pretrained import start_from
 from fastcoref.training._encoder.stream import merged_forms
 from fastcoref.training._encoder.student import Student
@@ -32,8 +39,8 @@ from fastcoref.training._generated.borrowed import first_names, nouns_below, phr
 from fastcoref.training._generated.grammar import Rules, generate, read_rules
 
 # Of a step's rows, without an assistant's labels and with them.
-SHARES = {"taught": 0.865, "gold": 0.07, "gap": 0.025, "generated": 0.04}
-ASSISTED_SHARES = {"text": 0.63, "taught": 0.2, "gold": 0.05, "gap": 0.02, "generated": 0.1}
+SHARES = {"taught": 0.851, "gold": 0.07, "gap": 0.025, "chats": 0.014, "generated": 0.04}
+ASSISTED_SHARES = {"text": 0.635, "taught": 0.2, "gold": 0.035, "gap": 0.02, "chats": 0.01, "generated": 0.1}
 N_GENERATED = 200_000
 SHARD = 1000  # the documents whose labels are kept together, so that a stopped run loses little
 
@@ -45,6 +52,7 @@ class Sources(NamedTuple):
     labels: pa.Table  # a teacher's, for some of the texts
     gold: Mapping[str, Sequence[Document]]  # by scheme
     gap: Sequence[Document]
+    chats: Sequence[Dialogue]
     first_names: Path
     wordnet: Path
     cache: Path
@@ -66,10 +74,12 @@ class Sources(NamedTuple):
             f"taught-{len(self.labels)}", lambda: parsed(from_table(with_text(self.labels, texts)), front_end)
         )
         gap = self._kept("gap", lambda: Corpus.of_docs("ontogum", completed_gap(self.gap, model)))
+        chats = self._kept("chats", lambda: Corpus.of_docs("ontogum", completed_chats(self.chats, model)))
         generated = self._kept(f"generated-{seed}", lambda: self._generated(seed))
         parts = [
             Part(taught, shares["taught"]),
             Part(gap, shares["gap"]),
+            Part(chats, shares["chats"]),
             Part(generated, shares["generated"]),
             *(Part(gold_corpus(name, own, front_end), shares["gold"]) for name, own in self.gold.items()),
         ]
@@ -94,11 +104,8 @@ class Sources(NamedTuple):
         assistant = Assistant(Student.read(path), model.front_end.lexicon)
         name = f"labels-{hashlib.sha256(path.read_bytes()).hexdigest()[:12]}-{len(self.texts)}"
 
-        def labels_from(first: int) -> list[Mapping[str, Array]]:
-            return [
-                assistant.labels(assistant.read(doc))
-                for doc in from_table(self.texts.slice(first, SHARD)).docs()
-            ]
+        def labels_from(first: int) -> list[Labelled]:
+            return list(map(assistant.label, from_table(self.texts.slice(first, SHARD)).docs()))
 
         firsts = range(0, len(self.texts), SHARD)
         labels = [
@@ -107,7 +114,8 @@ class Sources(NamedTuple):
         corpus = self._kept(
             f"text-{len(self.texts)}", lambda: parsed(from_table(self.texts), model.front_end)
         )
-        corpus.labels = {scheme: np.concatenate([own[scheme] for own in labels]) for scheme in SCHEMES}
+        corpus.labels = {scheme: np.concatenate([own.labels[scheme] for own in labels]) for scheme in SCHEMES}
+        corpus.chances = np.concatenate([own.chances for own in labels])
         return corpus
 
     def _borrowed(self, model: Model) -> Rules:

@@ -14,7 +14,15 @@ from fastcoref._core.encoder.spellings import Field
 from fastcoref._core.text.lexicon import Gender, Lexicon
 from fastcoref._core.text.quotations import quotation_numbers
 from fastcoref._util.arrays import Array
-from fastcoref.training._encoder.corpus import LABEL_FIELDS, PARAGRAPH, SENTENCE, Corpus, no_labels
+from fastcoref.training._encoder.corpus import (
+    DOUBTED,
+    LABEL_FIELDS,
+    PARAGRAPH,
+    SENTENCE,
+    Corpus,
+    no_labels,
+    sure_chances,
+)
 from fastcoref.training._encoder.swaps import casts
 from fastcoref.training._encoder.vocabulary import Spelled, Vocabulary
 
@@ -118,6 +126,14 @@ class Stream:
             ).view(-1, len(LABEL_FIELDS))
             for scheme in sorted({scheme for own in corpora for scheme in own.labels})
         }
+        self.chances = joined(
+            [
+                sure_chances(own.labels.get(DOUBTED, no_labels(len(own.words))))
+                if own.chances is None
+                else own.chances
+                for own in corpora
+            ]
+        )
         self.types = reduce(  # a type holds in every scheme
             lambda first, other: first.where(first >= 0, other), (own[:, -1] for own in self.labels.values())
         )

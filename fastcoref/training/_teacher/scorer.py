@@ -1,6 +1,6 @@
 """A teacher as a scorer. It reads stretches that overlap, and the usual stages join them into a document."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
