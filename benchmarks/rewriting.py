@@ -61,15 +61,23 @@ def head_token(document: fastcoref.Document, span: tuple[int, int]) -> int:
     return next((token for token in outer if labels[token] != "punct"), span[0])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_split(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--split", choices=["held-out", "dev", "test"], default="dev")
     parser.add_argument("--model", default="ontogum")
+
+
+def split_files(data: Path, split: str) -> Sequence[Path]:
+    return (
+        gum_files(data, "train", "gum")[::HELD_OUT] if split == "held-out" else gum_files(data, split, "gum")
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_split(parser)
     arguments = parser.parse_args()
-    is_train = arguments.split == "held-out"
-    paths = gum_files(arguments.data, "train" if is_train else arguments.split, "gum")
-    judged = judge(fastcoref.load(arguments.model), paths[::HELD_OUT] if is_train else paths)
+    judged = judge(fastcoref.load(arguments.model), split_files(arguments.data, arguments.split))
     print_table(
         f"Replacements of {judged.n_pronouns:,} pronouns",
         "`min_confidence` | Right entity | Coverage",

@@ -58,7 +58,7 @@ def calls_of(resolver: Any) -> list[tuple[str, object, str]]:
     """Each stage's calls, as (stage, owner, attribute). This changes the resolver."""
     model = resolver._model
     decoder, calibrator = StandIn(model.decoder), StandIn(model.calibrator)
-    resolver._model = model._replace(decoder=decoder, calibrator=calibrator, driver=None)
+    resolver._model = model.with_parts(model.scorer, decoder, calibrator)
     reading = SparseReading if model.reads_trees else EncoderReading
     calls = [
         (TOKENS, model.front_end, "read_text"),

@@ -1,5 +1,5 @@
 """For each mention that could be replaced, the name and the description that its links reach most surely."""
-from libc.math cimport log, log1p, sqrt
+from libc.math cimport exp, log, log1p, rint, sqrt
 from libc.stdint cimport int32_t, uint8_t
 from libcpp.algorithm cimport pop_heap, push_heap, sort
 
@@ -289,3 +289,23 @@ def list_options(rows, notes, bytes bearings not None, bint nominals):
     survey_rows(&survey, nominals)
     features = np.frombuffer((<char*>survey.features.data())[:survey.features.size() * sizeof(Features)])
     return int32_array(survey.options).reshape(-1, 3), features.reshape(-1, len(FEATURES))
+
+
+def weighed(const int32_t[:, ::1] options, const double[:, ::1] features, const double[::1] weights):
+    """Each of those options with its confidence, to four places. A mention's name comes before its description."""
+    cdef const Features* own
+    cdef double total, confidence, of_links
+    cdef Py_ssize_t number, index, n_features = len(FEATURES)
+    if (options.shape[1], features.shape[1], len(weights), len(options)) != (3, n_features, n_features, len(features)):
+        raise ValueError("There must be one row of features for each option, and one weight for each feature.")
+    found = []
+    for number in range(len(options)):
+        own, total = <const Features*>&features[number, 0], 0
+        for index in range(n_features):
+            total += features[number, index] * weights[index]
+        confidence, of_links = 1 / (1 + exp(-total)), exp(-own.cost)
+        if own.short_name:  # a teacher takes nearly any "Jordan" for the last Michael Jordan
+            confidence = min(confidence, of_links)
+        confidence = 1 if of_links == 1 else rint(confidence * CERTAINTY) / CERTAINTY  # the caller may give every link
+        found.append((options[number, 0], options[number, 1], options[number, 2], confidence))
+    return found

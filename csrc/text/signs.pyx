@@ -2,7 +2,7 @@
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memchr
 
-from ..base.doc cimport is_space
+from ..base.doc cimport is_digit, is_letter, is_space
 from ..base.hashing cimport empty_hash, hash_character
 from ..base.lastseen cimport NOWHERE, LastSeen, reserve, see
 from ..base.vector cimport vector
@@ -66,11 +66,22 @@ cdef bint ends_oddly(Doc doc, int32_t line_feed) noexcept nogil:
     return (is_small(at(doc, last)) or at(doc, last) == c",") and is_small(at(doc, following + 1))
 
 
+cdef bint is_at(Doc doc, int32_t place, const char* word) noexcept nogil:
+    while word[0] and at(doc, place) == <uint32_t>word[0]:
+        place, word = place + 1, word + 1
+    return not word[0]
+
+
+cdef bint leaves_open(Doc doc, int32_t place) noexcept nogil:
+    """As the word after the hyphen does in "pre- and post-war"."""
+    return is_at(doc, place, "and ") or is_at(doc, place, "or ") or is_at(doc, place, "to ")
+
+
 cdef bint is_odd(Doc doc, int32_t place, uint32_t character) noexcept nogil:
     if character == c"-":  # of a word that was split, or of a subtitle's arrow
         if at(doc, place + 1) == c" ":
-            return at(doc, place - 1) != c" " and is_small(at(doc, place + 2))
-        return at(doc, place + 1) == c"-" and at(doc, place + 2) == c">"
+            return is_letter(at(doc, place - 1)) and is_small(at(doc, place + 2)) and not leaves_open(doc, place + 2)
+        return is_at(doc, place, "-->")
     if character == c"\n":
         return ends_oddly(doc, place)
     if character == c"\\":
@@ -102,17 +113,33 @@ cdef bint may_open_turn(Doc doc, int32_t start, int32_t end) noexcept nogil:
     return start + 2 < end and not is_small(at(doc, start + 2))
 
 
-cdef bint may_be_name(Doc doc, int32_t start, int32_t end) noexcept nogil:
-    """Perhaps with an office after it. A name has few words in lower case, as in "von der", and opens with none."""
+cdef int count_small_words(Doc doc, int32_t start, int32_t end) noexcept nogil:
+    """Those after the first word, and before an office or an aside. It stops beyond MOST_PARTICLES."""
     cdef int32_t place, n_small = 0
     for place in range(start + 1, end):
         if at(doc, place - 1) == c" ":
-            if <Py_UCS4>at(doc, place) in "-–—|(":
+            if <Py_UCS4>at(doc, place) in "-–—|([" or n_small > MOST_PARTICLES:
                 break
             n_small += is_small(at(doc, place))
-            if n_small > MOST_PARTICLES:
-                return False
-    return <Py_UCS4>at(doc, start) not in "\"“" and not (n_small and is_small(at(doc, start)))
+    return n_small
+
+
+cdef bint may_be_name(Doc doc, int32_t start, int32_t end) noexcept nogil:
+    """A name has few words in lower case, as in "von der", and opens with none."""
+    cdef int n_small = count_small_words(doc, start, end)
+    if n_small > MOST_PARTICLES or <Py_UCS4>at(doc, start) in "\"“":
+        return False
+    return not (n_small and is_small(at(doc, start)))
+
+
+cdef bint has_early_colon(Doc doc, int32_t start, int32_t end) noexcept nogil:
+    """In a time, or else after what is no sentence."""
+    cdef int32_t reach = min(end, start + LONGEST_LABEL // 2), colon = find(doc, c":", start, reach)
+    if colon == reach:
+        return False
+    if is_digit(at(doc, start)) or is_digit(at(doc, colon - 1)) and is_digit(at(doc, colon + 1)):
+        return True
+    return count_small_words(doc, start, colon) <= MOST_PARTICLES
 
 
 cdef bint has_labels_in_capitals(Doc doc) noexcept nogil:
@@ -127,20 +154,19 @@ cdef bint has_labels_in_capitals(Doc doc) noexcept nogil:
 
 cdef int list_lines(Doc doc, vector[int32_t]& with_sign) except -1 nogil:
     """The starts of the lines that may open with a label. There is none unless the text has two signs of one, or a
-    short line that comes again."""
+    short line with no full stop that comes again."""
     cdef LastSeen seen
     cdef vector[int32_t] with_short
-    cdef int32_t place, end, reach, start = 0, n_short = 0, size = doc.n_characters
+    cdef int32_t place, end, start = 0, n_short = 0, size = doc.n_characters
     cdef uint64_t key
     cdef bint has_sign, is_short, lines_recur = False
     cdef char line_end = c"\n" if find(doc, c"\n", 0, size) < size else c"\r"
     reserve(&seen, min(<int>MOST_SHORT_LINES, size))
     while start < size:
         end = find(doc, line_end, start, size)
-        reach = min(end, start + LONGEST_LABEL // 2)
-        has_sign = may_open_turn(doc, start, end) or find(doc, c":", start, reach) < reach
+        has_sign = may_open_turn(doc, start, end) or has_early_colon(doc, start, end)
         is_short = 1 < end - start <= LONGEST_LABEL and may_be_name(doc, start, end)
-        if is_short and not lines_recur:
+        if is_short and not lines_recur and at(doc, end - 1 - (at(doc, end - 1) == c"\r")) != c".":
             key, n_short = empty_hash(), n_short + 1
             for place in range(start, end):
                 key = hash_character(key, at(doc, place))

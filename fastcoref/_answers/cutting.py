@@ -1,7 +1,7 @@
 """Cuts what a reader sees of a document into passages. Places count its words, which are kept in arrays."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
@@ -9,15 +9,13 @@ import numpy as np
 
 from fastcoref._answers.passages import Draft, Outline
 from fastcoref._answers.rewriting.plan import paragraph_starts
+from fastcoref._core.answers.pages import Cut, PageWords
 from fastcoref._passages import Passage
-from fastcoref._reading.markup.page import Cut
 from fastcoref._util.arguments import is_integer
-from fastcoref._util.arrays import Array
 from fastcoref.errors import UsageError
 
 Length = Callable[[str], float]
 
-_IS_SPACE = np.array([chr(code).isspace() for code in range(ord("\u3000") + 2)])  # that is the last space
 _FIRST_REACH = 16  # words
 
 
@@ -30,57 +28,29 @@ def check_sizes(size: Any, overlap: Any, length: Any = None) -> None:
         raise UsageError(f"length must be a function that measures a string, not {type(length).__name__}.")
 
 
-class _Words:
-    """Where each lies in the page, as `str.split` finds them, and the kind of cut before each."""
-
-    def __init__(self, outline: Outline) -> None:
-        self._layout, self._page = layout, page = outline.layout, outline.page
-        codes = np.frombuffer(f" {page.shown.text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
-        is_space = _IS_SPACE.take(codes, mode="clip")
-        self.starts, self.ends = np.flatnonzero(is_space[1:] != is_space[:-1]).reshape(-1, 2).T.copy()
-        self.cuts = cuts = np.full(len(self.starts) + 1, Cut.WORD, np.int8)
-
-        sentences, breaks = self._opening(layout.sentence_bounds), np.flatnonzero(codes[1:] == ord("\n"))
-        opens_line = breaks.searchsorted(self.starts[sentences]) > breaks.searchsorted(
-            self.ends[sentences - 1]
-        )
-        cuts[sentences] = np.where(opens_line, int(Cut.LINE), int(Cut.SENTENCE))
-        has_blocks = outline.language in ("markdown", "html")
-        paragraphs = [start for start, _ in layout.labels] if has_blocks else paragraph_starts(layout)
-        cuts[self._opening(paragraphs)] = Cut.PARAGRAPH
-        if layout.labels:
-            cuts[self._opening([end for _, end in layout.labels])] = Cut.AFTER_HEADING
-        if page.cuts:
-            places, kinds = np.array(page.cuts).T
-            np.maximum.at(cuts, self.starts.searchsorted(places), kinds.astype(np.int8))
-        for number, (start, end, *_) in enumerate(page.headings):
-            first, after = self.starts.searchsorted([start, end])
-            if cuts[first] < Cut.HEADING and not outline.opens_with_subheading(number - 1):
-                cuts[first] = Cut.HEADING
-            if cuts[after] < Cut.HEADING:
-                cuts[after] = Cut.AFTER_HEADING
-        cuts[-1] = Cut.HEADING
-
-    def _opening(self, tokens: Sequence[int] | Array) -> Array:
-        """The first word after the token before each of these, where the two are not in one word."""
-        layout, (_, starts, ends) = self._layout, self._page.shown
-        inner = np.asarray(tokens, np.intp)
-        inner = inner[(inner > 0) & (inner < len(layout.token_starts))]
-        before, after = layout.token_ends[inner - 1], layout.token_starts[inner]
-        if starts is not None and ends is not None:
-            before, after = starts.searchsorted(before), ends.searchsorted(after, "right")
-        words = self.starts.searchsorted(before)
-        return words[words < self.starts.searchsorted(after, "right")]
+def _words_of(outline: Outline) -> PageWords:
+    layout, page = outline.layout, outline.page
+    words, has_blocks = PageWords(page.shown, layout), outline.language in ("markdown", "html")
+    words.cut_at_tokens(layout.sentence_bounds.tolist(), Cut.SENTENCE)
+    paragraphs = [start for start, _ in layout.labels] if has_blocks else paragraph_starts(layout)
+    words.cut_at_tokens(paragraphs, Cut.PARAGRAPH)
+    words.cut_at_tokens([end for _, end in layout.labels], Cut.AFTER_HEADING)
+    for place, kind in page.cuts:
+        words.raise_cut(place, kind)
+    for number, (start, end, *_) in enumerate(page.headings):
+        if not outline.opens_with_subheading(number - 1):
+            words.raise_cut(start, Cut.HEADING)
+        words.join_to_heading(end)
+    return words
 
 
 class Cutter:
     def __init__(self, outline: Outline, size: int, overlap: int, length: Length | None) -> None:
         self._outline, self._size, self._overlap, self._length = outline, size, overlap, length
-        words = _Words(outline)
-        self._starts, self._ends, self._cuts = words.starts, words.ends, words.cuts
+        self._starts, self._ends, self._cuts = _words_of(outline).arrays()
 
     def passages(self) -> Iterator[Passage]:
-        sections = np.flatnonzero(self._cuts >= Cut.HEADING).tolist()
+        sections = (self._cuts >= int(Cut.HEADING)).nonzero()[0].tolist()
         start = covered = 0
         while covered < len(self._starts):
             limit = sections[bisect_right(sections, covered)]

@@ -42,8 +42,6 @@ class Outline:
             above = [*(own for own in above if own[0] < level), (level, words)]
             path = [words for _, words in above]
             self._paths.append(path if path[:1] == title else title + path)
-        order = np.argsort(result.rows["token_start"], kind="stable")
-        self._firsts, self._clusters = result.rows["token_start"][order], result.rows["cluster"][order]
 
     def passage(self, start: int, end: int) -> Passage:
         return self.finished(self.draft((start, end), self.page.span_of(start, end)))
@@ -63,7 +61,8 @@ class Outline:
 
     def finished(self, draft: Draft) -> Passage:
         (start, end), shown, tokens, made, plain_text = draft
-        rows = slice(*self._firsts.searchsorted(np.array(tokens, np.int32)).tolist())
+        rows = map(self._plan.rows.__getitem__, self._plan.rows_within(*tokens))
+        mentioned = sorted([(row.token_start, row.cluster) for row in rows])
         text, clusters, is_plain = self.layout.text, self._result.clusters, self.language == "none"
         unresolved, names = self._gaps.within(*tokens, made)
         return Passage(
@@ -74,7 +73,7 @@ class Outline:
             made,
             unresolved,
             self._headings(*shown),
-            [clusters[own] for own in dict.fromkeys(self._clusters[rows].tolist())],
+            [clusters[own] for own in dict.fromkeys([number for _, number in mentioned])],
             stripped=plain_text,
             names=names,
         )

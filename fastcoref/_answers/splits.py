@@ -1,12 +1,12 @@
 """Split antecedents: a plural that takes up two entities, which no one phrase has joined."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._answers.words import NAME, NOMINAL, NOUN_TAGS, PRONOUN, Words
+from fastcoref._answers.words import NAME, NOMINAL, NOUN_TAGS, PRONOUN
+from fastcoref._core.answers.words import Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.marks.aliases import plain
 from fastcoref._core.mentions.candidates import Form, Number
@@ -26,13 +26,14 @@ REACH, NEAR = 60, 5  # tokens
 _PERSON, _ORGANISATION = NounClass.CLASS_PERSON, NounClass.CLASS_ORGANISATION
 _PLURALS = frozenset(["they", "them", "their", "theirs"])
 _PAIRS = frozenset(["two", "couple", "pair"])
-_MAY_BE_PLURAL = re.compile(r"\b(?:[Tt]he(?:y|m|irs?)|[Bb]oth|two|couple|pair)\b")
+_MAY_BE_PLURAL = _PLURALS | _PAIRS | {"both"}
 _OBJECTS = frozenset(["him", "her"])
 _DEFINITE = frozenset(["the", "his", "her", "my", "our", "your"])
 _GROUPS = frozenset(["family", "crew", "team", "band", "group", "army", "staff", "party", "class"])
 _SINGULARS = frozenset(["he", "him", "his", "she", "her"])
 _PRONOUN_TAGS = (Tag.TAG_PRP, Tag.TAG_PRP_POSSESSIVE)
 _AFTER_SUBJECT = (Tag.TAG_VBD, Tag.TAG_VBP, Tag.TAG_VBZ, Tag.TAG_MD, Tag.TAG_POS)
+_OF_PLURALS = bytes([*_PRONOUN_TAGS, Tag.TAG_DT, Tag.TAG_PDT, Tag.TAG_CC, Tag.TAG_CD, Tag.TAG_NN])
 _OWNING_TAGS = (Tag.TAG_DT, Tag.TAG_PRP_POSSESSIVE)
 
 
@@ -44,8 +45,8 @@ class _Member(NamedTuple):
 
 
 class _Search:
-    def __init__(self, layout: Layout, rows: Array) -> None:
-        self.layout, self.rows, words = layout, rows, Words(layout)
+    def __init__(self, layout: Layout, rows: Array, words: Words) -> None:
+        self.layout, self.rows = layout, rows
         self.word, self.tags = words.lower, words.tags
         self.classes, self.is_quoted, self.sexes = map(
             layout.notes.column, ("noun_class", "is_quoted", "sex")
@@ -170,9 +171,9 @@ class _Search:
 
 
 def split_antecedents_in(layout: Layout, rows: Array) -> list[SplitAntecedent]:
-    text, starts, _ = layout.as_read
-    if not (places := [found.start() for found in _MAY_BE_PLURAL.finditer(text)]):
+    words = Words(layout)
+    if not (tokens := words.among(_MAY_BE_PLURAL, _OF_PLURALS)):
         return []
-    search, tokens = _Search(layout, rows), starts.searchsorted(np.array(places, np.int32)).tolist()
-    plurals = search.plurals(list(dict.fromkeys(tokens)))
+    search = _Search(layout, rows, words)
+    plurals = search.plurals(tokens)
     return list(filter(None, (search.split_of(plural) for plural in plurals if search.is_free(plural))))

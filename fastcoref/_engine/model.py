@@ -52,6 +52,9 @@ class Model(NamedTuple):
     name: str | None = None  # of a shipped one
     driver: Driver | None = None  # the scorer, the decoder and the calibrator in one compiled call
 
+    def with_parts(self, scorer: Scorer, decoder: Decoder, calibrator: Calibrator | None) -> "Model":
+        return self._replace(scorer=scorer, decoder=decoder, calibrator=calibrator, driver=None)
+
 
 class _Stored:
     """Each part is imported, checked and built only if the method asks for it."""

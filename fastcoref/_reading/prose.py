@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastcoref._core.text.pieces import joined
 from fastcoref._util.arrays import Array
 
 Piece = tuple[int, int, str]  # the characters from start to end are read as this string
@@ -17,19 +18,7 @@ class Prose(NamedTuple):
 
     @classmethod
     def of(cls, pieces: list[Piece]) -> "Prose":
-        """A piece that keeps its length keeps each character's place. Of any other, each has the whole."""
-        firsts, lasts, strings = zip(*pieces, strict=True) if pieces else ((), (), ())
-        start, end = np.array(firsts, np.int32), np.array(lasts, np.int32)
-        lengths = np.fromiter(map(len, strings), np.int32, len(strings))
-        before = lengths.cumsum(dtype=np.int32) - lengths
-        starts = (start - before).repeat(lengths)
-        starts += np.arange(len(starts), dtype=np.int32)
-        ends = starts + np.int32(1)
-        uneven = np.flatnonzero(lengths != end - start)
-        owners = uneven.repeat(counts := lengths[uneven])  # of the few characters in such pieces
-        places = np.arange(len(owners)) + (before[uneven] - counts.cumsum() + counts).repeat(counts)
-        starts[places], ends[places] = start[owners], end[owners]
-        return cls("".join(strings), starts, ends)
+        return cls._make(joined(pieces))
 
     def edited(self, edits: Iterable[Piece]) -> "Prose":
         """The edits are in order. Only what they leave or put in is read."""

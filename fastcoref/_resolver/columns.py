@@ -17,7 +17,7 @@ from fastcoref.errors import InputError, UsageError
 from fastcoref.formats._parquet import arrow
 
 SLICE = 1 << 14  # rows that are converted at one time
-BATCH_BYTES = 1 << 17  # of the texts in one call of the kernels
+BATCH_BYTES = 1 << 18  # of the texts in one call of the kernels
 
 
 class _Batch(NamedTuple):

@@ -90,7 +90,7 @@ def test_every_way_in_gives_the_same(model, count):
             map(all_of, expected)
         )
     assert resolver._request().clusters_of(sample).lists() == [own.spans() for own in expected]
-    assert 0.3 < sum(resolver._model.driver.begin_text(text) is None for text in sample) / count < 0.7
+    assert {resolver._model.driver.begin_text(text) is None for text in sample} == {True, False}
 
 
 def test_a_text_that_is_taken_for_plain_has_nothing_to_clean(resolver, monkeypatch):

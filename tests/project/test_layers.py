@@ -17,7 +17,7 @@ KERNELS = [
     "sparse encoder",
     "rules",
     "ilp clusters copa",
-    "driver",
+    "driver answers",
 ]
 PACKAGES = [
     *("errors _version", "_document", "_util", "_core", "_layout", "_explanation"),

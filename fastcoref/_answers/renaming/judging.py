@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from fastcoref._answers.words import NOUN_TAGS, PROPER_TAGS, Words
+from fastcoref._answers.words import NOUN_TAGS, PROPER_TAGS
+from fastcoref._core.answers.words import Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.marks.aliases import TITLES, core_of, plain, sex_of_titles
 from fastcoref._core.text.lexicon import NounClass
@@ -58,7 +59,7 @@ class Judge:
             for name in filter(None, cluster._naming.borne)
             for token in range(name.start, name.end)
         }
-        breaks = frozenset(self._words.starts[start] for start, end in layout.labels if start < end)
+        breaks = frozenset(self._words.start(start) for start, end in layout.labels if start < end)
         self.phrases = list(targets.phrases(self._words.text, breaks))
         self._rivals: dict[str, set[int]] = {}  # the sexes of the others who bear a word
 
@@ -75,7 +76,7 @@ class Judge:
             for title in reversed(phrase.titles):  # an office stays, unless the caller gave it
                 if not owner or (title.key not in COURTESIES and title.key not in owner.titles):
                     break
-                start = self._token(self._words.starts, title.start, start)
+                start = self._token(self._words.start, title.start, start)
             yield phrase, (start, end), owner
 
     def is_label(self, token: int) -> bool:
@@ -84,23 +85,23 @@ class Judge:
     def _tokens(self, phrase: Phrase) -> Span | None:
         last = phrase.words[-1]
         start, end = (
-            self._token(self._words.starts, phrase.words[0].start),
-            self._token(self._words.ends, last.end),
+            self._token(self._words.start, phrase.words[0].start),
+            self._token(self._words.end, last.end),
         )
         if (
             end < 0
             and (len(last.key) == 1 or len(phrase.words) > 1)
             and self._words.text.startswith(".", last.end)
         ):
-            end = self._token(self._words.ends, last.end + 1)  # "Anna B." and "Acme Inc."
+            end = self._token(self._words.end, last.end + 1)  # "Anna B." and "Acme Inc."
         return None if min(start, end) < 0 else (start, end + 1)
 
-    def _token(self, edges: memoryview, place: int, default: int = -1) -> int:
-        token = bisect_left(edges, place, 0, self._words.n_tokens)
-        return token if token < self._words.n_tokens and edges[token] == place else default
+    def _token(self, edge: Callable[[int], int], place: int, default: int = -1) -> int:
+        token = bisect_left(range(self._words.n_tokens), place, key=edge)
+        return token if token < self._words.n_tokens and edge(token) == place else default
 
     def _is_hyphen(self, token: int) -> bool:
-        return bool(_HYPHEN.match(self._words.text, self._words.starts[token]))
+        return bool(_HYPHEN.match(self._words.text, self._words.start(token)))
 
     @staticmethod
     def _sex(phrase: Phrase) -> int:

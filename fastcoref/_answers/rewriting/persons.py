@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from fastcoref._answers.words import FINITE_TAGS, NOUN_TAGS, VERB_TAGS, Row, Words, listed
+from fastcoref._answers.words import FINITE_TAGS, NOUN_TAGS, VERB_TAGS, listed
+from fastcoref._core.answers.words import Row, Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._core.text.lexicon import Gender

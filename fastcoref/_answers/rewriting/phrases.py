@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from fastcoref._answers.words import FINITE_TAGS, NOUN_TAGS, Row, Words, listed
+from fastcoref._answers.words import FINITE_TAGS, NOUN_TAGS, listed
+from fastcoref._core.answers.words import Row, Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._mentions import Cluster

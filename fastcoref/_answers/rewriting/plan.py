@@ -1,6 +1,5 @@
 """Which of a result's proposals are made, in the whole text or in a stretch of it."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -9,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastcoref._answers.words import NAME, PRONOUN
+from fastcoref._core.answers.words import Row, Words, read_rows
+from fastcoref._core.clusters.sources import weighed
 from fastcoref._core.marks.aliases import shortens
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._layout import Layout
@@ -17,16 +18,15 @@ from fastcoref._rewriting import Replacement
 from fastcoref._splits import SplitAntecedent
 from fastcoref._util.arguments import checked_probability
 from fastcoref._util.arrays import Array
+from fastcoref._util.caching import lazy_attribute
 from fastcoref.errors import UsageError
 
 from .proposals import Proposal, Proposer
-from .sources import Option, survey, weighed
+from .sources import Option, survey
 
 # The defaults beside the model's own. A short name already says much, so lengthening one needs more.
 PERSONS_MIN_CONFIDENCE, SHORT_NAME_MIN_CONFIDENCE = 0.5, 0.85
 NAME_PREFERENCE = 0.1  # over a description
-
-_BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\f\u2029]")
 
 
 class Choices(NamedTuple):
@@ -60,30 +60,32 @@ class Resolved(NamedTuple):
 
 def paragraph_starts(layout: Layout) -> list[int]:
     """In tokens. A blank line or another speaker begins one."""
-    text, starts, _ = layout.as_read
-    breaks = np.array([found.end() for found in _BLANK_LINE.finditer(text)], np.int32)
-    firsts = {0, *starts.searchsorted(breaks).tolist(), *(start for start, _ in layout.labels)}
+    firsts = {0, *Words(layout).after_blank_lines(), *(start for start, _ in layout.labels)}
     if layout.token_speakers is not None:
         firsts.update((np.flatnonzero(np.diff(layout.token_speakers)) + 1).tolist())
-    return sorted(firsts - {len(starts)})
+    return sorted(firsts - {len(layout.token_starts)})
 
 
 def _options(result: Resolved, choices: Choices) -> list[Option]:
-    if result.weights is None:
+    if result.weights is None or not result.clusters:
         return []
     found = survey(*result[:3], nominals=choices.nominals or choices.spare, short_names=choices.spare)
-    return weighed(*found, result.weights)
+    return list(map(Option._make, weighed(*found, result.weights)))
 
 
 def _proposals(
-    result: Resolved, proposer: Proposer, options: list[Option], choices: Choices
+    result: Resolved, rows: list[Row], options: list[Option], choices: Choices
 ) -> Iterator[Proposal]:
     def least(default: float) -> float:
         return default if choices.min_confidence is None else choices.min_confidence
 
+    usual = least(result.min_confidence)
+    options = [own for own in options if own.confidence >= usual]
+    if not (options or result.splits or choices.persons):
+        return
+    proposer = Proposer(*result[:3], rows)
     if choices.persons:
         yield from (own for own in proposer.persons() if own.confidence >= least(PERSONS_MIN_CONFIDENCE))
-    usual = least(result.min_confidence)
     yield from (plurals := [own for own in proposer.plurals(result.splits) if own.confidence >= usual])
     if taken := {own.row for own in plurals}:
         options = [own for own in options if own.mention not in taken]
@@ -96,20 +98,27 @@ class Plan:
 
     def __init__(self, result: Resolved, choices: Choices) -> None:
         self._result, self.choices = result, choices
-        proposer, self.options = Proposer(*result[:3]), _options(result, choices)
-        self._proposals = sorted(_proposals(result, proposer, self.options, choices), key=_place)
+        self.rows, self.options = read_rows(result.rows), _options(result, choices)
+        self._proposals = sorted(_proposals(result, self.rows, self.options, choices), key=_place)
         self._firsts = [own.mention.token_start for own in self._proposals]
-        self.rows = proposer.rows
-        self._order: list[int] = np.lexsort((-result.rows["token_end"], result.rows["token_start"])).tolist()
-        self._row_firsts = [self.rows[number].token_start for number in self._order]
+
+    @lazy_attribute
+    def _order(self) -> list[tuple[int, int, int]]:
+        """Each row's place, the outer first, and its number."""
+        return sorted([(row.token_start, -row.token_end, number) for number, row in enumerate(self.rows)])
 
     def whole(self) -> list[Replacement]:
+        if not self._proposals:
+            return []
         layout = self._result.layout
         bounds = [*(paragraph_starts(layout) if self.choices.spare else [0]), len(layout.token_starts)]
         return placed((own for span in pairwise(bounds) for own in self.within(*span)), 0)
 
     def rows_within(self, start: int, end: int) -> list[int]:
-        return self._order[bisect_left(self._row_firsts, start) : bisect_left(self._row_firsts, end)]
+        return [
+            own[-1]
+            for own in self._order[bisect_left(self._order, (start,)) : bisect_left(self._order, (end,))]
+        ]
 
     def within(self, start: int, end: int) -> list[Proposal]:
         near = self._proposals[bisect_left(self._firsts, start) : bisect_left(self._firsts, end)]
@@ -130,6 +139,8 @@ class Plan:
     def _spared(self, proposals: list[Proposal], start: int, end: int) -> list[Proposal]:
         """The first of each entity that is not named yet, and every "I" and "you"."""
         rows, numbers, chosen, named = self.rows, self.rows_within(start, end), [], set[object]()
+        wanted = {rows[own.row].cluster for own in proposals if own.row is not None}
+        numbers = [own for own in numbers if rows[own].cluster in wanted]
         in_full = {(rows[own].cluster, rows[own].sentence) for own in numbers if self._bears_full_name(own)}
         described = {rows[own].cluster for own in numbers if rows[own].kind != PRONOUN}
         by_row = {  # never "The airline said the airline will hire"

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcoref._answers.words import NAME, NOMINAL, PRONOUN, Words, read_rows
+from fastcoref._answers.words import NAME, NOMINAL, PRONOUN
+from fastcoref._core.answers.words import Row, Words, read_rows
 from fastcoref._core.clusters.output import FULL_CONFIDENCE
 from fastcoref._core.marks.aliases import core_of, plain, shortens
 from fastcoref._core.mentions.candidates import Form
@@ -40,9 +41,9 @@ class Proposal(NamedTuple):
 
 
 class Proposer:
-    def __init__(self, layout: Layout, rows: Array, clusters: list[Cluster]) -> None:
+    def __init__(self, layout: Layout, rows: Array, clusters: list[Cluster], fields: list[Row]) -> None:
         self._layout, self._rows, self._clusters, self._guard = layout, rows, clusters, Guard(layout)
-        self.rows, self._words, self._names = read_rows(rows), Words(layout), names_in(layout, rows)
+        self.rows, self._words, self._names = fields, Words(layout), names_in(layout, rows)
         self._phrases: dict[int, Phrase] = {}  # of each cluster's name
         self._ends: dict[int, set[int]] = {}  # of each cluster's mentions
         for row in self.rows:

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Container
 
-from fastcoref._answers.words import NOMINAL, NOUN_TAGS, PROPER_TAGS, VERB_TAGS, Row, Words, listed
+from fastcoref._answers.words import NOMINAL, NOUN_TAGS, PROPER_TAGS, VERB_TAGS, listed
+from fastcoref._core.answers.words import Row, Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form, Number, Role
 

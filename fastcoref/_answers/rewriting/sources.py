@@ -3,16 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from fastcoref._core.clusters.sources import FEATURES, Bearing, list_options
+from fastcoref._core.clusters.sources import Bearing, list_options
 from fastcoref._core.marks.aliases import core_of, shortens
 from fastcoref._layout import Layout
 from fastcoref._mentions import Cluster
 from fastcoref._util.arrays import Array
-
-# Two of the features: minus the logarithm of the links' confidences, and whether a short name is lengthened.
-COST, SHORT_NAME = map(FEATURES.index, ("cost", "short_name"))
 
 
 class Option(NamedTuple):
@@ -57,15 +52,3 @@ def survey(
     """Each option's row, its source's and whether that gives a name; and its features."""
     bearings = b"".join([_bearings(cluster, short_names=short_names) for cluster in clusters])
     return list_options(rows, layout.notes, bearings, nominals)
-
-
-def weighed(options: Array, features: Array, weights: Array) -> list[Option]:
-    """A mention's name comes before its description."""
-    confidences, of_links = (
-        0.5 + 0.5 * np.tanh((features * weights).sum(axis=1) / 2),
-        np.exp(-features[:, COST]),
-    )
-    # A teacher takes nearly any "Jordan" for the last Michael Jordan, so it is no surer than its links.
-    np.minimum(confidences, of_links, out=confidences, where=features[:, SHORT_NAME] > 0)
-    confidences[of_links == 1] = 1  # the caller gave them all
-    return list(map(Option, *options.T.tolist(), confidences.round(4).tolist()))

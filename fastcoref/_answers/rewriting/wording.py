@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from fastcoref._answers.words import PRONOUN, Row, Words
+from fastcoref._answers.words import PRONOUN
+from fastcoref._core.answers.words import Row, Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form
 from fastcoref._util.caching import lazy_attribute

@@ -6,11 +6,11 @@ Only passages need it, so the markup is read again for them, and resolving does 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fastcoref._core.answers.pages import Cut
 from fastcoref._document import Span
 from fastcoref._reading.markup.runs import Gap, Kind, Run
 from fastcoref._reading.prose import Piece, Prose
@@ -19,19 +19,6 @@ from fastcoref._reading.transcripts import NO_VOICE, VOICE
 
 if TYPE_CHECKING:
     from fastcoref._reading.markup.html import Walk
-
-
-class Cut(IntEnum):
-    """What lies before a word. The greatest is the best place to cut, and the last two are always cut."""
-
-    AFTER_HEADING = 0
-    WORD = 1
-    SENTENCE = 2
-    LINE = 3
-    ROW = 4
-    PARAGRAPH = 5
-    HEADING = 6
-    FURNITURE = 7
 
 
 _GAPS = {  # how each is written, and what kind of cut it is

@@ -39,8 +39,8 @@ def train_calibrator(outputs: Iterable[Output], seed: int) -> Array:
     table, rows, labels = empty_table(N_BITS, 1, DAMPING, RATE, DECAY), FeatureRows(), []
     blank = Calibrator({"weights": quantised(table.weights)}, "weights")
     for output in outputs:
-        scored, linked, described, _ = output.outcome
-        labels += output.right_links(blank.training_rows(scored, linked, described, rows))
+        own = output.outcome
+        labels += output.right_links(blank.training_rows(own.scored, own.linked, own.described, rows))
     random, features, right = np.random.default_rng(seed), Rows(*rows.arrays()), np.array(labels, np.float64)
     total = np.zeros_like(table.weights)
     for _ in range(EPOCHS):

@@ -67,5 +67,5 @@ def labeller(taught: Taught, name: str, journal: Journal) -> Resolver:
     teacher, encoder = taught.teacher.to(best_device()), describing_encoder()
     opinion = partial(journal.opinion, partial(opinion_of, teacher, encoder.front_end.lexicon))
     decoder = DECODERS["joint"](taught.decoding, joining_for(teacher))
-    model = encoder._replace(scorer=TeacherScorer(opinion, encoder.scorer), decoder=decoder, calibrator=None)
+    model = encoder.with_parts(TeacherScorer(opinion, encoder.scorer), decoder, None)
     return Resolver(model, name, _Options())

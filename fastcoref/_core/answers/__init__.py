@@ -1,0 +1,1 @@
+"""What rewriting and passages read of a result."""

@@ -1,0 +1,3 @@
+from fastcoref._util.arrays import Array
+
+def joined(pieces: list[tuple[int, int, str]]) -> tuple[str, Array, Array]: ...
