@@ -39,6 +39,14 @@ def of_replacement(made):
     return own | {"mention": span(made.mention), "source": span(made.source)}
 
 
+def of_rewriting(result):
+    return {
+        "rewrite": result.rewrite(min_confidence=FIRST_THRESHOLD),
+        "rewrite_all": result.rewrite(min_confidence=0, nominals=True),
+        "replacements": [of_replacement(made) for made in result.replacements(min_confidence=0)],
+    }
+
+
 def of_evidence(evidence):
     return evidence.relation, evidence.weight, [span(mention) for mention in evidence.mentions]
 
@@ -66,9 +74,7 @@ def of_result(result, *, explain=False):
         "clusters": [of_cluster(cluster) for cluster in result.clusters],
         "to_records": result.to_records(),
         "to_document": of_document(result.to_document()),
-        "rewrite": result.rewrite(min_confidence=FIRST_THRESHOLD),
-        "rewrite_all": result.rewrite(min_confidence=0, nominals=True),
-        "replacements": [of_replacement(made) for made in result.replacements(min_confidence=0)],
+        **of_rewriting(result),
         "optimal": result.optimal,
         "error": of_error(result.error),
     }

@@ -160,13 +160,32 @@ def make_model():
     save_json("tuned.json", stored | {"metadata": resolver.info["metadata"]})
 
 
+def make_rewritings():
+    """It names a person in one way throughout, where 0.1.0 took the nearest name. So its answers stand."""
+
+    def opened(name):
+        content = (FIRST / name).read_bytes()
+        return pickle.loads(lzma.decompress(content) if name.endswith(".xz") else content)
+
+    shutil.copy(FIRST / "titles.gazetteer", ".")
+    text = json.loads((FIRST / "model.json").read_bytes())["text"]
+    results = {path.stem: opened(f"results/{path.name}") for path in sorted(FIRST.glob("results/*.pickle"))}
+    results["own"] = opened("resolvers/own.pickle.xz").resolve(text)
+    found = {name: answers.of_rewriting(result) for name, result in results.items()}
+    nlp, text = (
+        opened("spacy/own.pickle.xz"),
+        json.loads((FIRST / "spacy.json").read_bytes())["own"]["doc"]["text"],
+    )
+    save_json("rewritings.json", found | {"spacy": {"resolved_text": nlp(text)._.resolved_text}})
+
+
 def main():
     if fastcoref.__version__ != RELEASE or OUT.parents[2] in Path(fastcoref.__file__).resolve().parents:
         raise SystemExit(f"Run this with release {RELEASE} installed, and not with this checkout.")
     shutil.rmtree(OUT, ignore_errors=True)
     with TemporaryDirectory() as folder:
         os.chdir(folder)
-        for make in (make_pickles, make_records, make_model):
+        for make in (make_pickles, make_records, make_model, make_rewritings):
             make()
         os.chdir(OUT)
 

@@ -36,16 +36,9 @@ def assert_holds(answer, expected):
     _compare(plain(answer), expected, "answer")
 
 
-def with_usual_names(expected):
-    """Rewriting now names a person in one way throughout, where 0.1.0 took the nearest name."""
-    if isinstance(expected, str):
-        return expected.replace("Then Duarte thanked", "Then Ines Duarte thanked")
-    if not isinstance(expected, dict):
-        return expected
-    changed = {key: with_usual_names(own) for key, own in expected.items()}
-    if changed.get("rewrite") != expected.get("rewrite"):
-        changed["replacements"] = [{"mention": own["mention"]} for own in expected["replacements"]]
-    return changed
+def as_rewritten_since(name, expected):
+    """The first release's answers, with the rewriting that the second gave for the same stored thing."""
+    return expected | stored("rewritings.json", SECOND)[name]
 
 
 def _compare(answer, expected, place):

@@ -7,7 +7,7 @@ import pytest
 import fastcoref
 
 from . import answers
-from .stored import FOLDER, assert_holds, stored, with_usual_names
+from .stored import FOLDER, as_rewritten_since, assert_holds, stored
 
 MODEL = stored("model.json")
 
@@ -16,7 +16,9 @@ MODEL = stored("model.json")
 def test_the_stored_model_gives_its_stored_clusters(small_model, method):
     result = fastcoref.load(small_model, method=method).resolve(MODEL["text"])
     assert result.clusters
-    assert_holds(answers.of_result(result, explain="copa" in method), with_usual_names(MODEL[method]))
+    assert_holds(
+        answers.of_result(result, explain="copa" in method), as_rewritten_since(method, MODEL[method])
+    )
 
 
 def test_the_stored_model_keeps_its_record_of_training(small_model):
@@ -29,7 +31,9 @@ def test_the_stored_model_keeps_its_record_of_training(small_model):
 def test_the_stored_gazetteer_serves_beside_the_stored_model(small_model, inputs):
     options = {"method": "pipeline", "solver": "cbc", "gazetteer": "titles.gazetteer", "link_threshold": 0.25}
     result = fastcoref.load(small_model, **options).resolve(MODEL["text"])
-    assert_holds(answers.of_result(result), with_usual_names(stored("resolvers.json")["own"]["result"]))
+    assert_holds(
+        answers.of_result(result), as_rewritten_since("own", stored("resolvers.json")["own"]["result"])
+    )
 
 
 def test_the_same_titles_compile_to_the_stored_gazetteer(command):

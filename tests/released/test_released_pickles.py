@@ -5,7 +5,7 @@ import pytest
 import fastcoref
 
 from . import answers
-from .stored import assert_holds, stored, twice, unpickled, with_usual_names
+from .stored import as_rewritten_since, assert_holds, stored, twice, unpickled
 
 MODEL, RESOLVERS, RESULTS, OBJECTS, FILES, RECORDS = (
     stored(f"{name}.json") for name in ("model", "resolvers", "results", "objects", "files", "records")
@@ -32,28 +32,26 @@ def test_a_resolver_holds_its_own_model_whole(inputs):
         for key in ("model", "method", "solver", "link_threshold", "metadata"):
             assert_holds(resolver.info[key], expected["info"][key])
         assert resolver.info["gazetteer"].endswith("titles.gazetteer")
-        assert_holds(answers.of_result(resolver.resolve(MODEL["text"])), with_usual_names(expected["result"]))
+        assert_holds(
+            answers.of_result(resolver.resolve(MODEL["text"])), as_rewritten_since("own", expected["result"])
+        )
 
 
 @pytest.mark.parametrize("method", answers.METHODS)
 def test_a_result_of_each_method_is_whole(method):
     for result in twice(f"results/{method}.pickle"):
         assert isinstance(result, fastcoref.Resolution)
-        assert_holds(answers.of_result(result, explain="copa" in method), with_usual_names(MODEL[method]))
+        assert_holds(
+            answers.of_result(result, explain="copa" in method), as_rewritten_since(method, MODEL[method])
+        )
         assert "Duarte" in result.to_html()
-
-
-def without_rewriting(expected):
-    """There a hint gives one person two names, and rewriting now uses the same one throughout."""
-    kept = {key: own for key, own in expected["result"].items() if not key.startswith(("rewrite", "repl"))}
-    return expected | {"result": kept}
 
 
 @pytest.mark.parametrize("name", RESULTS)
 def test_a_result_of_each_kind_of_input_is_whole(name):
     for result in twice(f"results/{name}.pickle"):
         answer = {"result": answers.of_result(result), "to_dict": result.to_dict(details=True)}
-        assert_holds(answer, (without_rewriting if name == "hints" else with_usual_names)(RESULTS[name]))
+        assert_holds(answer, RESULTS[name] | {"result": as_rewritten_since(name, RESULTS[name]["result"])})
 
 
 @pytest.mark.parametrize("name", OBJECTS)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from . import answers
-from .stored import FOLDER, assert_holds, content, stored, unpickled, with_usual_names
+from .stored import FOLDER, as_rewritten_since, assert_holds, content, stored, unpickled
 
 spacy = pytest.importorskip("spacy")
 
@@ -47,7 +47,7 @@ def assert_resolves(nlp):
 @pytest.mark.parametrize("opened", [from_disk, from_bytes, from_pickle])
 def test_a_pipeline_brings_its_own_model_and_gazetteer(opened):
     expected = SPACY["own"]["doc"]
-    assert_holds(answers.of_spacy_doc(opened("own")(expected["text"])), with_usual_names(expected))
+    assert_holds(answers.of_spacy_doc(opened("own")(expected["text"])), as_rewritten_since("spacy", expected))
 
 
 @pytest.mark.parametrize("opened", [from_disk, from_bytes, from_pickle])
@@ -73,5 +73,5 @@ def test_the_config_takes_the_keywords_of_load_and_rewrite(small_model, inputs):
     expected = SPACY["own"]["doc"]
     assert_holds(
         [answers.of_spacy_doc(doc) for doc in nlp.pipe([expected["text"]] * 2)],
-        [with_usual_names(expected)] * 2,
+        [as_rewritten_since("spacy", expected)] * 2,
     )
