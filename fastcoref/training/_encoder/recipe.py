@@ -33,14 +33,23 @@ from fastcoref.training._encoder.labels import (
 from fastcoref.training._encoder.pretrained import start_from
 from fastcoref.training._encoder.stream import merged_forms
 from fastcoref.training._encoder.student import Student
+from fastcoref.training._encoder.topics import chats_about
 from fastcoref.training._encoder.vocabulary import N_FIELDS, Spelled, Vocabulary
 from fastcoref.training._front_end.wordnet import WordNet
 from fastcoref.training._generated.borrowed import first_names, nouns_below, phrases_in
 from fastcoref.training._generated.grammar import Rules, generate, read_rules
 
 # Of a step's rows, without an assistant's labels and with them.
-SHARES = {"taught": 0.851, "gold": 0.07, "gap": 0.025, "chats": 0.014, "generated": 0.04}
-ASSISTED_SHARES = {"text": 0.635, "taught": 0.2, "gold": 0.035, "gap": 0.02, "chats": 0.01, "generated": 0.1}
+SHARES = {"taught": 0.831, "gold": 0.07, "gap": 0.025, "chats": 0.014, "topics": 0.02, "generated": 0.04}
+ASSISTED_SHARES = {
+    "text": 0.585,
+    "taught": 0.2,
+    "gold": 0.035,
+    "gap": 0.02,
+    "chats": 0.01,
+    "topics": 0.05,
+    "generated": 0.1,
+}
 N_GENERATED = 200_000
 SHARD = 1000  # the documents whose labels are kept together, so that a stopped run loses little
 
@@ -75,11 +84,13 @@ class Sources(NamedTuple):
         )
         gap = self._kept("gap", lambda: Corpus.of_docs("ontogum", completed_gap(self.gap, model)))
         chats = self._kept("chats", lambda: Corpus.of_docs("ontogum", completed_chats(self.chats, model)))
+        topics = self._kept(f"topics-{seed}", lambda: self._topics(model, seed))
         generated = self._kept(f"generated-{seed}", lambda: self._generated(seed))
         parts = [
             Part(taught, shares["taught"]),
             Part(gap, shares["gap"]),
             Part(chats, shares["chats"]),
+            Part(topics, shares["topics"]),
             Part(generated, shares["generated"]),
             *(Part(gold_corpus(name, own, front_end), shares["gold"]) for name, own in self.gold.items()),
         ]
@@ -124,11 +135,18 @@ class Sources(NamedTuple):
         nouns = nouns_below(WordNet(self.wordnet), uses)
         return first_names(self.first_names) | nouns | phrases_in(prose.docs(), model)
 
+    def _rules(self) -> Rules:
+        return read_rules() | self._kept("rules", lambda: self._borrowed(load("gum")._model))
+
+    def _topics(self, model: Model, seed: int) -> Corpus:
+        articles = (doc.text for doc in from_table(self.texts).docs())
+        return Corpus.of_docs(
+            "ontogum", completed_chats(chats_about(articles, self._rules(), model, seed), model)
+        )
+
     def _generated(self, seed: int) -> Corpus:
         model = load("gum")._model
-        documents = generate(
-            read_rules() | self._kept("rules", lambda: self._borrowed(model)), N_GENERATED, seed
-        )
+        documents = generate(self._rules(), N_GENERATED, seed)
         marked = (annotated(document, model.front_end) for document in documents)
         corpus = Corpus.of_docs("gum", ((doc, with_singletons(doc, own, model)) for doc, own in marked))
         corpus.labels["ontogum"] = corpus.labels["gum"]  # its loss passes over the singletons
