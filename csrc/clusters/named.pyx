@@ -236,6 +236,11 @@ cdef class Named:
             return True
         return before in (TAG_POS, TAG_PRP_POSSESSIVE) and name.is_common and self.tokens[name.end - 1].is_common
 
+    cdef bint is_in_marks(self, const Name* name) except -1:
+        """As a title is, and not as the first word of a speech."""
+        cdef int32_t after = name.end + (self.word(name.end) in (",", ".", "!", "?"))
+        return self.word(name.start - 1) in ('"', "“", "‘") and self.word(after) in ('"', "”", "’")
+
     cdef int doubt(self, Local local, int noun_class) except -1:
         cdef const Name* name = local.first
         cdef Spelling spelling = local.name
@@ -252,7 +257,7 @@ cdef class Named:
             return SURE
         if name != NULL and spelling.acronym:
             return SURE
-        if name == NULL or self.word(name.start - 1) in ('"', "“", "‘"):
+        if name == NULL or self.is_in_marks(name):
             return PRIVATE
         if noun_class == CLASS_PERSON:
             return IN_OFFICE if local.office else FIRST_NAME if self.tokens[name.start].sex else ONE_NAME

@@ -42,6 +42,7 @@ class Namesakes:
 
     def __init__(self) -> None:
         self._documents = defaultdict[str, dict[Key, int]](dict)  # by the key's words
+        self._private = Counter[str]()  # the documents that may mean something of their own by it
         self._attested = Counter[Key]()
         self._topics = Counter[str]()  # the documents that come back to an everyday word, as to a name
         self._bearers = defaultdict[str, dict[tuple[Key, int], int]](dict)  # of a short name, with their sex
@@ -52,6 +53,7 @@ class Namesakes:
     def see(self, found: Iterable[Local]) -> None:
         for key, _, _, _, is_attested, n_mentions, _, shorts in found:
             if key[1] == _PRIVATE:
+                self._private[key[0]] += 1
                 continue
             documents = self._documents[key[0]]
             documents[key] = documents.get(key, 0) + 1
@@ -72,7 +74,7 @@ class Namesakes:
         words = key[0]
         if key[1] == _SURE and " " in words and words not in self._bearers:  # as most are
             return self._sure_home(key)
-        return (key[1] != _PRIVATE and self._home(key)) or f"{document}:{key}"
+        return self._home(key) or f"{document}:{key}"
 
     def _home(self, key: Key) -> str | None:
         """None leaves it to its own document."""
@@ -84,6 +86,10 @@ class Namesakes:
         words, doubt, noun_class, sex, _ = key
         if doubt == _FIXED:
             return words
+        if doubt == _PRIVATE:
+            if self._outweighs(words, self._private[words]):
+                return self._things_home(words)
+            return self._usual_bearer(words, sex, STRAY) if noun_class == _PERSON else None
         if words in _STANDARD:
             return _STANDARD[words]
         if doubt == _SURE and noun_class != _PLACE and " " not in words and self._is_generic(words):
@@ -94,8 +100,14 @@ class Namesakes:
             sexes = [(count, own[3]) for own, count in self._documents[words].items() if own[3]]
             return self._usual_bearer(words, max(sexes, default=(0, 0))[1], 1) or words
         if doubt in (_ONE_NAME, _FIRST_NAME):
-            is_thing = not sex and self._names_a_thing(words, doubt)
-            return self._things_home(words) if is_thing else self._usual_bearer(words, sex, ESTABLISHED)
+            is_stray = self._outweighs(words, self._count(words, _ONE_NAME, _FIRST_NAME))  # a country's "she"
+            is_thing = is_stray or (not sex and self._names_a_thing(words, doubt))
+            if is_thing:
+                return self._things_home(words)
+            surname = words.rpartition(" ")[2] if sex else words  # of "Mr. Nixon"
+            return self._usual_bearer(words, sex, ESTABLISHED) or self._usual_bearer(
+                surname, sex, ESTABLISHED
+            )
         alone, in_part = self._count(words, _SURE) + self._topics[words], self._count(words, _PART)
         if alone >= max(ESTABLISHED, in_part / 2) or (doubt == _EVERYDAY and self._names_a_company(words)):
             return self._things_home(words)
@@ -103,6 +115,10 @@ class Namesakes:
 
     def _count(self, words: str, *doubts: int) -> int:
         return sum(count for key, count in self._documents.get(words, {}).items() if key[1] in doubts)
+
+    def _outweighs(self, words: str, documents: int) -> bool:
+        """Whether the name's sure uses make so many others strays."""
+        return self._count(words, _SURE) + self._topics[words] >= STRAY * documents
 
     def _is_generic(self, word: str) -> bool:
         """ "Council" is mostly "the Council", or part of a longer name."""
@@ -160,6 +176,12 @@ class Namesakes:
         common = (own for own in counted if own[0] >= ESTABLISHED and " " in own[1][0])
         return sorted(((n, key) for n, key in common if key[1] == _SURE and key[2] != _PERSON), reverse=True)
 
+    @lazy_attribute
+    def _holders(self) -> set[str]:
+        """The regions that several places lie in."""
+        counts = Counter(region for regions in self._regions.values() for region in regions)
+        return {region for region, count in counts.items() if count > 1}
+
     def _usual_bearer(self, short: str, sex: int, least_documents: int) -> str | None:
         if short not in self._bearers:
             return None
@@ -202,6 +224,8 @@ class Namesakes:
             {key[part] for key in documents if key[2] == _PERSON and key[part]} for part in (3, 4)
         )
         chains = {key[4]: count for key, count in documents.items() if key[2] == _PLACE and key[4]}
+        if total >= STRAY * max(chains.values(), default=0) and next(iter(documents))[0] in self._holders:
+            chains = {}  # "Afghanistan, Sudan" is a list
         regions = self._rival_regions(chains, is_established=total >= ESTABLISHED)
         homes = {}
         for key in documents:

@@ -33,6 +33,36 @@ def homes(rows):
     )
 
 
+@pytest.mark.parametrize(
+    ("usual", "stray", "name"),
+    [
+        ("Ann Voss flew to Portugal on day {}.", 'He wrote "Portugal" on the crate.', "Portugal"),
+        (
+            "Ann Voss flew to Portugal on day {}.",
+            "Portugal lost her fleet, and she never rebuilt it.",
+            "Portugal",
+        ),
+        (
+            "Richard Okafor spoke on day {}. Okafor said that he agreed.",
+            "Mr. Okafor sold his house.",
+            "Okafor",
+        ),
+    ],
+)
+def test_a_stray_use_joins_only_a_name_that_the_corpus_knows_well(resolver, usual, stray, name):
+    def n_rows(n_usual):
+        texts = {str(number): usual.format(number) for number in range(n_usual)} | {"stray": stray}
+        return sum(name in row["name"] for row in table(resolver, texts))
+
+    assert n_rows(12) == 1
+    assert n_rows(1) == 2 or "fleet" in stray  # where the tags alone may tell that it is a place
+
+
+def test_a_name_that_opens_a_speech_is_no_title(resolver):
+    rows = table(resolver, {"a": "Ann moved to Portugal.", "b": '"Portugal is warm," said Tom.'})
+    assert ("Portugal", "ab") in homes(rows)
+
+
 def test_the_rule_of_merging(resolver):
     rows = table(resolver)
     assert homes(rows) == [
