@@ -33,15 +33,15 @@ def homes(rows):
     )
 
 
+def rows_beside(resolver, usual, n_usual, stray, name):
+    texts = {str(number): usual.format(number) for number in range(n_usual)} | {"stray": stray}
+    return sum(name in row["name"] for row in table(resolver, texts))
+
+
 @pytest.mark.parametrize(
     ("usual", "stray", "name"),
     [
         ("Ann Voss flew to Portugal on day {}.", 'He wrote "Portugal" on the crate.', "Portugal"),
-        (
-            "Ann Voss flew to Portugal on day {}.",
-            "Portugal lost her fleet, and she never rebuilt it.",
-            "Portugal",
-        ),
         (
             "Richard Okafor spoke on day {}. Okafor said that he agreed.",
             "Mr. Okafor sold his house.",
@@ -50,12 +50,12 @@ def homes(rows):
     ],
 )
 def test_a_stray_use_joins_only_a_name_that_the_corpus_knows_well(resolver, usual, stray, name):
-    def n_rows(n_usual):
-        texts = {str(number): usual.format(number) for number in range(n_usual)} | {"stray": stray}
-        return sum(name in row["name"] for row in table(resolver, texts))
+    assert [rows_beside(resolver, usual, count, stray, name) for count in (1, 12)] == [2, 1]
 
-    assert n_rows(12) == 1
-    assert n_rows(1) == 2 or "fleet" in stray  # where the tags alone may tell that it is a place
+
+def test_a_well_known_country_may_be_she(resolver):
+    stray = "France sold her house, and she never married."
+    assert rows_beside(resolver, "Ann Voss flew to France on day {}.", 12, stray, "France") == 1
 
 
 def test_a_name_that_opens_a_speech_is_no_title(resolver):
