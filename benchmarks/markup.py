@@ -54,6 +54,8 @@ FORMS: dict[str, tuple[str | None, Form]] = {
     "Plain": (None, list),
     "Markdown, names as links": ("markdown", around_names("[", "](https://example.org/a)", markdown_escape)),
     "HTML, names as links": ("html", around_names('<a href="/a">', "</a>", html.escape)),
+    "Markdown, as prose": ("markdown", lambda text: list(map(markdown_escape, text))),
+    "HTML, as prose": ("html", lambda text: list(map(html.escape, text))),
     "Subtitles": ("subtitles", wrapped(lambda n: f"\n\n{n}\n00:00:01,000 --> 00:00:02,000\n")),
     "Double-spaced": (None, wrapped(lambda n: "\n\n")),
     "Quoted e-mail": (None, wrapped(lambda n: "\n> ")),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastcoref._core.base.doc import Doc
+from fastcoref._core.clusters.output import placed_rows
 from fastcoref._document import Span
 from fastcoref._util.arrays import Array
 
@@ -142,14 +143,7 @@ class Layout:
         """The kernels' rows, with the characters of the caller's text for those of the prose."""
         if self.prose is None:
             return rows
-        rows, quoted = rows.view(np.uint8).copy().view(rows.dtype), rows["speaker_end"] > 0
-        for edge, read, own in zip(
-            ("start", "end"), self.prose[1:], (self.token_starts, self.token_ends), strict=True
-        ):
-            for part in ("", "head_"):
-                rows[part + edge] = own.take(rows[f"{part}token_{edge}"] - (edge == "end"))
-            rows[f"speaker_{edge}"][quoted] = own[read.searchsorted(rows[f"speaker_{edge}"][quoted])]
-        return rows
+        return placed_rows(rows, self.prose.starts, self.prose.ends, self.token_starts, self.token_ends)
 
     def to_tokens(self, span: Span) -> Span:
         """The tokens that a span in the caller's unit touches. White space alone touches none."""

@@ -2,8 +2,9 @@
 """The words of what a reader sees, as `str.split` finds them, and the kind of cut before each."""
 cimport cython
 from libc.stdint cimport int32_t
-from libcpp.algorithm cimport lower_bound, upper_bound
+from libcpp.algorithm cimport lower_bound
 
+from ..base.ordered cimport count_below
 from ..base.vector cimport vector
 from ..linear.features cimport int32_array
 
@@ -13,21 +14,13 @@ cpdef enum Cut:
     AFTER_HEADING, WORD, SENTENCE, LINE, ROW, PARAGRAPH, HEADING, FURNITURE
 
 
-cdef int32_t count_below(const int32_t* ordered, size_t count, int32_t limit) noexcept:
-    return lower_bound(ordered, ordered + count, limit) - ordered
-
-
-cdef int32_t count_to(const int32_t* ordered, size_t count, int32_t limit) noexcept:
-    return upper_bound(ordered, ordered + count, limit) - ordered
-
-
 @cython.final
 cdef class PageWords:
     """`shown` is a `Prose`, and `layout` has the tokens of the caller's text."""
 
     cdef str text
     cdef vector[int32_t] starts, ends, cuts
-    cdef const int32_t[::1] token_starts, token_ends, shown_starts, shown_ends
+    cdef const int32_t[:] token_starts, token_ends, shown_starts, shown_ends
 
     def __cinit__(self, shown, layout):
         cdef Py_ssize_t place
@@ -51,9 +44,8 @@ cdef class PageWords:
         for token in tokens:
             if 0 < token < len(self.token_starts):
                 before, after = self.token_ends[token - 1], self.token_starts[token]
-                if self.shown_starts is not None and len(self.text):
-                    before = count_below(&self.shown_starts[0], len(self.shown_starts), before)
-                    after = count_to(&self.shown_ends[0], len(self.shown_ends), after)
+                if self.shown_starts is not None:
+                    before, after = count_below(self.shown_starts, before), count_below(self.shown_ends, after + 1)
                 word = self.word_from(before)
                 if <size_t>word < self.starts.size() and self.starts[word] <= after:
                     self.cuts[word] = LINE if kind == SENTENCE and self.opens_line(word) else kind
@@ -74,7 +66,7 @@ cdef class PageWords:
         return int32_array(self.starts), int32_array(self.ends), int32_array(self.cuts)
 
     cdef int32_t word_from(self, int32_t place) noexcept:
-        return count_below(self.starts.data(), self.starts.size(), place)
+        return lower_bound(self.starts.data(), self.starts.data() + self.starts.size(), place) - self.starts.data()
 
     cdef bint opens_line(self, int32_t word) except -1:
         return word and self.text.find("\n", self.ends[word - 1], self.starts[word]) >= 0

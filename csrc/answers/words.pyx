@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 
+from ..base.ordered cimport count_below
 from ..base.symbols cimport TAG_STOP
 from ..clusters cimport rows
 
@@ -26,17 +27,6 @@ def read_rows(array):
     for number in range(len(found)):
         memcpy(&(<Row>found[number]).cluster, <const rows.Row*><const char*>content + number, sizeof(rows.Row))
     return found
-
-
-cdef Py_ssize_t count_below(const int32_t[:] ordered, Py_ssize_t limit) except -1:
-    cdef Py_ssize_t middle, low = 0, high = len(ordered)
-    while low < high:
-        middle = (low + high) // 2
-        if ordered[middle] < limit:
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 @cython.final

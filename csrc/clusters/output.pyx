@@ -1,7 +1,9 @@
 """Writes the clusters as one array of rows, in which no span is repeated and no two spans cross."""
+cimport cython
 from libcpp.algorithm cimport sort, stable_sort
 
 from ..base.doc cimport NONE, Span, Token, without_ornaments
+from ..base.ordered cimport count_below
 from ..mentions.candidates cimport CERTAINTY, KIND_NAME, KIND_PRONOUN, Appearance, Candidates, Traits, checked
 from ..text.lexicon cimport CLASS_ABSTRACT, CLASS_UNKNOWN
 from .reasons cimport BY_SCORE, NO_CONFIDENCE
@@ -246,6 +248,22 @@ def span_lists(rows, bint in_tokens):
         else:
             spans.append((row[number].start, row[number].end))
     return clusters
+
+
+@cython.boundscheck(True)
+def placed_rows(rows, const int32_t[:] read_starts, const int32_t[:] read_ends, const int32_t[:] starts,
+                const int32_t[:] ends):
+    """A copy, with the tokens' characters in the caller's text for those in the text that was read."""
+    cdef bytearray content = bytearray(rows.tobytes())
+    cdef Row* row = <Row*><char*>content
+    for _ in range(len(content) // sizeof(Row)):
+        row.start, row.head_start = starts[row.token_start], starts[row.head_token_start]
+        row.end, row.head_end = ends[row.token_end - 1], ends[row.head_token_end - 1]
+        if row.speaker_end:
+            row.speaker_start = starts[count_below(read_starts, row.speaker_start)]
+            row.speaker_end = ends[count_below(read_ends, row.speaker_end)]
+        row += 1
+    return np.frombuffer(content, MENTION_DTYPE)
 
 
 def mention_rows(Described described not None, linked, confidences=None):

@@ -86,7 +86,7 @@ class Resolver:
         """Resolve a text or a `Document`. Offsets index the caller's own string."""
         document = _as_document(text)
         if hints:
-            document = copy.copy(document)
+            document = copy.copy(document) if document is text else document
             document.hints = {**document.hints, **hints}
         return self._request().resolve(document)
 

@@ -31,7 +31,8 @@ def too_deep() -> InputError:
 
 def encodable(text: str) -> str:
     """Of the same length. The parsers take no lone surrogates."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    is_whole = text.isascii() or len(text.encode(errors="ignore").decode()) == len(text)
+    return text if is_whole else _SURROGATE.sub("\ufffd", text)
 
 
 def decoded(start: int, written: str) -> list[Piece]:
