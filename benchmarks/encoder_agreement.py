@@ -63,7 +63,7 @@ def main() -> None:
         Assistant(student, front_end.lexicon),
     )
     labels = {
-        "Kernels": [assistant.labels(assistant.read(doc))["ontogum"] for doc in docs],
+        "Kernels": [assistant.label(doc).labels["ontogum"] for doc in docs],
         "PyTorch": [in_floats(student, doc, front_end.lexicon) for doc in docs],
     }
     print_table(
