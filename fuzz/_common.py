@@ -81,8 +81,12 @@ def check_uses(result: Resolution) -> None:
     may_have_furniture = any(
         own in text.lower() for own in ("<nav", "<menu", "<search", "<header", "<footer", "role")
     )
-    for start, end in zip(layout.token_starts.tolist(), layout.token_ends.tolist(), strict=True):
-        assert may_have_furniture or any(own.start <= start and end <= own.end for own in passages)
+    colons = {end - 1 for _, end in layout.labels}  # each stands for whatever follows a speaker's name
+    for token, (start, end) in enumerate(
+        zip(layout.token_starts.tolist(), layout.token_ends.tolist(), strict=True)
+    ):
+        is_kept = any(own.start <= start and end <= own.end for own in passages)
+        assert is_kept or may_have_furniture or token in colons
     renamed = result.rename(dict.fromkeys(result.clusters[:3], "P"))
     assert all(0 <= start < end <= len(renamed.text) for start, end in renamed.leftovers)
     assert all(own["name"] for own in entities([result]))
