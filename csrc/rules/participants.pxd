@@ -3,6 +3,9 @@ from libc.stdint cimport int32_t
 
 from ..base.doc cimport NO_SPEAKER
 from ..base.symbols cimport TAG_HYPHEN, TAG_PRP, TAG_PRP_POSSESSIVE, is_noun, is_proper_noun
+from ..base.vector cimport vector
+from ..encoder.spans cimport TokenHeads
+from ..mentions.candidates cimport FROM_TAGGER, Links, Traits
 from ..text.lexicon cimport CLASS_ANIMAL, CLASS_ORGANISATION, CLASS_PERSON
 from ..text.phrasing cimport introduces
 from ..text.tagged cimport Tagged
@@ -34,3 +37,20 @@ cdef inline bint takes_part(Tagged text, int32_t token) noexcept nogil:
     return not text.quotations[token] and is_near_quotation(text, token) and (
         is_proper_noun(tag) or text.classes[token] in (CLASS_PERSON, CLASS_ANIMAL, CLASS_ORGANISATION)
     )
+
+
+cdef inline int32_t shortfall(TokenHeads heads, const Traits* mention) noexcept nogil:
+    """How far it is from being one of the network's own candidates. The caller's mentions are beyond doubt."""
+    if mention.head.sources != FROM_TAGGER:
+        return 0
+    return max(0, heads.scorer.least_head_score - heads.scores[mention.head.anchor])
+
+
+cdef inline void doubt_added(
+    TokenHeads heads, const vector[Traits]& traits, Links links, int32_t* scores
+) noexcept nogil:
+    """In training, so unlikely a candidate was there only if it had a link. So the network overrates its links."""
+    cdef int32_t anaphor, link
+    for anaphor in range(<int32_t>traits.size()):
+        for link in range(links.bounds[anaphor], links.bounds[anaphor + 1]):
+            scores[link] -= shortfall(heads, &traits[anaphor]) + shortfall(heads, &traits[links.antecedents[link]])

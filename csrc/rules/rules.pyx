@@ -15,7 +15,7 @@ from .families cimport fix_own_kin, join_surnames, name_spouses, part_relatives,
 from .names cimport (
     adopt_first_names, agree_on_people, complete_names, expand_nicknames, join_twins, list_names, vote_on_sexes,
 )
-from .participants cimport takes_part
+from .participants cimport doubt_added, takes_part
 from .parties cimport read_cast
 from .talk cimport Talk, find_speakers, follow_links
 from .terms cimport define_terms
@@ -142,6 +142,7 @@ cdef int compare_names(Talk* talk, TokenCandidates found, Switches on) except -1
 
 cdef int settle(Ruling ruling, Talk* talk, Candidates found, Links links, int32_t* scores, Switches on) except -1 nogil:
     cdef vector[int32_t] subjects = vector[int32_t](found.count, NONE)
+    doubt_added(ruling.heads, found.traits, links, scores)
     if found.doc.cast is not None:
         read_cast(&talk.cast, found.text, found.doc.cast)
     if on.binding:
