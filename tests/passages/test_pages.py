@@ -94,6 +94,7 @@ def cut(resolver):
         ("<h2>Mill<span>[<a href=x>edit</a>]</span></h2>Go.", [(["Mill"], "Mill\n\nGo.")]),
         ('<h2>Mill</h2><span class="mw-editsection">[edit]</span>Go.', [(["Mill"], "Mill\n\nGo.")]),
         ("# Kiln [¶](#kiln)\nHeat.", [(["Kiln"], "Kiln\n\nHeat.")]),
+        ("# Kiln {#kiln}\n# /{id}", [(["Kiln"], "Kiln {#kiln}"), (["/{id}"], "/{id}")]),
         ("<title>A &amp; B</title>Go.<h1>C</h1>", [(["A & B"], "Go."), (["A & B", "C"], "C")]),
         ("<svg><title>Icon</title></svg>Go.", [([], "Go.")]),
         ('---\ntitle: "A: b"\n---\n# C\nGo.', [(["A: b", "C"], "C\n\nGo.")]),

@@ -10,7 +10,7 @@ from support.manual import ROOT
 # As in docs/architecture.md. Those in one string are side by side, and do not import each other.
 KERNELS = [
     "base",
-    "linear neural",
+    "linear neural markup",
     "text",
     "marks",
     "mentions",

@@ -39,7 +39,7 @@ def patterns_in(path):
     source = path.read_text(encoding="utf-8")
     if "re.compile" in source:
         name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-        for key, own in vars(importlib.import_module(name)).items():
+        for key, own in vars(importlib.import_module(name.replace("csrc", "fastcoref._core"))).items():
             if isinstance(own, re.Pattern) and isinstance(own.pattern, str):
                 uses = set(re.findall(rf"\b{key}\.(\w+)", source))
                 is_anchored = uses and uses <= {"match", "fullmatch"}
@@ -67,6 +67,7 @@ def grows_too_fast(call, opening, unit):
 
 def test_every_pattern_grows_linearly_on_its_own_characters():
     paths = [own for own in sorted(ROOT.glob("fastcoref/**/*.py")) if "training" not in own.parts]
+    paths += sorted(ROOT.glob("csrc/*/*.pyx"))
     found, slow = [own for path in paths for own in patterns_in(path)], []
     assert len(found) > 50
     for name, pattern, call in found:

@@ -11,17 +11,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fastcoref._core.answers.pages import Cut
+from fastcoref._core.markup.runs import Gap, Kind
 from fastcoref._document import Span
-from fastcoref._reading.markup.runs import Gap, Kind, Run
 from fastcoref._reading.prose import Piece, Prose
 from fastcoref._reading.spelling import plain_text
 from fastcoref._reading.transcripts import NO_VOICE, VOICE
 
 if TYPE_CHECKING:
-    from fastcoref._reading.markup.html import Walk
+    from fastcoref._core.markup.runs import Run
+    from fastcoref._core.markup.tree import Walk
 
 
-_GAPS = {  # how each is written, and what kind of cut it is
+_GAPS: dict[int, tuple[str, Cut | None]] = {  # how each is written, and what kind of cut it is
     Gap.NONE: ("", None),
     Gap.SPACE: (" ", None),
     Gap.LINE: ("\n", Cut.LINE),
@@ -35,7 +36,7 @@ _SINGLY_SPACED = re.compile(r"\S+(?: \S+)*")
 _LINE_OF_CODE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _LINE_END = re.compile(r"\r\n?")
 _VOICE_MARKS = re.compile(f" ?\n{{0,3}}[{VOICE}{NO_VOICE}] *")
-_LEFT_OF_LINK = re.compile(r"(?: ?(?:¶|\[ ?edit ?\]))\Z")
+_LEFT_OF_LINK = re.compile(r"(?: ?(?:¶|\[ ?edit ?\]|\{ ?#[\w-]{1,100} ?\}))\Z")
 
 
 @dataclass
@@ -76,7 +77,7 @@ def page_of(text: str, language: str) -> Page:
     return _Typesetting(walked(plain_text(text), language, for_passages=True)[0]).page
 
 
-def _parts(run: Run) -> Iterator[Piece]:
+def _parts(run: "Run") -> Iterator[Piece]:
     """Its stretches of visible text, and the white space around them."""
     start, end, string, _, kind = run
     if kind == Kind.BARE_NOTE_MARK and string.strip():
@@ -95,8 +96,8 @@ class _Typesetting:
     def __init__(self, walk: "Walk") -> None:
         self.page = page = Page(Prose(""), walk.title)
         self._pieces: list[Piece] = []
-        self._length, self._gap, self._kept = 0, Gap.NONE, ""  # the last two come before the next piece
-        previous = Kind.PROSE
+        self._length, self._gap, self._kept = 0, int(Gap.NONE), ""  # the last two come before the next piece
+        previous: int = Kind.PROSE
         for run in walk.runs:
             start, end, _, gap, kind = run
             is_set_off = kind != previous and kind in (Kind.ASIDE, Kind.BARE_NOTE_MARK)
@@ -112,12 +113,12 @@ class _Typesetting:
             if words := _LEFT_OF_LINK.sub("", " ".join(page.shown.text[first:last].split())):
                 page.headings.append((first, last, level, words))
 
-    def _widen(self, gap: Gap) -> None:
+    def _widen(self, gap: int) -> None:
         if gap >= Gap.ROW:
             self._kept = ""
         self._gap = max(self._gap, gap)
 
-    def _set(self, run: Run) -> int | None:
+    def _set(self, run: "Run") -> int | None:
         """Where its first visible character went."""
         first = None
         for start, end, string in _parts(run):
