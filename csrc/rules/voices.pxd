@@ -188,12 +188,14 @@ cdef inline void read_addressees(Talk* talk, Candidates found) noexcept nogil:
 
 
 cdef inline bint announces_self(Talk* talk, Candidates found, int32_t name) noexcept nogil:
-    """A speaker with no name yet says "This is Ann" or "Ann here", and goes on with no "he" or "she"."""
+    """A speaker with no name says "This is Ann", "Hi, it's Ann" or "Ann here", and goes on with no "he" or "she"."""
     cdef const Traits* mention = &found.traits[name]
     cdef int32_t index, start = mention.start, after = mention.head.end
+    cdef bint greets
     if not 0 <= mention.speaker < <int32_t>talk.cast.members.size() or talk.cast.members[mention.speaker].is_personal:
         return False
-    if is_among(found.doc, start - 1, "is ") and is_among(found.doc, start - 2, "this "):
+    greets = is_among(found.doc, start - 2, "it ") and is_among(found.doc, start - 4, "hi hello hey everyone all ")
+    if is_among(found.doc, start - 1, "is 's ") and (greets or is_among(found.doc, start - 2, "this ")):
         if is_word(found.doc, after) and not is_among(found.doc, after, "from speaking here again with at in and "):
             return False
     elif is_word(found.doc, start - 1) or not is_among(found.doc, after, "here speaking ") or is_word(

@@ -2,11 +2,14 @@
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memchr
 
-from ..base.doc cimport is_digit, is_letter, is_space
+from ..base.doc cimport Token, is_digit, is_letter, is_space
 from ..base.hashing cimport empty_hash, hash_character
 from ..base.lastseen cimport NOWHERE, LastSeen, reserve, see
 from ..base.vector cimport vector
-from .lexicon cimport CLASS_ANIMAL, CLASS_DATE, CLASS_ORGANISATION, CLASS_PERSON, COMMON_WORD, Lexeme, Lexicon
+from .lexicon cimport (
+    CLASS_ANIMAL, CLASS_DATE, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE, COMMON_WORD, Lexeme, Lexicon,
+)
+from .words cimport IN_TITLES, WEEKDAY, classify_word
 
 
 cdef enum:
@@ -200,17 +203,21 @@ def lines_to_try(str text not None):
     return [start for start in lines]
 
 
-cdef WordKind kind_of(const Lexeme* lexeme) noexcept:
+cdef WordKind kind_of(const Token* token, const Lexeme* lexeme) noexcept:
+    if classify_word(token.norm).parts & (<int>IN_TITLES | <int>WEEKDAY):  # "From", "To" and "Tuesday"
+        return THING
     if lexeme.name_frequency >= USUAL_FIRST_NAME:
         return FIRST_NAME
-    if not lexeme.flags & COMMON_WORD and lexeme.name_class != CLASS_DATE:
-        return UNKNOWN
-    if lexeme.noun_class in (CLASS_PERSON, CLASS_ORGANISATION, CLASS_ANIMAL) or lexeme.name_class == CLASS_PERSON:
+    if not lexeme.flags & COMMON_WORD:
+        return THING if lexeme.name_class in (CLASS_DATE, CLASS_PLACE) else UNKNOWN
+    if lexeme.name_class == CLASS_PERSON:
         return PERSON
+    if lexeme.noun_class in (CLASS_PERSON, CLASS_ORGANISATION, CLASS_ANIMAL):
+        return THING if lexeme.noun_lemma else PERSON  # "Pros" is a plural
     return THING
 
 
 def kinds_of_words(Doc words not None, Lexicon lexicon not None):
     """What each would be as a label."""
     lexicon.look_up(words)
-    return [kind_of(&lexicon.lexemes[words.tokens[index].lexeme]) for index in range(words.n_tokens)]
+    return [kind_of(&words.tokens[own], &lexicon.lexemes[words.tokens[own].lexeme]) for own in range(words.n_tokens)]

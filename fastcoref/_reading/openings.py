@@ -55,6 +55,7 @@ class Label(NamedTuple):
     name: str
     closing: Closing = Closing.COLON
     is_timed: bool = False
+    is_enclosed: bool = False  # a bracket opens before its name
 
     @classmethod
     def of(cls, found: re.Match[str]) -> "Label":
@@ -78,7 +79,8 @@ def opening_at(text: str, start: int) -> Label | None:
     """What may be a label, in the line that starts there."""
     if (found := _opening().match(text, start, start + LONGEST_OPENING)) is None:
         return None
-    label = Label.of(found)._replace(is_timed=bool(found["early"] or found["late"] or found["below"]))
+    is_timed = bool(found["early"] or found["late"] or found["below"])
+    label = Label.of(found)._replace(is_timed=is_timed, is_enclosed=found["opened"] is not None)
     if bracket := found["bracket"]:
         return label._replace(closing=Closing.ANGLE if bracket == ">" else Closing.BRACKET)
     if found["colon"]:

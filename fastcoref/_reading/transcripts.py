@@ -56,9 +56,9 @@ def find_labels(text: str, lexicon: Lexicon) -> list[Label]:
 
 
 def _looks_like_name(label: Label) -> bool:
-    """Beside a time and a colon, anything does: people choose their own names in a chat."""
+    """Beside a time, anything in brackets or before a colon does: people choose their own names."""
     words, has_colon = label.name.split(), label.closing is Closing.COLON
-    if label.is_timed and (has_colon or label.closing is Closing.ANGLE):
+    if label.is_timed and (has_colon or (label.is_enclosed and label.closing is not Closing.BRACKET)):
         return len(words) <= 2 * MOST_WORDS
     if len(words) > MOST_WORDS + label.is_timed or not _WORD.search(label.name):
         return False
@@ -112,8 +112,9 @@ def _speaking(text: str, labels: list[Label], kinds: dict[str, WordKind]) -> lis
     for label, turn in spoken:
         said.setdefault(label.name, []).append(turn)
     things = {name for name in said if kinds[name] == WordKind.THING}
+    has_people = any(kinds[name] == WordKind.PERSON for name in said)
     is_form = 2 * len(things) > len(said) or is_alone
-    is_chat = labels[0].is_timed and not is_form
+    is_chat = labels[0].is_timed and not is_form and (has_people or 2 * len(things) < len(said))  # or a log
     are_headings = is_alone and not labels[0].is_timed
     mute = {name for name in things if are_headings or not (is_chat or _converses(said[name], is_form))}
     labels = [label for label, _ in spoken if label.name not in mute]

@@ -77,6 +77,7 @@ def test_a_speakers_we_is_not_that_speaker(resolver):
     ("words", "name"),
     [
         ("Hi, this is Priya from sales. I will start.", "Priya"),
+        ("Hi, it's Olga. I will start.", "Olga"),
         ("Olga here. I will start.", "Olga"),
         ("This is Tom. He is new, so I will start.", "Speaker 2"),
     ],

@@ -5,11 +5,12 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from fastcoref._reading.openings import Closing, opening_at
+from fastcoref._reading.openings import Closing, Label, opening_at
 from fastcoref._reading.prose import Piece, Prose
 from fastcoref._reading.transcripts import NO_VOICE, VOICE
 
 OPENING_CHARACTERS = 2000  # within which subtitles have a cue
+LABELLED_SHARE = 0.75  # of the cues, in a meeting's captions
 MOST_ROWS = 4  # that captions keep on the screen as they roll
 
 _TIME = r"(?:[0-9]{1,3}:)?[0-9]{1,2}:[0-9]{1,2}[.,][0-9]{1,3}"
@@ -65,6 +66,22 @@ def _n_kept_lines(before: list[list[str]], after: list[list[str]]) -> int:
     return next((n for n in range(min(len(before), MOST_ROWS), 0, -1) if before[-n:] == after[:n]), 0)
 
 
+def _display_names(text: str, cues: list[list[re.Match[str]]]) -> dict[int, Label]:
+    """By their starts. Where nearly every cue opens with a label and some recur, any words are a name."""
+    labels = {}
+    for line in (cue[0] for cue in cues if cue):
+        own = opening_at(text, line.start())
+        if (
+            own
+            and own.closing is Closing.COLON
+            and own.end <= line.end()
+            and "<" not in text[own.start : own.end]
+        ):
+            labels[own.start] = own
+    recur = 1 < len({own.name for own in labels.values()}) < len(labels)
+    return labels if recur and len(labels) >= LABELLED_SHARE * len(cues) and "<v" not in text else {}
+
+
 class _Reader:
     def __init__(self, text: str) -> None:
         self.pieces: list[Piece] = []
@@ -73,6 +90,12 @@ class _Reader:
         self._has_ended = False  # a voice lasts to its end tag, or to the end of its cue
         self._last = "."  # the last character that was said
 
+    def labelled_line(self, label: Label, end: int) -> None:
+        name = label.name_start, label.name_end, html.unescape(label.name)
+        self.pieces += (label.start, label.start, "\n" + VOICE), name, (label.end - 1, label.end, ":")
+        self.pieces.append((label.end, label.end, " "))
+        self._words(label.end, end)
+
     def line(self, start: int, end: int, opens_cue: bool) -> None:
         text = self._text
         self._has_ended |= opens_cue
@@ -80,7 +103,10 @@ class _Reader:
         if self.pieces:
             is_labelled = (own := opening_at(text, start)) and own.closing in _IN_CUE
             self.pieces.append((start, start, "\n" if turn or is_labelled else " "))
-        start = turn.end() if turn else start
+        self._words(turn.end() if turn else start, end)
+
+    def _words(self, start: int, end: int) -> None:
+        text = self._text
         for mark in _MARK.finditer(text, start, end):
             self._say(start, mark.start(), text[start : mark.start()])
             start = mark.end()
@@ -111,8 +137,12 @@ class _Reader:
 
 def read(text: str) -> Prose:
     text = text.replace("\xa0", " ")
-    reader = _Reader(text)
-    for cue in _unrolled(list(filter(None, _cues(text))) or [[]]):
+    reader, cues = _Reader(text), _unrolled(list(filter(None, _cues(text))) or [[]])
+    labels = _display_names(text, cues)
+    for cue in cues:
         for line in cue:
-            reader.line(*line.span(), opens_cue=line is cue[0])
+            if label := labels.get(line.start()):
+                reader.labelled_line(label, line.end())
+            else:
+                reader.line(*line.span(), opens_cue=line is cue[0])
     return Prose.of(reader.pieces)
