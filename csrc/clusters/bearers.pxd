@@ -55,7 +55,7 @@ cdef inline bint holds_conjunction(NameFinder text, int32_t start, int32_t end) 
 cdef inline bint holds_nickname(NameFinder text, const Name* name) noexcept nogil:
     cdef int32_t token
     for token in range(name.start + 1, name.head_end):
-        if text.is_quotation_mark(token) and not text.is_joined(token):
+        if (text.is_quotation_mark(token) or is_among(text.doc, token, "( ")) and not text.is_joined(token):
             return True
     return False
 

@@ -6,7 +6,7 @@ from fastcoref._core.text.words import COMPANY_ENDINGS, COURTESIES, OFFICES
 
 RARE_NAME = 10  # times rarer than the entity's commonest name
 TITLES = COURTESIES | OFFICES
-NICKNAME = re.compile(r""" ["“‘']([^"“”‘’']+)["”’'](?= )""")
+NICKNAME = re.compile(r""" ["“‘'(]([^"“”‘’'()]+)["”’')](?= )""")
 
 cdef dict SEXES = {  # as in a token's notes
     title: sex for sex, titles in enumerate([

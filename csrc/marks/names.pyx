@@ -108,13 +108,19 @@ cdef bint closes_firm(NameFinder text, int32_t end) noexcept nogil:
 
 
 cdef int32_t nickname_end(NameFinder text, int32_t start) noexcept nogil:
-    """With the surname after it, as in `Theodore "Teddy" Brandon`. `start` if none opens there."""
+    """With the surname after it, as in `Theodore "Teddy" Brandon` and `Theodore (Teddy) Brandon`.
+
+    `start` if none opens there.
+    """
     cdef int32_t end = start + 1
-    if not text.is_quotation_mark(start) or text.is_joined(start) or not text.is_joined(end):
+    cdef bint is_bracket = is_among(text.doc, start, "( ") and text.notes[start - 1].sex and text.note(end).sex
+    if not (is_bracket or text.is_quotation_mark(start)) or text.is_joined(start) or not text.is_joined(end):
         return start
     while end - start <= LONGEST_NICKNAME and text.has_capital(end):
         end += 1
-    if end == start + 1 or not (text.is_quotation_mark(end) and text.is_joined(end) and text.has_capital(end + 1)):
+    if not (is_among(text.doc, end, ") ") if is_bracket else text.is_quotation_mark(end)):
+        return start
+    if end == start + 1 or not (text.is_joined(end) and text.has_capital(end + 1)):
         return start
     if text.notes[start - 1].noun_class != CLASS_PERSON and not text.notes[start - 1].sex:
         return start

@@ -192,6 +192,7 @@ def test_what_only_looks_alike_is_not_merged(resolver, one, other):
         (["President Bush signed the law.", "They thanked President George Bush."], 1),
         (["President Bush signed the law.", "They thanked Laura Bush."], 2),
         (["President Adams came.", "We met President John Adams.", "We met President Henry Adams."], 3),
+        (["William (Bill) Harker spoke.", "We met William Harker."], 1),
         (['Theodore "Teddy" Brandon sailed.', "We met Theodore Brandon.", "We met Teddy Brandon."], 1),
         (["We met Mrs. John Lee.", "We met John Lee."], 2),
         (["We met Tom Vale Jr. there.", "We met Tom Vale Sr. there."], 2),

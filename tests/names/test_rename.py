@@ -101,6 +101,7 @@ def left(renamed):
             "P1 met Mr. Berg on Berg Street.",
             ["Berg"] * 2,
         ),
+        ("Ana de la Cruz", "Ana de la Cruz met Ms de la Cruz's son.", "P1 met P1's son.", []),
         ("Will Brown", "Will Brown came. Will you go?", "P1 came. Will you go?", ["Will"]),
         ("Prince Adams", "Prince Adams came. Then Prince left.", "P1 came. Then P1 left.", []),
         (

@@ -160,9 +160,8 @@ class Targets:
         end = start
         while end < min(len(words), start + LONGEST_PHRASE) and (end == start or words[end].joint in " -'"):
             word = words[end]
-            is_cased_alike = (
-                word.written[0].isupper() == words[start].written[0].isupper() or word.key in SMALL_WORDS
-            )
+            is_small = word.key in SMALL_WORDS or words[start].key in PARTICLES  # "de la Cruz"
+            is_cased_alike = is_small or word.written[0].isupper() == words[start].written[0].isupper()
             if not (is_cased_alike and (word.key in self._by_word or _is_initial(word))):
                 break
             if end > start and self._whole_name(words, end)[1]:
