@@ -71,6 +71,15 @@ def test_the_users_cases(unfetched):
         ("[1 The Bank of Canada] met. [1 It] acted.", "The Bank of Canada met. The Bank of Canada acted."),
         ("[1 One of the boys] ran. [1 He] fell.", "One of the boys ran. One of the boys fell."),
         ("[1 The team] won [1 their] match.", "The team won the team's match."),
+        ("[1 The Smiths] left. [1 Their] car was red.", "The Smiths left. The Smiths' car was red."),
+        (
+            "We run [1 Kubernetes]. [1 It] is hard to learn.",
+            "We run Kubernetes. Kubernetes is hard to learn.",
+        ),
+        (
+            "I have [1 Galaxy Buds Pro]. Are [1 they] good?",
+            "I have Galaxy Buds Pro. Are Galaxy Buds Pro good?",
+        ),
     ],
 )
 def test_a_replacement_fits_its_place(marked, expected):
@@ -84,6 +93,10 @@ def test_a_replacement_fits_its_place(marked, expected):
         "[1 The sailors] left. [1 They]'re at sea.",
         "[1 Ann] left. [1 She]'ll write.",
         "[1 Every sailor] folded [1 his] hammock.",
+        "[1 Most doctors] say [1 they] are tired.",
+        "Which [1 girl] lost [1 her] hat?",
+        "Call [1 open]() first. [1 It] returns a list.",
+        "[1 The door] stuck. [1 It] is hard to open doors.",
         "[1 The team] won. [1 They] are happy.",
         "[1 Bo] lives on [1 his] own.",
         "[1 The soup] is hot, isn't [1 it]?",

@@ -10,7 +10,7 @@ from fastcoref._rewriting import Replacement
 
 from .plan import Plan, Resolved
 
-LEAST_OFFERED = 0.5  # the confidence of a name that is "probably" meant
+LEAST_OFFERED = 0.6  # the confidence of a name that is "probably" meant
 
 _POINTING_BACK = (Form.FORM_DEFINITE, Form.FORM_DEMONSTRATIVE)
 

@@ -15,7 +15,7 @@ LONGEST_REPLACEMENT = 200  # characters
 _BRACKET_TAGS = (Tag.TAG_OPEN_BRACKET, Tag.TAG_CLOSE_BRACKET, Tag.TAG_OPEN_QUOTE, Tag.TAG_CLOSE_QUOTE)
 _QUOTES = ('"', "“", "”")
 # "Every sailor folded his hammock" has no one sailor to name.
-_BINDERS = listed("any each either every few fewer neither no none not what whatever which whose")
+_BINDERS = listed("any each either every few fewer most neither no none not what whatever which whose")
 _DEGREES = listed("very so too how precious relatively")  # before "few"
 _IN_PHRASE = (
     Tag.TAG_DT,
@@ -57,7 +57,9 @@ def description_phrase(row: Row, words: Words) -> Phrase | None:
     if row.form == Form.FORM_COORDINATION:
         return _coordination(row, words)
     first = row.token_start + (words.lower(row.token_start) in _DEGREES)
-    return None if words.lower(first) in _BINDERS else _description(row, words)
+    is_asked = words.tags[row.token_start - 1] == Tag.TAG_WDT and words.tags[row.token_start] in NOUN_TAGS
+    is_bound = words.lower(first) in _BINDERS or (is_asked and words.opens_sentence(row.token_start - 1))
+    return None if is_bound else _description(row, words)
 
 
 def _coordination(row: Row, words: Words) -> Phrase | None:

@@ -8,6 +8,7 @@ from fastcoref._answers.words import NOMINAL, NOUN_TAGS, PROPER_TAGS, VERB_TAGS,
 from fastcoref._core.answers.words import Row, Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form, Number, Role
+from fastcoref._core.text.lexicon import NounClass
 
 from .phrases import Phrase
 
@@ -29,6 +30,7 @@ _AUXILIARIES = frozenset(["is", "'s", "was", "be", "been", "has", "had", "became
 _REMARKS = frozenset(
     ["seems", "seemed", "appears", "appeared", "happens", "happened", "time", "best", "worth"]
 )
+_OF_EASE = listed("easy easier hard harder difficult simple safe cheap expensive free fun")
 _CLAUSE_OPENERS = frozenset(["to", "that", "whether", "if", "how", "why", "like"])
 _WEATHER = frozenset(["rains", "rained", "raining", "snows", "snowed", "snowing"])
 _BEFORE_DUMMY = frozenset(["worth", "damn", "darn"])
@@ -85,7 +87,7 @@ def _has_awkward_clitic(token: int, words: Words) -> bool:
 
 
 def _is_dummy(token: int, words: Words) -> bool:
-    """ "It is wise to wait" and "it rains". In "it is easy to use" it refers, but may as well stay."""
+    """ "It is wise to wait here" and "it rains". In "it is easy to use" it may refer, so its link decides."""
     before, after = words.lower(token - 1), words.lower(token + 1)
     if before in _BEFORE_DUMMY or (before, after) in _AROUND_DUMMY:
         return True
@@ -96,7 +98,8 @@ def _is_dummy(token: int, words: Words) -> bool:
     first, second = map(words.lower, telling)
     is_remark = words.tags[telling[0]] in (Tag.TAG_JJ, Tag.TAG_JJR, Tag.TAG_JJS) or first in _REMARKS
     is_report = words.tags[telling[0]] == Tag.TAG_VBN and second == "that"
-    return first in _WEATHER or is_report or (is_remark and second in _CLAUSE_OPENERS)
+    lacks_object = first in _OF_EASE and second == "to" and words.is_punctuation(telling[1] + 2)
+    return first in _WEATHER or is_report or (is_remark and second in _CLAUSE_OPENERS and not lacks_object)
 
 
 def _is_auxiliary(token: int, words: Words) -> bool:
@@ -175,12 +178,21 @@ def fits(row: Row, source: Row, phrase: Phrase, words: Words) -> bool:
         not phrase.is_name and source.token_start <= row.token_start < source.token_end
     ):  # "the guests they fed"
         return False
+    if words.written(phrase.end) == "(" and words.touches_previous(phrase.end):  # "open()" is code
+        return False
     if row.kind == NOMINAL and not phrase.is_name:
         return False
     if _names_a_participant(phrase, words) and _speaker(row, words) != _speaker(source, words):
         return False
     if Number.NUMBER_UNKNOWN in (row.number, source.number) or row.number == source.number:
         return True
+    is_thing = source.entity_type != NounClass.CLASS_PERSON or row.form == Form.FORM_IT
+    if (
+        phrase.is_name
+        and is_thing
+        and any(own[-1] == "s" for own in words.layout.words(phrase.start, phrase.end))
+    ):
+        return True  # "Kubernetes is", and "AirPods Pro are"
     return row.role not in (Role.ROLE_SUBJECT, Role.ROLE_OTHER) or not _verb_shows_number(
         row.token_end, words
     )

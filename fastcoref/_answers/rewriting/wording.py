@@ -48,11 +48,9 @@ class Wording:
                 text += words.written(token)
         if not is_possessive(row, words) or words.tags[phrase.end - 1] == Tag.TAG_POS:  # "McDonald's"
             return text
-        # The phrase alone decides, so that a name has one possessive throughout.
-        is_plural = words.tags[phrase.end - 1] in (Tag.TAG_NNS, Tag.TAG_NNPS) and text.endswith(("s", "S"))
-        return text + words.possessive_ending(
-            is_plural=is_plural and row.form not in (Form.FORM_HE, Form.FORM_SHE)
-        )
+        is_plural = words.tags[phrase.end - 1] in (Tag.TAG_NNS, Tag.TAG_NNPS) or row.form == Form.FORM_THEY
+        is_personal = row.form in (Form.FORM_HE, Form.FORM_SHE)
+        return text + words.possessive_ending(is_plural=is_plural and text[-1] in "sS" and not is_personal)
 
     def _loses_capital(self, token: int, source: Row) -> bool:
         """Whether the word has its capital only from opening a sentence."""
