@@ -18,7 +18,7 @@ from fastcoref._layout import NAME_NOTE, ROW_NOTE, Layout, Notes
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
 
-DESCRIPTIONS_PER_NAME = 20  # with more, as for a book's "my aunt", the names are strays
+MENTIONS_PER_NAME = 20  # with more, a cluster's names may be strays
 
 _NOMINAL = int(Kind.KIND_NOMINAL)
 _ROLE = re.compile(r"q|a|speaker|interviewe[re]|host|guest|caller|agent|customer|user|assistant|\d+")
@@ -76,8 +76,8 @@ class Names:
         borne = self.borne[first:end]
         written = [name.text for name in borne if name]
         name, aliases = usual_name(written)
-        most_nominals = len(written) * (DESCRIPTIONS_PER_NAME + 1)
-        if 0 < most_nominals < len(borne) and (rows["kind"][first:end] == _NOMINAL).sum() > most_nominals:
+        most = len(written) * (MENTIONS_PER_NAME + 1)
+        if 0 < most < len(borne) and _are_strays(layout, rows[first:end], most, opens=any(borne[:2])):
             name = None
         if (layout.speakers or layout.narrator) and (label := _speaker_of(layout, rows[first:end])):
             label = next((own for own in aliases if own.casefold() == label.casefold()), label)
@@ -102,11 +102,18 @@ def unusual_names(layout: Layout, rows: Array) -> dict[int, str | None]:
     doubtful = (
         rows["cluster"][rows["form"] == Form.FORM_I].tolist() if layout.speakers or layout.narrator else []
     )
-    if any(map(eq, clusters, clusters[DESCRIPTIONS_PER_NAME:])):  # one is large
-        descriptions = Counter(compress(clusters, map(_NOMINAL.__eq__, rows["kind"].tolist())))
-        doubtful += [own for own, count in descriptions.items() if count > DESCRIPTIONS_PER_NAME]
-    bounds = {own: (bisect_left(clusters, own), bisect_right(clusters, own)) for own in doubtful}
+    large = compress(clusters, map(eq, clusters, clusters[MENTIONS_PER_NAME:]))
+    bounds = {own: (bisect_left(clusters, own), bisect_right(clusters, own)) for own in {*doubtful, *large}}
     return {own: names_in(layout, rows).of_cluster(layout, rows, *span).name for own, span in bounds.items()}
+
+
+def _are_strays(layout: Layout, rows: Array, most: int, *, opens: bool) -> bool:
+    """Among many descriptions, as for a book's "my aunt"; or if none `opens` it, unless it is a narrator."""
+    if (rows["kind"] == _NOMINAL).sum() > most:
+        return True
+    return (
+        not opens and layout.notes.tokens["is_quoted"][rows["token_start"][rows["form"] == Form.FORM_I]].all()
+    )
 
 
 def _speaker_of(layout: Layout, rows: Array) -> str | None:
