@@ -53,6 +53,9 @@ def load(
     return _resolver_of(arrays, metadata, name, _Options(method, solver, titles, threshold))
 
 
+_GROUP_IN_MEMORY = 32  # short texts. Nobody can tell how far a list is read ahead.
+
+
 class _Options(NamedTuple):
     """The keywords of `load`."""
 
@@ -217,10 +220,11 @@ class _Items:
 def _outcomes(
     request: Request, items: Iterable[object], workers: int
 ) -> Iterator[tuple[object, Resolution | Failure]]:
-    from fastcoref._util.parallel import in_groups, map_in_threads  # thread pools are slow to import
+    from fastcoref._util.parallel import GROUP, in_groups, map_in_threads  # thread pools are slow to import
 
-    groups = (_Items(request, group) for group in in_groups(items, is_short))
-    for group in map_in_threads(_Items.scored, groups, workers, weigh=len):
+    size = _GROUP_IN_MEMORY if type(items) in (list, tuple) else GROUP
+    groups = (_Items(request, group) for group in in_groups(items, is_short, size))
+    for group in map_in_threads(_Items.scored, groups, workers, weigh=lambda own: min(len(own), GROUP)):
         yield from group.outcomes()
 
 

@@ -81,13 +81,15 @@ def map_in_threads(
         pool.abandon()
 
 
-def in_groups(items: Iterable[_Item], is_light: Callable[[_Item], bool]) -> Iterator[list[_Item]]:
+def in_groups(
+    items: Iterable[_Item], is_light: Callable[[_Item], bool], size: int = GROUP
+) -> Iterator[list[_Item]]:
     """Light items that follow each other go to a thread together."""
     group: list[_Item] = []
     try:
         for item in items:
             group.append(item)
-            if len(group) == GROUP or not is_light(item):
+            if len(group) == size or not is_light(item):
                 yield group
                 group = []
     except Exception:

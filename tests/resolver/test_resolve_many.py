@@ -25,6 +25,12 @@ def test_results_come_in_order_and_equal_those_of_single_calls(resolver, expecte
     assert [result.to_dict(details=True) for result in results] == expected
 
 
+def test_a_list_of_short_texts_gives_what_single_calls_do(resolver):
+    texts = [STORY[: 10 + number % 70] for number in range(300)]
+    found = [result.to_dict() for result in resolver.resolve_many(texts, workers=2)]
+    assert found == [resolver.resolve(text).to_dict() for text in texts]
+
+
 def test_threads_share_a_resolver(resolver, expected):
     with ThreadPoolExecutor(4) as pool:
         assert [result.to_dict(details=True) for result in pool.map(resolver.resolve, TEXTS)] == expected
