@@ -75,8 +75,8 @@ def udapi_clusters(path):
     document = udapi.Document()
     document.from_conllu_string(path.read_text("utf-8"))
     place = {node: number for number, node in enumerate(document.nodes)}
-    return sorted(
-        sorted((place[m.words[0]], place[m.words[-1]] + 1) for m in entity.mentions)
+    return sorted(  # an empty node has no place among the words
+        sorted((place[m.words[0]], place[m.words[-1]] + 1) for m in entity.mentions if not m.head.is_empty())
         for entity in document.coref_entities
     )
 
