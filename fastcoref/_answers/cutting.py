@@ -44,7 +44,21 @@ def _words_of(outline: Outline) -> PageWords:
     return words
 
 
-class Cutter:
+def passages_in(outline: Outline, size: int, overlap: int, length: Length | None) -> list[Passage]:
+    """A short plain text that fits needs no search for its cuts."""
+    text = outline.layout.text
+    if (
+        outline.language == "none"
+        and length is None
+        and 0 < len(text.split(maxsplit=min(size, len(text)))) <= size
+    ):
+        whole = len(text) - len(text.lstrip()), len(text.rstrip())
+        if len((draft := outline.draft(whole, whole)).plain_text.split()) <= size:
+            return [outline.finished(draft)]
+    return list(_Cutter(outline, size, overlap, length).passages())
+
+
+class _Cutter:
     def __init__(self, outline: Outline, size: int, overlap: int, length: Length | None) -> None:
         self._outline, self._size, self._overlap, self._length = outline, size, overlap, length
         self._starts, self._ends, self._cuts = _words_of(outline).arrays()

@@ -1,5 +1,6 @@
 """Mentions and clusters: views of the rows that the kernels wrote."""
 
+from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise, takewhile
 from typing import Any, TypeVar
@@ -174,7 +175,8 @@ def spans_in(rows: Array, prefix: str = "") -> list[Span]:
 
 def by_cluster(rows: Array, values: list[_Value]) -> list[list[_Value]]:
     """Group a value for each row."""
-    bounds = [0, *np.bincount(rows["cluster"]).cumsum().tolist()]
+    clusters = rows["cluster"].tolist()
+    bounds = [bisect_left(clusters, own) for own in range(clusters[-1] + 2 if clusters else 0)]
     return [values[start:end] for start, end in pairwise(bounds)]
 
 

@@ -148,10 +148,10 @@ class Resolution:
         self, size: int = 200, overlap: int = 0, length: Callable[[str], float] | None = None, **options: Any
     ) -> list["Passage"]:
         """All that a reader sees, in passages whose plain text has at most `size` words, or `length`."""
-        from fastcoref._answers.cutting import Cutter, check_sizes
+        from fastcoref._answers.cutting import check_sizes, passages_in
 
         check_sizes(size, overlap, length)
-        return list(Cutter(self._outline(options), size, overlap, length).passages())
+        return passages_in(self._outline(options), size, overlap, length)
 
     def rename(self, names: Mapping[Any, str]) -> "Renamed":
         """The text with every name of these clusters or names replaced. Check its `leftovers`."""

@@ -77,6 +77,8 @@ def renamed(layout: Layout, clusters: list[Cluster], names: Mapping[Any, str]) -
         raise UsageError(
             f'rename takes a dictionary such as {{"Ann Berg": "P1"}}, not {type(names).__name__}.'
         )
+    if not names:
+        return Renamed(layout.text, [])
     targets, kept, added, position = Targets(names, clusters), [], [], 0
     for start, end, new in sorted(_edits(layout, targets)):
         if start >= position:

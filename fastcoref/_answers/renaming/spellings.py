@@ -4,7 +4,6 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from fastcoref._core.text.search import spellings_of, unaccented, within_runs
 from fastcoref._document import Span
@@ -83,16 +82,18 @@ def spans_of(words: Iterable[str], text: str) -> list[Span]:
 
 def _hits(words: set[str], text: str) -> Iterator[tuple[Span, Span]]:
     """The run of letters, and the word in it."""
-    addresses = cache(lambda: [edge for own in _ADDRESS.finditer(text) for edge in own.span()])
-    is_mixed = cache(lambda first, last: not text[first:last].isupper())
-    for first, last, start, end in within_runs(text, words):
-        opens = text[start].isupper() and is_mixed(first, last)
+    hits = within_runs(text, words)
+    has_short = any(end - start == SHORT_WORD for _, _, start, end in hits)
+    addresses = [edge for own in _ADDRESS.finditer(text) for edge in own.span()] if has_short else []
+    mixed = {run for run in {own[:2] for own in hits} if not text[slice(*run)].isupper()}
+    for first, last, start, end in hits:
+        opens = text[start].isupper() and (first, last) in mixed
         closes = text[end : min(last, end + 3)].lower() in ("", "s", "es")
-        closes = closes or (text[end].isupper() and is_mixed(first, last))
+        closes = closes or (text[end].isupper() and (first, last) in mixed)
         if (
             ((opens or start == first) and closes)
             or not text[start:end].isascii()
             or end - start > SHORT_WORD
-            or (end - start == SHORT_WORD and (opens or bisect_right(addresses(), start) % 2))
+            or (end - start == SHORT_WORD and (opens or bisect_right(addresses, start) % 2))
         ):
             yield (first, last), (start, end)

@@ -19,7 +19,8 @@ class Gaps:
     """Spans count tokens."""
 
     def __init__(self, result: Resolved, plan: Plan) -> None:
-        self._result, self._plan, self._borne = result, plan, names_in(result.layout, result.rows).borne
+        self._result, self._plan = result, plan
+        self._borne = names_in(result.layout, result.rows).borne if result.clusters else []
         self._chances = {own.mention: own.confidence for own in plan.options if own.is_name}
 
     def within(self, start: int, end: int, made: list[Replacement]) -> tuple[list[Mention], dict[str, float]]:
