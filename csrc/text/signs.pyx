@@ -169,6 +169,7 @@ cdef int list_lines(Doc doc, vector[int32_t]& with_sign) except -1 nogil:
         end = find(doc, line_end, start, size)
         has_sign = may_open_turn(doc, start, end) or has_early_colon(doc, start, end)
         is_short = 1 < end - start <= LONGEST_LABEL and may_be_name(doc, start, end)
+        has_sign |= is_short and is_at(doc, find(doc, c"-", start, end) - 1, " -- ")  # before an office
         if is_short and not lines_recur and at(doc, end - 1 - (at(doc, end - 1) == c"\r")) != c".":
             key, n_short = empty_hash(), n_short + 1
             for place in range(start, end):

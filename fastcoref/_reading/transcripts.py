@@ -155,7 +155,9 @@ def _is_transcript(text: str, labels: list[Label], kinds: dict[str, WordKind]) -
         1 + (closing is Closing.LINE_END)
     )
     if closing is Closing.LINE_END:
-        alternates = labels[0].is_timed or (n_returns > 0 and (is_dense or 3 * n_returns >= len(labels)))
+        are_marked = all(own.is_enclosed or " -- " in text[own.name_end : own.end] for own in labels)
+        recur = n_returns > 0 and (is_dense or 3 * n_returns >= len(labels))
+        alternates = labels[0].is_timed or recur or (are_marked and are_people and are_sentences)
     else:
         alternates = is_dense or sum(count > 1 for count in counts.values()) > 1
     return alternates and 4 * n_personal >= len(labels)

@@ -189,6 +189,12 @@ def test_any_opening_that_recurs_is_read(resolver, layout, names):
     assert [(own.speaker, own.text[: own.text.index(".") + 1]) for own in found] == turns
 
 
+@pytest.mark.parametrize("label", ["{} -- Chief Executive", "[{}]"])
+def test_people_in_marks_need_speak_only_once(resolver, label):
+    text = f"{label.format('Mara Lind')}\nI am glad.\n{label.format('Tom Abbot')}\nCan you say more?\n"
+    assert [own.speaker for own in resolver.resolve(text).quotations] == ["Mara Lind", "Tom Abbot"]
+
+
 def test_a_story_is_no_transcript(resolver):
     story = "Jim says:\n\n“I am cold.”\n\nI says:\n\n“You are wet.”\n\n" * 3
     essay = ("First: I saw it. " + "The sea was calm. " * 100 + "\n\nSecond: I left it.\n\n") * 2
