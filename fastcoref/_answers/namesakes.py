@@ -108,7 +108,7 @@ class Namesakes:
             return self._usual_bearer(words, sex, ESTABLISHED) or self._usual_bearer(
                 surname, sex, ESTABLISHED
             )
-        alone, in_part = self._count(words, _SURE) + self._topics[words], self._count(words, _PART)
+        alone, in_part = self._alone(words), self._count(words, _PART)
         if alone >= max(ESTABLISHED, in_part / 2) or (doubt == _EVERYDAY and self._names_a_company(words)):
             return self._things_home(words)
         return None
@@ -116,14 +116,18 @@ class Namesakes:
     def _count(self, words: str, *doubts: int) -> int:
         return sum(count for key, count in self._documents.get(words, {}).items() if key[1] in doubts)
 
+    def _alone(self, words: str) -> int:
+        """The documents in which it is surely a whole name."""
+        return self._count(words, _SURE) + self._topics[words]
+
     def _outweighs(self, words: str, documents: int) -> bool:
         """Whether the name's sure uses make so many others strays."""
-        return self._count(words, _SURE) + self._topics[words] >= STRAY * documents
+        return self._alone(words) >= STRAY * documents
 
     def _is_generic(self, word: str) -> bool:
         """ "Council" is mostly "the Council", or part of a longer name."""
         in_part = self._count(word, _PART)
-        is_usual = in_part >= ESTABLISHED and in_part > 2 * self._count(word, _SURE)
+        is_usual = in_part >= ESTABLISHED and in_part > 2 * self._alone(word)
         return is_usual and not word.isupper() and not self._names_a_company(word)
 
     def _names_a_company(self, word: str) -> bool:

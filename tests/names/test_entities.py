@@ -244,6 +244,13 @@ def test_a_surname_joins_only_a_bearer_who_has_it_nearly_to_himself():
     assert rows_of(*toms, *anns, his) == [("Tom Quill", "person", 6), ("Ann Quill", "person", 5)]
 
 
+def test_an_everyday_word_that_is_an_established_name_takes_its_sure_uses_too():
+    topics = [f"They like [Rust] at {hour}, since [Rust] is fast." for hour in range(5)]
+    parts = [f"They shipped Rust {number} today." for number in range(1, 7)]
+    rows = rows_of(*topics, *parts, "[Rust] said that [it] had grown.")
+    assert [(name, count) for name, _, count in rows] == [("Rust", 12)]
+
+
 def test_initials_join_a_name_only_if_both_are_common():
     long, short = (
         [f"The {name} met at {hour}." for hour in range(5)] for name in ("Rail Safety Board", "RSB")
