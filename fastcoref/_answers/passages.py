@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcoref._answers.rewriting.lacking import Gaps
-from fastcoref._answers.rewriting.plan import Plan, Resolved, applied, placed
+from fastcoref._answers.rewriting.plan import Plan, applied, placed
 from fastcoref._document import Span
 from fastcoref._layout import Markup
 from fastcoref._passages import Passage
@@ -29,9 +29,8 @@ class Draft(NamedTuple):
 
 
 class Outline:
-    def __init__(self, result: Resolved, plan: Plan) -> None:
-        self.layout, self._result, self._plan = result.layout, result, plan
-        self._gaps = Gaps(result, plan)
+    def __init__(self, plan: Plan) -> None:
+        self.layout, self._plan, self._gaps = plan.result.layout, plan, Gaps(plan)
         self.language = (self.layout.markup or Markup()).language
         self.page = page_of(self.layout.text, self.language)
         self._heading_starts = [start for start, *_ in self.page.headings]
@@ -63,7 +62,7 @@ class Outline:
         (start, end), shown, tokens, made, plain_text = draft
         rows = map(self._plan.rows.__getitem__, self._plan.rows_within(*tokens))
         mentioned = sorted([(row.token_start, row.cluster) for row in rows])
-        text, clusters, is_plain = self.layout.text, self._result.clusters, self.language == "none"
+        text, clusters, is_plain = self.layout.text, self._plan.result.clusters, self.language == "none"
         unresolved, names = self._gaps.within(*tokens, made)
         return Passage(
             start,

@@ -23,7 +23,7 @@ from fastcoref.errors import FastcorefError, UsageError
 if TYPE_CHECKING:
     # These are imported on first use, since `spans()` needs none of them.
     from fastcoref._answers.passages import Outline
-    from fastcoref._answers.rewriting.plan import Plan, Resolved
+    from fastcoref._answers.rewriting.plan import Plan
     from fastcoref._passages import Passage
     from fastcoref._quotations import Quotation
     from fastcoref._renaming import Renamed
@@ -159,22 +159,18 @@ class Resolution:
 
         return renamed(self._layout, self.clusters, names)
 
-    def _resolved(self) -> "Resolved":
-        from fastcoref._answers.rewriting.plan import Resolved
-
-        parts = self._layout, self._rows, self.clusters, self.split_antecedents
-        return Resolved(*parts, self._replacement_weights, self._min_confidence)
-
     @lazy_attribute
     def _prepared(self) -> dict[object, Any]:
         """Plans by their choices, and outlines by their plans, since each costs a pass over the document."""
         return {}
 
     def _plan(self, **options: Any) -> "Plan":
-        from fastcoref._answers.rewriting.plan import Choices, Plan
+        from fastcoref._answers.rewriting.plan import Choices, Plan, Resolved
 
         if (choices := Choices.checked(options)) not in self._prepared:
-            self._prepared[choices] = Plan(self._resolved(), choices)
+            parts = self._layout, self._rows, self.clusters, self.split_antecedents
+            resolved = Resolved(*parts, self._replacement_weights, self._min_confidence)
+            self._prepared[choices] = Plan(resolved, choices)
         plan: Plan = self._prepared[choices]
         return plan
 
@@ -182,7 +178,7 @@ class Resolution:
         from fastcoref._answers.passages import Outline
 
         plan = self._plan(**{"spare": True, **options})
-        outline: Outline = self._prepared.get(plan) or Outline(self._resolved(), plan)
+        outline: Outline = self._prepared.get(plan) or Outline(plan)
         self._prepared[plan] = outline
         return outline
 

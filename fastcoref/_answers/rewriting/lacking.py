@@ -8,7 +8,7 @@ from fastcoref._mentions import Mention
 from fastcoref._mentions.naming import names_in
 from fastcoref._rewriting import Replacement
 
-from .plan import Plan, Resolved
+from .plan import Plan
 
 LEAST_OFFERED = 0.6  # the confidence of a name that is "probably" meant
 
@@ -18,9 +18,9 @@ _POINTING_BACK = (Form.FORM_DEFINITE, Form.FORM_DEMONSTRATIVE)
 class Gaps:
     """Spans count tokens."""
 
-    def __init__(self, result: Resolved, plan: Plan) -> None:
-        self._result, self._plan = result, plan
-        self._borne = names_in(result.layout, result.rows).borne if result.clusters else []
+    def __init__(self, plan: Plan) -> None:
+        self._result, self._plan = plan.result, plan
+        self._borne = names_in(plan.result.layout, plan.result.rows).borne if plan.rows else []
         self._chances = {own.mention: own.confidence for own in plan.options if own.is_name}
 
     def within(self, start: int, end: int, made: list[Replacement]) -> tuple[list[Mention], dict[str, float]]:

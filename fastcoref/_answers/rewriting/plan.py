@@ -81,10 +81,11 @@ def _proposals(
 
     usual = least(result.min_confidence)
     options = [own for own in options if own.confidence >= usual]
-    if not (options or result.splits or choices.persons):
+    has_persons = choices.persons and any(row.form in (Form.FORM_I, Form.FORM_YOU) for row in rows)
+    if not (options or result.splits or has_persons):
         return
     proposer = Proposer(*result[:3], rows)
-    if choices.persons:
+    if has_persons:
         yield from (own for own in proposer.persons() if own.confidence >= least(PERSONS_MIN_CONFIDENCE))
     yield from (plurals := [own for own in proposer.plurals(result.splits) if own.confidence >= usual])
     if taken := {own.row for own in plurals}:
@@ -97,7 +98,7 @@ class Plan:
     """Spans count tokens."""
 
     def __init__(self, result: Resolved, choices: Choices) -> None:
-        self._result, self.choices = result, choices
+        self.result, self.choices = result, choices
         self.rows, self.options = read_rows(result.rows), _options(result, choices)
         self._proposals = sorted(_proposals(result, self.rows, self.options, choices), key=_place)
         self._firsts = [own.mention.token_start for own in self._proposals]
@@ -110,7 +111,7 @@ class Plan:
     def whole(self) -> list[Replacement]:
         if not self._proposals:
             return []
-        layout = self._result.layout
+        layout = self.result.layout
         bounds = [*(paragraph_starts(layout) if self.choices.spare else [0]), len(layout.token_starts)]
         return placed((own for span in pairwise(bounds) for own in self.within(*span)), 0)
 
@@ -130,7 +131,7 @@ class Plan:
         return self._spared(near, start, end) if self.choices.spare and near else near
 
     def _bears_full_name(self, number: int) -> bool:
-        cluster = self._result.clusters[self.rows[number].cluster]
+        cluster = self.result.clusters[self.rows[number].cluster]
         if cluster.name is None:
             return self.rows[number].kind != PRONOUN
         name = cluster._naming.borne[number - cluster.mentions[0]._row]
