@@ -85,9 +85,10 @@ def _scheme_loss(
     words: Words,
     labels: Tensor,
     chances: Tensor | None,
+    weights: Tensor,
 ) -> Tensor:
     links = linker(states, vectors, words, int(scheme.density * ROW), LEAST_HEAD_SCORE, labels[..., 0] >= 0)
-    return link_loss(links, words, labels, scheme.singletons, chances)
+    return link_loss(links, words, labels, scheme.singletons, chances, weights)
 
 
 def _loss(
@@ -108,8 +109,9 @@ def _loss(
         rows = slice(first, first := first + scheme.quarters * len(at) // 4)
         labels, words = stream.labels[name][at[rows]].long(), Words(*(own[rows] for own in inputs.words))
         chances = stream.chances[at[rows]].long() if name == DOUBTED else None
+        weights = stream.weights[stream.words[at[rows]].long()]
         total = total + 2 * scheme_loss(
-            student.linkers[name], scheme, states[rows], vectors[rows], words, labels, chances
+            student.linkers[name], scheme, states[rows], vectors[rows], words, labels, chances, weights
         )
     return total / at.numel()
 

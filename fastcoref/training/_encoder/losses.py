@@ -14,11 +14,17 @@ EARLY_WEIGHT = 0.3  # of the shortlist's scores, and of each round but the last
 
 
 def link_loss(
-    links: Links, words: Words, labels: Tensor, singletons: bool, chances: Tensor | None = None
+    links: Links,
+    words: Words,
+    labels: Tensor,
+    singletons: bool,
+    chances: Tensor | None = None,
+    weights: Tensor | None = None,
 ) -> Tensor:
     """`labels` is [row, token, field], and a piece of a row may hold only part of a cluster.
 
     With `chances`, as a corpus has them, each candidate learns how likely each of its clusters is.
+    `weights` says how much each token's choice of an antecedent counts.
     """
     back, left, right, _ = take(labels, links.heads).unbind(-1)
     true, cluster, piece = back >= 0, links.heads - back.clamp(min=0), take(words.piece, links.heads)
@@ -38,6 +44,8 @@ def link_loss(
     of_none, correct = (links.valid * 1 - shares.sum(-1)).clamp(min=0), wanted == cluster[:, None, None]
     # An antecedent that is outside the piece teaches nothing.
     shares = shares * (correct & in_piece.tril(-1)[:, :, None]).any(-1)
+    if weights is not None:
+        shares, of_none = shares * take(weights, links.heads)[..., None], of_none * take(weights, links.heads)
     total = total + EARLY_WEIGHT * _antecedent_loss(links.coarse, correct, shares, of_none)
     listed = wanted == take(cluster, links.shortlist)[:, :, None]
     for number, scores in enumerate(links.rounds, 1):

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import torch
 
 from fastcoref._core.encoder.spellings import Field
@@ -40,15 +41,24 @@ from fastcoref.training._generated.borrowed import first_names, nouns_below, phr
 from fastcoref.training._generated.grammar import Rules, generate, read_rules
 
 # Of a step's rows, without an assistant's labels and with them.
-SHARES = {"taught": 0.831, "gold": 0.07, "gap": 0.025, "chats": 0.014, "topics": 0.02, "generated": 0.04}
+SHARES = {
+    "taught": 0.55,
+    "passages": 0.27,
+    "gold": 0.06,
+    "gap": 0.03,
+    "chats": 0.01,
+    "topics": 0.03,
+    "generated": 0.05,
+}
 ASSISTED_SHARES = {
-    "text": 0.585,
-    "taught": 0.2,
-    "gold": 0.035,
-    "gap": 0.02,
+    "text": 0.535,
+    "taught": 0.17,
+    "passages": 0.07,
+    "gold": 0.03,
+    "gap": 0.015,
     "chats": 0.01,
     "topics": 0.05,
-    "generated": 0.1,
+    "generated": 0.12,
 }
 N_GENERATED = 200_000
 SHARD = 1000  # the documents whose labels are kept together, so that a stopped run loses little
@@ -78,9 +88,9 @@ class Sources(NamedTuple):
     def parts(self, assistant: Path | None, shares: Mapping[str, float], seed: int) -> list[Part]:
         """`assistant` is a student that labels all the texts. `shares` take the place of the usual ones."""
         shares, model = (ASSISTED_SHARES if assistant else SHARES) | dict(shares), load()._model
-        front_end, texts = model.front_end, self.texts
-        taught = self._kept(
-            f"taught-{len(self.labels)}", lambda: parsed(from_table(with_text(self.labels, texts)), front_end)
+        front_end, is_passage = model.front_end, pc.match_substring(self.labels["id"], "@")
+        taught, passages = (
+            self._taught(self.labels.filter(own), model) for own in (pc.invert(is_passage), is_passage)
         )
         gap = self._kept("gap", lambda: Corpus.of_docs("ontogum", completed_gap(self.gap, model)))
         chats = self._kept("chats", lambda: Corpus.of_docs("ontogum", completed_chats(self.chats, model)))
@@ -88,6 +98,7 @@ class Sources(NamedTuple):
         generated = self._kept(f"generated-{seed}", lambda: self._generated(seed))
         parts = [
             Part(taught, shares["taught"]),
+            Part(passages, shares["passages"]),
             Part(gap, shares["gap"]),
             Part(chats, shares["chats"]),
             Part(topics, shares["topics"]),
@@ -110,6 +121,12 @@ class Sources(NamedTuple):
                 stream.write(content)
         made: Made = pickle.loads(path.read_bytes())
         return made
+
+    def _taught(self, labels: pa.Table, model: Model) -> Corpus:
+        return self._kept(
+            f"taught-{len(labels)}",
+            lambda: parsed(from_table(with_text(labels, self.texts)), model.front_end),
+        )
 
     def _assisted(self, path: Path, model: Model) -> Corpus:
         assistant = Assistant(Student.read(path), model.front_end.lexicon)

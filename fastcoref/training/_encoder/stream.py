@@ -30,6 +30,8 @@ from fastcoref.training._encoder.vocabulary import Spelled, Vocabulary
 REPEAT_LEVELS = (8, 32, 128, 1024)
 COMMON_WORDS = 1500  # noise hides a capitalised word more often if it is rarer than these
 FAR = 1 << 30
+PRONOUN_WEIGHT = 2.5  # in the loss of links, since rewriting and passages rest on these
+_PRONOUNS = {"he", "him", "his", "she", "her", "hers", "it", "its", "they", "them", "their", "theirs"}
 
 
 class Noise(NamedTuple):
@@ -106,6 +108,9 @@ class Stream:
             tensor(lower[:, Field.FIELD_SHAPE]),
         )
         self.sexes, self.casts = tensor(spelled.sexes), tensor(casts(forms, spelled))
+        self.weights = tensor(
+            np.array([PRONOUN_WEIGHT if own.lower() in _PRONOUNS else 1 for own in forms], np.float32)
+        )
         self.norms, *self.compared = map(tensor, spelled.compared())
 
         self.bounds = np.cumsum([0, *(len(corpus.words) for corpus in corpora)]).tolist()
