@@ -28,7 +28,8 @@ from fastcoref.training._encoder.student import Student
 
 LEAST_LINK_SCORES = {"large": -3.0, "medium": -3.0, "small": -2.0}  # lower links are not listed
 # Chosen on dev and on held-out train, by benchmarks/rewriting.py.
-MIN_CONFIDENCES = {"large": 0.77, "medium": 0.86, "small": 0.9}
+MIN_CONFIDENCES = {"large": 0.82, "medium": 0.85, "small": 0.84}
+OF_FOLLOW_UPS = 0.3  # chosen on the dialogues that calibrate them
 
 
 def ship(student: Student, data: Path, labels: Path, folder: Path) -> None:
@@ -49,7 +50,7 @@ def ship(student: Student, data: Path, labels: Path, folder: Path) -> None:
         network = network_arrays(student, name, blank_speakers())
         settings = EncoderSettings(scheme.singletons, least_link_score=LEAST_LINK_SCORES[size])
         scorer = EncoderScorer.of(network, settings, front_end)
-        network["linker.speakers"] = train_speakers(scorer, conversations)
+        network["linker.speakers"] = train_speakers(scorer, conversations, front_end.lexicon)
         dev, unseen = (
             documents_of(gum_files(data, "dev", name)),
             training_documents(data, name, held_out=True),
@@ -58,7 +59,7 @@ def ship(student: Student, data: Path, labels: Path, folder: Path) -> None:
         model = build_model(arrays, metadata)
         arrays["replacements"] = train_replacements(unread.options_of(model, taught))
         arrays["follow_ups"] = train_replacements(chats.options_of(model, questions), arrays["replacements"])
-        metadata["rewriting"]["min_confidence"] = MIN_CONFIDENCES[size]
+        metadata["rewriting"] = {"min_confidence": MIN_CONFIDENCES[size], "of_follow_ups": OF_FOLLOW_UPS}
         write_model(folder / f"{name}{ENDINGS[size]}.safetensors", arrays, metadata, **shared)
         print(name, size, metadata["training"]["dev_conll"], flush=True)
 

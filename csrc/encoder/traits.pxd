@@ -14,5 +14,5 @@ cdef class TokenCandidates(Candidates):
     cdef vector[Span] shown_heads
 
     cdef int describe(self) except -1 nogil
-    cdef void describe_as(self, int32_t index, int noun_class) noexcept nogil
+    cdef void describe_one(self, int32_t index) noexcept nogil
     cdef int show(self, Described described) except -1 nogil

@@ -249,13 +249,14 @@ cdef class TokenCandidates(Candidates):
         self.traits.resize(self.count)
         self.shown_heads.resize(self.count)
         for index in range(self.count):
-            self.describe_as(index, self.text.classes[self.heads.heads[index].anchor])
+            self.describe_one(index)
         return 0
 
-    cdef void describe_as(self, int32_t index, int noun_class) noexcept nogil:
+    cdef void describe_one(self, int32_t index) noexcept nogil:
         cdef Traits* mention = &self.traits[index]
         memset(mention, 0, sizeof(Traits))
-        mention.head, mention.noun_class, mention.same_as = self.heads.heads[index], noun_class, NONE
+        mention.head, mention.same_as = self.heads.heads[index], NONE
+        mention.noun_class = self.text.classes[mention.head.anchor]
         mention.start, mention.end = self.extents[index].tokens.start, self.extents[index].tokens.end
         mention.sentence = self.doc.tokens[mention.head.anchor].sentence
         mention.speaker = self.doc.tokens[mention.head.anchor].speaker

@@ -10,7 +10,7 @@ from ..base.symbols cimport (
 from ..text.lexicon cimport CLASS_DATE, CLASS_ORGANISATION, CLASS_PERSON, CLASS_PLACE
 from ..text.phrasing cimport is_among, is_copula, is_word
 from ..text.words cimport (
-    ALSO_SURNAME, COMPANY_ENDING, COURTESY, EPITHET, GENERATION, OFFICE, OWNER, PARTICLE, RANK, WEEKDAY,
+    ALSO_SURNAME, COMPANY_ENDING, COURTESY, EPITHET, GENERATION, OFFICE, OWNER, PARTICLE, RANK, STYLE, WEEKDAY,
 )
 
 
@@ -43,8 +43,10 @@ cdef class NameFinder:
         return take_in_possessives(self)
 
     cdef bint may_be_name(self, int32_t token) noexcept nogil:
-        """A word in lower case can be one only where the writer uses no capitals."""
+        """ "Your Majesty" is none. A word in lower case can be one only where the writer uses no capitals."""
         cdef int32_t other = token
+        if self.is_part(token, STYLE) and is_among(self.doc, token - 1, "your his her their "):
+            return False
         if not self.is_lower(token):
             return True
         while self.is_small(other):
@@ -157,6 +159,10 @@ cdef int32_t run_end(NameFinder text, int32_t start) noexcept nogil:
             if text.is_part(end, WEEKDAY) and not text.notes[end - 1].is_common:  # "in Paris Monday"
                 break
             end += 1
+        elif text.is_capital(end) and is_noun(text.notes[end].tag) and text.is_capital(end + 1) and (
+            is_proper_noun(text.notes[end + 1].tag)
+        ):
+            end += 1  # "Galaxy Buds Pro"
         elif is_numeral(text, end) or text.has_capital(end) and text.doc.tokens[end].flags & HAS_DIGIT:  # "Galaxy S21"
             end += 1
         else:

@@ -75,7 +75,7 @@ cdef cppclass Traits:
     int32_t sentence
     int32_t speaker  # a number for whoever utters it, or NO_SPEAKER
     int32_t same_as  # the candidate that a rule makes it, or NONE
-    int32_t apart_from  # 1 + an earlier candidate that grammar keeps it from. The sparse scorer leaves this 0,
+    int32_t apart_from  # 1 + an earlier candidate that a rule keeps it from. The sparse scorer leaves this 0,
     int32_t party  # and these: 1 + the speaker that it must be,
     int32_t shunned  # 1 + the speaker that it cannot be,
     int32_t side  # for "we", 1 + the speaker who says it,

@@ -2,10 +2,9 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from ..base.doc cimport ALL_CAPS, CAPITALISED, NONE, Doc, Token, fold
-from ..base.symbols cimport TAG_NNP, TAG_WP, is_noun
+from ..base.symbols cimport TAG_NNP, is_noun
 from ..base.vector cimport vector
 from ..mentions.candidates cimport KIND_PRONOUN, TO_EXPANSION, Candidates, tie
-from ..text.lexicon cimport CLASS_ORGANISATION
 from ..text.phrasing cimport is_among
 
 
@@ -57,16 +56,6 @@ cdef inline int find_acronyms(Doc doc, uint8_t* tags, uint8_t* classes, vector[U
                     uses.push_back(Use(token, known.head))
                 break
     return 0
-
-
-cdef inline void retag_who(Doc doc, uint8_t* tags, uint8_t* classes) noexcept nogil:
-    """A lone question word in capitals is the name of a body."""
-    cdef int32_t token
-    cdef const Token* own
-    for token in range(doc.n_tokens):
-        own = &doc.tokens[token]
-        if tags[token] == TAG_WP and own.flags & ALL_CAPS and not ((own - 1).flags | own[1].flags) & ALL_CAPS:
-            tags[token], classes[token] = TAG_NNP, CLASS_ORGANISATION
 
 
 cdef inline int32_t candidate_at(Candidates found, int32_t token) noexcept nogil:

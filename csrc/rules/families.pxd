@@ -1,7 +1,7 @@
 # People who share a surname: which of its forms are one person's, and which are relatives'.
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from ..base.doc cimport NONE, NO_SPEAKER
+from ..base.doc cimport NONE
 from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
 from ..base.symbols cimport TAG_NN
@@ -69,10 +69,11 @@ cdef inline void borrow_name(Traits* mention, const Traits* bearer) noexcept nog
 cdef inline int join_surnames(Names* found, Tagged text, vector[Traits]& traits) except -1 nogil:
     """ "Lee" is "Mr. Lee", where no other Lee of that sex has a title or is a relative."""
     cdef LastSeen bearers  # by surname, with a sex or with 0
-    cdef vector[int32_t] lenders = vector[int32_t](found.names.size(), NONE)  # a candidate for each name
+    cdef LastSeen lenders  # a candidate for each name's key
     cdef int32_t number, known, own
     cdef const Traits* mention
     reserve(&bearers, 2 * found.names.size())
+    reserve(&lenders, found.names.size())
     for number in range(<int32_t>found.names.size()):
         mention = &traits[found.names[number].first]
         if is_titled_surname(mention) or mention.title and mention.initials:
@@ -86,11 +87,21 @@ cdef inline int join_surnames(Names* found, Tagged text, vector[Traits]& traits)
             if known in (NONE, SEVERAL) or found.names[own].n_uses < LEAST_VOTES:
                 continue
             if is_titled_surname(&traits[found.names[known].first]):
-                lenders[own] = found.names[known].first
+                see(&lenders, mention.name_key, found.names[known].first)
     for number in range(<int32_t>traits.size()):
-        if found.of[number] != NONE and lenders[found.of[number]] != NONE:
-            borrow_name(&traits[number], &traits[lenders[found.of[number]]])
+        known = last_seen(&lenders, traits[number].name_key)
+        if known != NONE and (found.of[number] != NONE or traits[number].is_bare_name):  # "Flask" may seem a thing
+            borrow_name(&traits[number], &traits[known])
     return list_names(found, text, traits)
+
+
+cdef inline void name_described(Names* found, Tagged text, vector[Traits]& traits) noexcept nogil:
+    """ "A sailor named Jim" is the text's Jim."""
+    cdef int32_t index
+    for index in range(1, <int32_t>traits.size()):
+        if found.of[index] != NONE and is_among(text.doc, traits[index].start - 1, "named called "):
+            if traits[index - 1].kind == KIND_NOMINAL and traits[index - 1].end == traits[index].end:
+                borrow_name(&traits[index - 1], &traits[index])
 
 
 cdef inline int name_spouses(
@@ -123,18 +134,6 @@ cdef inline int name_spouses(
             borrow_name(mention, &traits[spouse])
             named[index] = spouse
     return 0
-
-
-cdef inline void fix_own_kin(Tagged text, vector[Traits]& traits) noexcept nogil:
-    """A narrator's "my aunt" is one person throughout, as a name is."""
-    cdef int32_t index
-    cdef Traits* mention
-    for index in range(<int32_t>traits.size()):
-        mention = &traits[index]
-        if mention.kind == KIND_NOMINAL and mention.start == mention.head.anchor - 1 and mention.speaker == NO_SPEAKER:
-            if is_among(text.doc, mention.start, "my ") and not text.quotations[mention.start]:
-                if is_among(text.doc, mention.head.anchor, "mother father aunt uncle "):
-                    mention.name_key, mention.is_bare_name = mention.core_key, True
 
 
 cdef inline int share_titles(Names* found, Tagged text, vector[Traits]& traits) except -1 nogil:

@@ -1,10 +1,9 @@
-# What a whole document tells of each of its names: whether it is a person's, its sex, and what it shortens.
+# What a whole document tells of each of its names: its sex, and what it shortens.
 from libc.stdint cimport int32_t, uint32_t
 
 from ..base.doc cimport NONE, Doc, fold
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
 from ..base.vector cimport vector
-from ..encoder.traits cimport TokenCandidates
 from ..mentions.candidates cimport FORM_HE, FORM_SHE, KIND_NAME, TO_FULL_NAME, TO_TWIN, Traits, tie
 from ..text.lexicon cimport CLASS_PERSON, CLASS_PLACE, GENDER_FEMALE, GENDER_MALE
 from ..text.tagged cimport Tagged
@@ -114,6 +113,9 @@ cdef inline int32_t bearer_of(
         return NONE
     if short.sure_of_gender and full.sure_of_gender and short.gender != full.gender:
         return NONE
+    cdef const Name* namesake = &found.names[last_seen(bearers, short.name_words.lemmas[0])]
+    if namesake != name and namesake.n_uses > found.names[number].n_uses:  # "Sally" beside "Aunt Sally"
+        return NONE
     if name.n_uses <= FEW_USES:
         return found.names[number].first if found.names[number].first < name.first else <int32_t>NONE
     return found.names[number].first if is_mostly_quoted(name) else <int32_t>NONE
@@ -198,25 +200,6 @@ cdef inline int complete_names(Tagged text, vector[Traits]& traits, const int32_
                 and mention.noun_class != CLASS_PLACE
             ):
                 tie(mention, known, TO_FULL_NAME)
-    return 0
-
-
-cdef inline int agree_on_people(TokenCandidates found) except -1 nogil:
-    """A name that is a person's in most places is a person's in all, so that the rules for people hold it together."""
-    cdef LastSeen names
-    cdef vector[int32_t] firsts, votes  # each name's first candidate, and there its lead as a person
-    cdef int32_t index, last
-    reserve(&names, found.count)
-    firsts.resize(found.count, NONE)
-    votes.resize(found.count, 0)
-    for index in range(found.count):
-        if found.traits[index].kind == KIND_NAME:
-            last = see(&names, found.traits[index].name_key, index)
-            firsts[index] = index if last == NONE else firsts[last]
-            votes[firsts[index]] += 1 if found.text.classes[found.traits[index].head.anchor] == CLASS_PERSON else -1
-    for index in range(found.count):
-        if firsts[index] != NONE and votes[firsts[index]] > 0 and found.traits[index].noun_class != CLASS_PERSON:
-            found.describe_as(index, CLASS_PERSON)
     return 0
 
 

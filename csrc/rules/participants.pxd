@@ -49,8 +49,7 @@ cdef inline int32_t shortfall(TokenHeads heads, const Traits* mention) noexcept 
 cdef inline void doubt_added(
     TokenHeads heads, const vector[Traits]& traits, Links links, int32_t* scores
 ) noexcept nogil:
-    """In training, so unlikely a candidate was there only if it had a link. So the network overrates its links."""
-    cdef int32_t anaphor, link
-    for anaphor in range(<int32_t>traits.size()):
-        for link in range(links.bounds[anaphor], links.bounds[anaphor + 1]):
-            scores[link] -= shortfall(heads, &traits[anaphor]) + shortfall(heads, &traits[links.antecedents[link]])
+    """In training, so unlikely a candidate was there only if it had a link. So the network overrates links to it."""
+    cdef int32_t link
+    for link in range(links.bounds[traits.size()]):
+        scores[link] -= shortfall(heads, &traits[links.antecedents[link]])

@@ -9,9 +9,9 @@ from .acronyms cimport Use
 
 
 cdef struct Switches:
-    bint acronyms, who, participants, people, nicknames, first_names, sexes, binding, owners, speakers, narrator
-    bint short_names, voices, addressees, introductions, twins, empty_it, numbers, genders
-    bint dialect, terms, relatives, surnames, titles, spouses, kin, new_calls, cues
+    bint acronyms, participants, nicknames, first_names, sexes, speakers, narrator, short_names, voices
+    bint addressees, introductions, twins, empty_it, numbers, dialect, terms, relatives, surnames, titles, spouses
+    bint cues, named
 
 
 @cython.final

@@ -2,24 +2,21 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
-from ..base.doc cimport NONE
 from ..encoder.traits cimport TokenCandidates
 from ..linear.features cimport FeatureRows, int32_array
 from ..mentions.candidates cimport checked_links
 from ..text.tagged cimport Tagged
-from .acronyms cimport expand_acronyms, find_acronyms, retag_who
-from .agreement cimport enforce, match_genders, match_numbers
-from .binding cimport bind_objects, bind_owners, unlink_empty_it
+from .acronyms cimport expand_acronyms, find_acronyms
+from .agreement cimport enforce, match_numbers
 from .dialect cimport retag_dialect
-from .families cimport fix_own_kin, join_surnames, name_spouses, part_relatives, share_titles
-from .names cimport (
-    adopt_first_names, agree_on_people, complete_names, expand_nicknames, join_twins, list_names, vote_on_sexes,
-)
+from .empty_it cimport unlink_empty_it
+from .families cimport join_surnames, name_described, name_spouses, part_relatives, share_titles
+from .names cimport adopt_first_names, complete_names, expand_nicknames, join_twins, list_names, vote_on_sexes
 from .participants cimport doubt_added, takes_part
 from .parties cimport read_cast
 from .talk cimport Talk, find_speakers, follow_links
 from .terms cimport define_terms
-from .voices cimport name_narrator, name_speakers, read_addressees, read_introductions, read_voices, unlink_new_calls
+from .voices cimport name_narrator, name_speakers, read_addressees, read_introductions, read_voices
 
 from fastcoref._util.arrays import damaged
 
@@ -83,7 +80,7 @@ cdef class Ruling:
         if self.heads is None:
             list_names(&talk.names, found.text, found.traits)
         else:
-            compare_names(&talk, <TokenCandidates>found, self.rules.on)
+            compare_names(&talk, found, self.rules.on)
         find_speakers(&talk, found, self.rules.speakers, self.rules.on.cues, None, NULL)
         return 0 if self.heads is None else settle(self, &talk, found, links, scores, self.rules.on)
 
@@ -102,8 +99,6 @@ cdef int retag(Ruling ruling, Tagged text, Switches on, vector[uint8_t]& wanted)
     cdef int32_t token
     if on.dialect:
         retag_dialect(text)
-    if on.who:
-        retag_who(text.doc, text.tags.data(), text.classes.data())
     if on.acronyms:
         find_acronyms(text.doc, text.tags.data(), text.classes.data(), ruling.acronyms)
     if on.terms:
@@ -114,10 +109,8 @@ cdef int retag(Ruling ruling, Tagged text, Switches on, vector[uint8_t]& wanted)
     return 0
 
 
-cdef int compare_names(Talk* talk, TokenCandidates found, Switches on) except -1 nogil:
+cdef int compare_names(Talk* talk, Candidates found, Switches on) except -1 nogil:
     """These come first, since the choice of speakers rests on who is who."""
-    if on.people:
-        agree_on_people(found)
     list_names(&talk.names, found.text, found.traits)
     if talk.names.names.size() > 1:
         if on.nicknames:
@@ -133,22 +126,17 @@ cdef int compare_names(Talk* talk, TokenCandidates found, Switches on) except -1
         part_relatives(&talk.names, found.traits)
     if on.surnames:
         join_surnames(&talk.names, found.text, found.traits)
+    if on.named:
+        name_described(&talk.names, found.text, found.traits)
     if on.spouses:
         name_spouses(&talk.names, found.text, found.traits, talk.best_links.data())
-    if on.kin:
-        fix_own_kin(found.text, found.traits)
     return 0
 
 
 cdef int settle(Ruling ruling, Talk* talk, Candidates found, Links links, int32_t* scores, Switches on) except -1 nogil:
-    cdef vector[int32_t] subjects = vector[int32_t](found.count, NONE)
     doubt_added(ruling.heads, found.traits, links, scores)
     if found.doc.cast is not None:
         read_cast(&talk.cast, found.text, found.doc.cast)
-    if on.binding:
-        bind_objects(found.text, found.traits, subjects)
-    if on.owners:
-        bind_owners(found.text, found.traits, talk.best_links.data(), subjects)
     if on.speakers and found.doc.cast is not None:
         name_speakers(talk, found)
     if on.narrator and talk.is_story:
@@ -164,13 +152,9 @@ cdef int settle(Ruling ruling, Talk* talk, Candidates found, Links links, int32_
         read_introductions(talk, found)
     if on.twins:
         join_twins(found.traits)
-    enforce(found.traits, subjects.data(), links, scores)
-    if on.new_calls:
-        unlink_new_calls(talk, found, links, scores)
+    enforce(found.traits, links, scores)
     if on.empty_it:
         unlink_empty_it(found.text, found.traits, links, scores)
     if on.numbers:
         match_numbers(found.traits, links, scores)
-    if on.genders:
-        match_genders(found.traits, links, scores)
     return 0

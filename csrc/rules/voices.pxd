@@ -6,13 +6,12 @@ from ..base.hashing cimport combine
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
 from ..base.symbols cimport TAG_POS
 from ..mentions.candidates cimport (
-    CERTAINTY, FIRST_QUOTED_SPEAKER, FORM_HE, FORM_I, FORM_NAME, FORM_SHE, FORM_THEY, FORM_WE, FORM_YOU, NARRATOR,
-    NO_TIE, NUMBER_PLURAL, TO_ADDRESSEE, TO_INTRODUCER, TO_SPEAKER, Candidates, Links, Traits, tie,
+    CERTAINTY, FIRST_QUOTED_SPEAKER, FORM_HE, FORM_I, FORM_SHE, FORM_THEY, FORM_WE, FORM_YOU, NARRATOR,
+    NO_TIE, NUMBER_PLURAL, TO_ADDRESSEE, TO_INTRODUCER, TO_SPEAKER, Candidates, Traits, tie,
 )
 from ..text.lexicon cimport CLASS_ORGANISATION
 from ..text.phrasing cimport introduces, is_among, is_idle_you, is_word
 from ..text.tagged cimport Tagged
-from .agreement cimport FORBIDDEN
 from .names cimport LEAST_VOTES, Name, is_mostly_quoted, is_one_name
 from .parties cimport member_named
 from .scene cimport LONG_GAP
@@ -229,17 +228,3 @@ cdef inline void read_introductions(Talk* talk, Candidates found) noexcept nogil
                 tie(mention, index, TO_INTRODUCER)
         if mention.same_as == NONE and 0 <= mention.speaker < NARRATOR:
             mention.shunned = party_of(mention.speaker)
-
-
-cdef inline void unlink_new_calls(Talk* talk, Candidates found, Links links, int32_t* scores) noexcept nogil:
-    """Somebody who is first named by being called is not the "she" or "his wife" of the lines before."""
-    cdef Name name
-    cdef int32_t link, earlier
-    for name in talk.names.names:
-        if talk.calls[name.first] and talk.speech_of[name.first] != NONE and name.n_uses >= LEAST_VOTES:
-            for link in range(links.bounds[name.first], links.bounds[name.first + 1]):
-                earlier = links.antecedents[link]
-                if found.traits[earlier].form not in (FORM_NAME, FORM_I, FORM_YOU) or (
-                    found.traits[earlier].form == FORM_I and found.text.quotations[found.traits[earlier].start]
-                ):
-                    scores[link] = FORBIDDEN

@@ -1,4 +1,4 @@
-# The few words and set phrases that the rules about speakers and binding look for.
+# The few words and set phrases that the rules look for.
 from libc.stdint cimport int32_t
 
 from ..base.doc cimport HAS_DIGIT, HAS_LETTER, Doc, fold
@@ -26,10 +26,6 @@ cdef inline bint is_word(Doc doc, int32_t token) noexcept nogil:
 
 cdef inline bint is_copula(Doc doc, int32_t token) noexcept nogil:
     return is_among(doc, token, "is was are were be been being 's 're am 'm became becomes ")
-
-
-cdef inline bint is_object_pronoun(Doc doc, int32_t token) noexcept nogil:
-    return is_among(doc, token, "him her them himself herself themselves me us it you ")
 
 
 cdef inline bint is_greeting(Doc doc, int32_t token) noexcept nogil:

@@ -25,6 +25,7 @@ cdef enum Part:
     IN_TITLES = 256
     RANK = 512
     WEEKDAY = 1024
+    STYLE = 2048
 
 cdef struct ClosedWord:
     uint8_t word  # Word

@@ -38,10 +38,14 @@ _PARTS = {part: " ".join(words).replace(".", "") for part, words in _TITLES.item
     IN_TITLES: "a and at for from in of on the to with without",
     RANK: "prime vice deputy chief lieutenant major attorney",  # before an office
     WEEKDAY: "monday tuesday wednesday thursday friday saturday sunday",
+    STYLE: (  # "Her Majesty"
+        "majesty majesties highness highnesses royal imperial serene excellency excellencies holiness grace "
+        "eminence honour honor lordship lordships ladyship worship reverence"
+    ),
 }
-COURTESIES, OFFICES, COMPANY_ENDINGS, EPITHETS, ALSO_SURNAMES, GENERATIONS, PARTICLES = [
+COURTESIES, OFFICES, COMPANY_ENDINGS, EPITHETS, ALSO_SURNAMES, GENERATIONS, PARTICLES, STYLES = [
     frozenset(_PARTS[part].split())
-    for part in (COURTESY, OFFICE, COMPANY_ENDING, EPITHET, ALSO_SURNAME, GENERATION, PARTICLE)
+    for part in (COURTESY, OFFICE, COMPANY_ENDING, EPITHET, ALSO_SURNAME, GENERATION, PARTICLE, STYLE)
 ]
 
 _CLASSES = {

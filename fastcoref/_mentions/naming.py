@@ -18,7 +18,7 @@ from fastcoref._layout import NAME_NOTE, ROW_NOTE, Layout, Notes
 from fastcoref._util.arrays import Array
 from fastcoref._util.caching import lazy_attribute
 
-MENTIONS_PER_NAME = 20  # with more, a cluster's names may be strays
+MENTIONS_PER_NAME, DESCRIPTIONS_PER_NAME = 20, 3  # with more, a cluster's names may be strays
 
 _NOMINAL = int(Kind.KIND_NOMINAL)
 _ROLE = re.compile(r"q|a|speaker|interviewe[re]|host|guest|caller|agent|customer|user|assistant|\d+")
@@ -76,8 +76,8 @@ class Names:
         borne = self.borne[first:end]
         written = [name.text for name in borne if name]
         name, aliases = usual_name(written)
-        most = len(written) * (MENTIONS_PER_NAME + 1)
-        if 0 < most < len(borne) and _are_strays(layout, rows[first:end], most, opens=any(borne[:2])):
+        is_long = written and len(borne) > MENTIONS_PER_NAME
+        if is_long and _are_strays(layout, rows[first:end], len(written), opens=any(borne[:2])):
             name = None
         if (layout.speakers or layout.narrator) and (label := _speaker_of(layout, rows[first:end])):
             label = next((own for own in aliases if own.casefold() == label.casefold()), label)
@@ -107,13 +107,13 @@ def unusual_names(layout: Layout, rows: Array) -> dict[int, str | None]:
     return {own: names_in(layout, rows).of_cluster(layout, rows, *span).name for own, span in bounds.items()}
 
 
-def _are_strays(layout: Layout, rows: Array, most: int, *, opens: bool) -> bool:
-    """Among many descriptions, as for a book's "my aunt"; or if none `opens` it, unless it is a narrator."""
-    if (rows["kind"] == _NOMINAL).sum() > most:
+def _are_strays(layout: Layout, rows: Array, n_names: int, *, opens: bool) -> bool:
+    """Among many descriptions, as for a book's "my aunt". Fewer are enough if no name `opens` the cluster."""
+    n_descriptions, most = (rows["kind"] == _NOMINAL).sum(), n_names * (MENTIONS_PER_NAME + 1)
+    if n_descriptions > (most if opens else max(n_names * DESCRIPTIONS_PER_NAME, MENTIONS_PER_NAME)):
         return True
-    return (
-        not opens and layout.notes.tokens["is_quoted"][rows["token_start"][rows["form"] == Form.FORM_I]].all()
-    )
+    is_narrator = not layout.notes.tokens["is_quoted"][rows["token_start"][rows["form"] == Form.FORM_I]].all()
+    return len(rows) > most and not (opens or is_narrator)
 
 
 def _speaker_of(layout: Layout, rows: Array) -> str | None:

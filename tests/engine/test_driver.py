@@ -11,6 +11,7 @@ from fastcoref import Document
 from fastcoref._engine import encoder
 from fastcoref._reading import plain_layout, transcripts
 from fastcoref._resolver import Resolver
+from fastcoref._store.model_file import read_model, write_model
 
 SENTENCES = re.split(r"(?<=[.?!”\"]) ", STORY)
 PIECES = [
@@ -101,9 +102,13 @@ def test_a_text_that_is_taken_for_plain_has_nothing_to_clean(resolver, monkeypat
         assert not transcripts.find_labels(result.text, resolver._model.front_end.lexicon)
 
 
-def test_a_program_that_the_search_cannot_prove_goes_to_python(resolver, monkeypatch):
+def test_a_program_that_the_search_cannot_prove_goes_to_python(monkeypatch, tmp_path):
+    arrays, metadata = read_model("ontogum")
+    doubting = metadata["joint"] | {"head_offset": -2.0, "head_scale": 1.0}  # so that there is much to search
+    write_model(tmp_path / "doubting", arrays, metadata | {"joint": doubting})
+    resolver = fastcoref.load(tmp_path / "doubting")
     monkeypatch.setattr(encoder, "NODES_PER_CANDIDATE", 0)
-    hasty, chance = fastcoref.load(), random.Random(0)
+    hasty, chance = fastcoref.load(tmp_path / "doubting"), random.Random(0)
     sample = [" ".join(chance.choices(STORY.split(), k=size)) for size in (5, 5, 600) * 40]
     passes = list(filter(None, map(hasty._model.driver.begin_text, sample)))
     hasty._model.driver.run(passes)

@@ -145,3 +145,16 @@ def test_people_in_the_plural_are_persons_and_a_percentage_is_a_quantity():
 @pytest.mark.parametrize("model", ["ontogum", "gum"])
 def test_a_name_is_whole(model, text, names):
     assert {row["name"] for row in fastcoref.entities([fastcoref.load(model).resolve(text)])} == names
+
+
+def test_a_style_is_no_name():
+    [cluster] = with_clusters("“Yes, [your Majesty],” said Tom. “I hear [your Majesty].”").clusters
+    assert (cluster.name, cluster.aliases) == (None, {})
+
+
+@pytest.mark.parametrize(("place", "name"), [(0, "Essex"), (15, None)])
+def test_a_late_name_among_many_descriptions_is_a_stray(place, name):
+    sentences = ["Then [the ship] sailed on."] * 30
+    sentences[place:place] = ["Then [the Essex] sank."] * 2
+    [cluster] = with_clusters(" ".join(sentences)).clusters
+    assert (cluster.name, cluster.aliases) == (name, {"Essex": 2})

@@ -1,6 +1,7 @@
 """A chat's last message is rewritten to stand alone."""
 
 import pickle
+from itertools import product
 
 import pytest
 
@@ -93,3 +94,39 @@ def test_a_first_message_comes_back_as_it_is(resolver):
 def test_what_is_no_chat_is_refused(resolver, messages, cause):
     with pytest.raises(fastcoref.InputError, match=cause):
         resolver.follow_up(messages)
+
+
+THINGS = [
+    (
+        "Kestrel X4",
+        "Is the Kestrel X4 any good?",
+        "Reviewers in Germany like the battery and the screen.",
+        "its",
+        "it",
+    ),
+    (
+        "PostgreSQL",
+        "What is PostgreSQL?",
+        "PostgreSQL is an open database that began at Berkeley.",
+        "its",
+        "it",
+    ),
+    (
+        "Lisbon",
+        "I am thinking of a trip to Lisbon.",
+        "Spring is a good season, and flights from London are cheap.",
+        "its",
+        "it",
+    ),
+    ("Halvorn", "What does Halvorn make?", "Halvorn makes pumps and valves for ships.", "their", "they"),
+    ("Radiohead", "Tell me about Radiohead.", "Radiohead are a rock band from Oxfordshire.", "their", "they"),
+]
+QUESTIONS = ["What about {0} history?", "What is {0} biggest weakness?", "How did {1} become popular?"]
+
+
+def test_questions_about_things(resolver):
+    named = [
+        name in resolver.follow_up(chat(opening, answer, question.format(*pronouns))).resolved_text
+        for (name, opening, answer, *pronouns), question in product(THINGS, QUESTIONS)
+    ]
+    assert sum(named) >= 0.75 * len(named)

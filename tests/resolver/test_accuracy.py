@@ -10,7 +10,7 @@ import fastcoref
 
 @pytest.mark.parametrize(
     ("model", "least"),
-    [("ontogum-large", 0.67), ("ontogum", 0.65), ("ontogum-small", 0.635), ("ontogum-sparse", 0.61)],
+    [("ontogum-large", 0.67), ("ontogum", 0.655), ("ontogum-small", 0.65), ("ontogum-sparse", 0.61)],
 )
 def test_ontogum_dev(model, least, data):
     key, resolver = data / "benchmark" / "ontogum-dev.jsonl", fastcoref.load(model)
@@ -23,7 +23,8 @@ def test_copa_on_ontogum_dev(data):
 
 
 @pytest.mark.parametrize(
-    ("model", "least"), [("ontogum", 0.68), ("ontogum-small", 0.66), ("ontogum-sparse", 0.70)]
+    ("model", "least"),
+    [("ontogum-large", 0.76), ("ontogum", 0.74), ("ontogum-small", 0.725), ("ontogum-sparse", 0.70)],
 )
 def test_gap_validation(model, least, run, data):
     key = str(data / "gap" / "gap-validation.tsv")

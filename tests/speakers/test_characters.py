@@ -39,6 +39,26 @@ def test_a_bare_surname_is_the_one_who_has_it_with_a_title(resolver):
     assert bare == mister != miss
 
 
+def test_a_nickname_that_somebody_has_with_a_title_is_hers(resolver):
+    lines = ["Sarah sang.", *["Aunt Sally rode in.", "Aunt Sally baked.", "“Go home, Sally,” said Tom."] * 5]
+    bare, aunt, other = owners(
+        resolver.resolve(scenes(*lines, "Sarah left.")), "Sally,", "Aunt Sally", "Sarah"
+    )
+    assert bare == aunt != other
+
+
+@pytest.mark.parametrize(
+    ("words", "pronoun"),
+    [
+        ("It was done by a runaway sailor named Jim. He left.", "He left"),
+        ("We hired a cook called Jim, and he stayed.", "he stayed"),
+    ],
+)
+def test_somebody_named_in_a_description_is_that_name(resolver, words, pronoun):
+    text = "Jim came in, and he sat down.\n\n" + "Rain fell all day. " * 100 + words
+    assert len(set(owners(resolver.resolve(text), "Jim came", pronoun))) == 1
+
+
 @pytest.mark.parametrize(("order", "n_people"), [(1, 2), (-1, 1)])
 def test_a_name_that_grows_is_a_relatives(resolver, order, n_people):
     first, second = ["Mr. Ashby", "Mr. John Ashby"][::order]
@@ -56,6 +76,12 @@ def test_his_wife_is_not_the_nearest_name(resolver):
     assert [own.speaker for own in resolver.resolve("\n\n".join(lines)).quotations] == ["Mrs. Pell"] * 2
 
 
+def test_a_books_his_wife_is_its_mrs(resolver, data):
+    text = fastcoref.read_text(data / "litbank" / "original" / "1342_pride_and_prejudice.txt")
+    first_chapter = [own for own in resolver.resolve(text).quotations if own.end < text.index("Chapter 2")]
+    assert {own.speaker for own in first_chapter} == {"Mr. Bennet", "Mrs. Bennet"}
+
+
 def test_a_narrators_aunt_is_one_person(resolver):
     others = [f"Mr. Orr met his aunt at {hour}, and she smiled." for hour in range(30)]
     result = resolver.resolve(
@@ -67,10 +93,9 @@ def test_a_narrators_aunt_is_one_person(resolver):
 
 def test_a_speakers_we_is_not_that_speaker(resolver):
     result = resolver.resolve("“We will win,” said Traddles. “We are ready, and I know it.”")
-    assert [[own.text for own in cluster.mentions] for cluster in result.clusters] == [
-        ["We", "We"],
-        ["Traddles", "I"],
-    ]
+    clusters = [[own.text for own in cluster.mentions] for cluster in result.clusters]
+    assert clusters[:2] == [["We", "We"], ["Traddles", "I"]]
+    assert clusters[2:] in ([], [["are", "it"]])  # OntoNotes links an "it" to the verb of its clause
 
 
 @pytest.mark.parametrize(

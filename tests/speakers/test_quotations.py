@@ -1,6 +1,7 @@
 """Direct speech, its speakers, and rewriting "I" and "you"."""
 
 import sys
+from itertools import product
 
 import pytest
 from support.manual import ROOT
@@ -40,6 +41,20 @@ def test_untagged_turns_alternate_and_decide_i_and_you(resolver):
     result = resolver.resolve("\n\n".join(turns))
     assert [own.speaker for own in result.quotations] == ["Ann", "Tom", "Ann", "Tom"]
     assert [own.text for own in result.quotations[1].cluster.mentions] == ["you", "I", "Tom", "I"]
+
+
+def test_most_untagged_paragraphs_alternate(resolver):
+    pairs = [("Ann", "Tom"), ("Mr. Hale", "Mrs. Reed"), ("Lucy", "Edith")]
+    openings = [
+        ["“It is late,” said {0}.", "“Not very,” {1} replied."],
+        ["{0} looked up. “Did you see him?”", "“No,” said {1}, sitting down."],
+        ["“Come in,” said {0}.", "“Thank you,” said {1}."],
+    ]
+    rest, right = ["“The shop will be shut.”", "“Then we go tomorrow.”", "“Very well.”"], []
+    for pair, opening in product(pairs, openings):
+        found = resolver.resolve("\n\n".join(opening + rest).format(*pair)).quotations
+        right += [own.speaker == name for own, name in zip(found[2:], [*pair, pair[0]], strict=True)]
+    assert sum(right) >= 0.8 * len(right)
 
 
 def test_a_narrator_is_named_by_a_hint_or_by_the_text(resolver):

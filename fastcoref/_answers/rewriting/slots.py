@@ -9,6 +9,7 @@ from fastcoref._core.answers.words import Row, Words
 from fastcoref._core.base.symbols import Tag
 from fastcoref._core.mentions.candidates import Form, Number, Role
 from fastcoref._core.text.lexicon import NounClass
+from fastcoref._core.text.words import STYLES
 
 from .phrases import Phrase
 
@@ -41,10 +42,6 @@ _AROUND_DUMMY = frozenset(
     for word in words.split()
 )
 _GENDERED = listed("he him his she her hers")
-_STYLES = listed(  # "Her Majesty"
-    "majesty majesties highness highnesses royal imperial serene excellency excellencies holiness grace "
-    "eminence honour honor lordship lordships ladyship worship reverence"
-)
 # These take an object and then a bare noun, adjective or verb: "gave her money", "let her rest".
 _WITH_TWO_OBJECTS = re.compile(
     "(?:allow|appoint|ask|assign|award|bak|bid|book|bring|build|buy|call|caus|charg|christen|consider"
@@ -110,7 +107,7 @@ def _is_fixed_expression(token: int, words: Words) -> bool:
     before, word, after = (words.lower(token + step) for step in (-1, 0, 1))
     if after == "own" or (word in ("them", "it") and after in ("all", "both")):
         return True
-    if word in ("his", "her", "their") and after in _STYLES and words.written(token + 1).istitle():
+    if word in ("his", "her", "their") and after in STYLES and words.written(token + 1).istitle():
         return True
     if word in _GENDERED and "/" in (before, after):
         return True

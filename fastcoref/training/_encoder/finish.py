@@ -21,6 +21,8 @@ from fastcoref.training._calibration.replacements import judged, train_replaceme
 from fastcoref.training._calibration.tuning import Tuner
 
 START = Decoding(head_scale=0.1, link_offset=1.0, cluster_offset=0.5)
+# g's scale stays. Dev's long documents barely tell its values apart, and a large one costs short texts links.
+TUNED = {"joint": ("cluster_offset", "link_offset", "head_offset")}
 
 
 def tuner_for(
@@ -53,7 +55,7 @@ def finished(
     )
     dev_examples, others = ([prepare(document, front_end) for document in part] for part in (dev, unseen))
     on_dev, on_unseen = tuner_for(scorer, settings, dev_examples), tuner_for(scorer, settings, others)
-    decodings = {method: on_dev.tune(method, START) for method in ENCODER_METHODS}
+    decodings = {method: on_dev.tune(method, START, TUNED.get(method)) for method in ENCODER_METHODS}
     decodings["gold"] = tuner_for(scorer, settings, dev_examples, gold_mentions=True).tune("gold", START)
     decoders = {method: on_unseen.decoder(method, decodings[method]) for method in ENCODER_METHODS}
     for method, decoder in decoders.items():

@@ -1,6 +1,8 @@
 """Fits the ranker that chooses a quotation's speaker."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +12,17 @@ from scipy.sparse import csr_array, vstack
 from fastcoref._core.base.doc import Doc
 from fastcoref._core.linear.features import FeatureRows
 from fastcoref._core.rules.rules import Rules
+from fastcoref._core.text.lexicon import Lexicon
 from fastcoref._document import Span
 from fastcoref._engine.encoder import ALL_RULES, EncoderScorer
 from fastcoref._util.arrays import Array
 from fastcoref.training._linear.kernels import quantised
 
 N_SLOTS = 1 << 13
-N_ROUNDS = 3  # an option's features depend on the speakers chosen before it, so each round lists them anew
-RIDGE = 4
+# An option's features depend on the speakers chosen before it, so each round lists them anew. The last few
+# lists are fitted together, since the fit to any one is unsteady.
+N_ROUNDS, N_KEPT = 5, 3
+RIDGE = 8
 
 
 class Conversation(NamedTuple):
@@ -66,9 +71,25 @@ def _fitted(choices: Sequence[_Choice]) -> Array:
     return quantised(minimize(loss, np.zeros(N_SLOTS), jac=True, method="L-BFGS-B").x[:, None])
 
 
-def train_speakers(scorer: EncoderScorer, conversations: Sequence[Conversation]) -> Array:
-    weights = blank_speakers()
+def _in_paragraphs(conversation: Conversation, lexicon: Lexicon) -> Conversation:
+    """LitBank has lost its paragraphs. This puts one before each sentence that a new speaker opens."""
+    doc, speeches = conversation.doc, sorted(conversation.speakers.items())
+    firsts, turns = doc.sentence_array()[:-1].tolist(), pairwise(speeches)
+    breaks = {start for (_, before), ((start, _), own) in turns if own != before}.intersection(firsts)
+    text, spans = "", []
+    for token, (start, end) in enumerate(zip(*doc.token_offsets(), strict=True)):
+        text += ("\n\n" if token in breaks else " ") + doc.text[start:end]
+        spans.append((len(text) - (end - start), len(text)))
+    printed = Doc.from_spans(text, spans, firsts)
+    lexicon.look_up(printed)
+    return conversation._replace(doc=printed)
+
+
+def train_speakers(scorer: EncoderScorer, conversations: Sequence[Conversation], lexicon: Lexicon) -> Array:
+    texts = [*conversations, *(_in_paragraphs(own, lexicon) for own in conversations)]
+    weights, lists = blank_speakers(), deque[list[_Choice]](maxlen=N_KEPT)
     for _ in range(N_ROUNDS):
         ranking = scorer._replace(rules=Rules(weights, ALL_RULES))
-        weights = _fitted([own for text in conversations for own in _choices(ranking, text)])
+        lists.append([own for text in texts for own in _choices(ranking, text)])
+        weights = _fitted([own for listed in lists for own in listed])
     return weights
