@@ -48,7 +48,7 @@ def hard_texts(novel: str) -> dict[str, str]:
     opening = novel.split()[:N_WORDS]
     return {
         "The novel's opening": " ".join(opening) + " ",
-        "One name": repeated("Mary Smith "),
+        "One name": repeated("Mary Smith, "),
         "One name in sentences": repeated("Mary Smith left. "),
         "Only pronouns": repeated("he she it they him her them "),
         "No punctuation": " ".join("".join(filter(str.isalpha, word)) for word in opening) + " ",

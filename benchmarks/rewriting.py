@@ -77,11 +77,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_split(parser)
     arguments = parser.parse_args()
-    judged = judge(fastcoref.load(arguments.model), split_files(arguments.data, arguments.split))
+    resolver = fastcoref.load(arguments.model)
+    judged = judge(resolver, split_files(arguments.data, arguments.split))
+    default = resolver.info["metadata"]["rewriting"]["min_confidence"]
     print_table(
         f"Replacements of {judged.n_pronouns:,} pronouns",
         "`min_confidence` | Right entity | Coverage",
-        ([str(threshold), *judged.at(threshold)] for threshold in THRESHOLDS),
+        (
+            [f"{own}{', the default' * (own == default)}", *judged.at(own)]
+            for own in sorted({*THRESHOLDS, default})
+        ),
     )
 
 

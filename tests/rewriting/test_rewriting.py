@@ -71,6 +71,10 @@ def test_the_users_cases(unfetched):
         ("[1 The Bank of Canada] met. [1 It] acted.", "The Bank of Canada met. The Bank of Canada acted."),
         ("[1 One of the boys] ran. [1 He] fell.", "One of the boys ran. One of the boys fell."),
         ("[1 The team] won [1 their] match.", "The team won the team's match."),
+        ("[1 Our Nation] lost [1 its] way.", "Our Nation lost the Nation's way."),
+        ("I sold [1 my Toyota]. [1 It] was old.", "I sold my Toyota. The Toyota was old."),
+        ("[1 Jobs'] fault was that [1 he] hurried.", "Jobs' fault was that Jobs hurried."),
+        ("[1 Mother] said that [1 she] was tired.", "Mother said that Mother was tired."),
         ("[1 The Smiths] left. [1 Their] car was red.", "The Smiths left. The Smiths' car was red."),
         (
             "We run [1 Kubernetes]. [1 It] is hard to learn.",

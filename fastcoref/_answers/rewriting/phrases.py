@@ -16,6 +16,7 @@ _BRACKET_TAGS = (Tag.TAG_OPEN_BRACKET, Tag.TAG_CLOSE_BRACKET, Tag.TAG_OPEN_QUOTE
 _QUOTES = ('"', "“", "”")
 # "Every sailor folded his hammock" has no one sailor to name.
 _BINDERS = listed("any each either every few fewer most neither no none not what whatever which whose")
+_BEFORE_A_THING = listed("the my our your his her its their")
 _DEGREES = listed("very so too how precious relatively")  # before "few"
 _IN_PHRASE = (
     Tag.TAG_DT,
@@ -45,8 +46,9 @@ def name_phrase(cluster: Cluster, words: Words) -> Phrase:
     texts = {name.text for _, name in named}
     usual = next(own for own in (cluster.name, *cluster.aliases) if own in texts)
     uses = [(own, name) for own, name in named if name.text == usual]
+    at_first = ("the",) if cluster.entity_type == "person" else _BEFORE_A_THING
     has_article = any(  # as a modifier, "United States" has none
-        words.lower(name.start - 1) in (("the",) if number else ("the", "a", "an"))
+        words.lower(name.start - 1) in (("the",) if number else ("a", "an", *at_first))
         and name.start > own.token_start
         for number, (own, name) in enumerate(uses)
     )

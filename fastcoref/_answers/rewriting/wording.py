@@ -37,19 +37,19 @@ class Wording:
 
     def of(self, choice: Choice, depth: int = 0) -> str:
         words, phrase, row = self.words, choice.phrase, self.rows[choice.mention]
-        text = phrase.article
+        text, is_personal = phrase.article, row.form in (Form.FORM_HE, Form.FORM_SHE)
+        is_name = phrase.is_name or (is_personal and not text and phrase.end == phrase.start + 1)  # "Jobs"
         for token in range(phrase.start, phrase.end):
             text += " " if text and (token == phrase.start or not words.touches_previous(token)) else ""
             if token in self.pronouns and depth < MAX_NESTING:
                 text += self.of(self.pronouns[token], depth + 1)
-            elif not phrase.is_name and self._loses_capital(token, self.rows[choice.source]):
+            elif not is_name and self._loses_capital(token, self.rows[choice.source]):
                 text += words.written(token).lower()
             else:
                 text += words.written(token)
         if not is_possessive(row, words) or words.tags[phrase.end - 1] == Tag.TAG_POS:  # "McDonald's"
             return text
         is_plural = words.tags[phrase.end - 1] in (Tag.TAG_NNS, Tag.TAG_NNPS) or row.form == Form.FORM_THEY
-        is_personal = row.form in (Form.FORM_HE, Form.FORM_SHE)
         return text + words.possessive_ending(is_plural=is_plural and text[-1] in "sS" and not is_personal)
 
     def _loses_capital(self, token: int, source: Row) -> bool:
