@@ -5,7 +5,7 @@ from ..base.doc cimport NONE, Doc, fold
 from ..base.lastseen cimport LastSeen, last_seen, reserve, see
 from ..base.vector cimport vector
 from ..mentions.candidates cimport FORM_HE, FORM_SHE, KIND_NAME, TO_FULL_NAME, TO_TWIN, Traits, tie
-from ..text.lexicon cimport CLASS_PERSON, CLASS_PLACE, GENDER_FEMALE, GENDER_MALE
+from ..text.lexicon cimport CLASS_PERSON, CLASS_PLACE, GENDER_FEMALE, GENDER_MALE, GENDER_UNKNOWN
 from ..text.tagged cimport Tagged
 
 
@@ -59,6 +59,23 @@ cdef inline int list_names(Names* found, Tagged text, const vector[Traits]& trai
                 found.names.push_back(Name(index, 0, 0, 0, 0, 0, 0, 0))
             found.names[found.of[index]].n_uses += 1
             found.names[found.of[index]].n_quoted += text.quotations[traits[index].head.anchor] != 0
+    return 0
+
+
+cdef inline int unsex_surnames(Names* found, vector[Traits]& traits) except -1 nogil:
+    """After "Mary Lewis", a bare "Lewis" is no longer surely a man's first name."""
+    cdef LastSeen bearers
+    cdef int32_t index, known
+    cdef Traits* mention
+    reserve(&bearers, traits.size())
+    for index in range(<int32_t>traits.size()):
+        mention = &traits[index]
+        if found.of[index] != NONE and mention.name_words.count > 1:
+            see(&bearers, mention.lemma, index)
+        elif found.of[index] != NONE and not mention.title:
+            known = last_seen(&bearers, mention.lemma)
+            if known != NONE and traits[known].gender != mention.gender:
+                mention.gender, mention.sure_of_gender = GENDER_UNKNOWN, False
     return 0
 
 

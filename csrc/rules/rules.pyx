@@ -11,7 +11,9 @@ from .agreement cimport enforce, match_numbers
 from .dialect cimport retag_dialect
 from .empty_it cimport unlink_empty_it
 from .families cimport join_surnames, name_described, name_spouses, part_relatives, share_titles
-from .names cimport adopt_first_names, complete_names, expand_nicknames, join_twins, list_names, vote_on_sexes
+from .names cimport (
+    adopt_first_names, complete_names, expand_nicknames, join_twins, list_names, unsex_surnames, vote_on_sexes,
+)
 from .participants cimport doubt_added, takes_part
 from .parties cimport read_cast
 from .talk cimport Talk, find_speakers, follow_links
@@ -121,6 +123,7 @@ cdef int compare_names(Talk* talk, Candidates found, Switches on) except -1 nogi
     if on.titles:
         share_titles(&talk.names, found.text, found.traits)
     if on.sexes:
+        unsex_surnames(&talk.names, found.traits)
         vote_on_sexes(&talk.names, found.traits, talk.best_links.data())
     if on.relatives:
         part_relatives(&talk.names, found.traits)

@@ -39,6 +39,15 @@ def test_a_bare_surname_is_the_one_who_has_it_with_a_title(resolver):
     assert bare == mister != miss
 
 
+@pytest.mark.parametrize(
+    ("name", "pronoun"), [("Mary Lewis", "she"), ("Susan Harrison", "she"), ("Tom Ashley", "he")]
+)
+def test_a_surname_may_be_a_first_name_of_the_other_sex(resolver, name, pronoun):
+    surname = name.split()[-1]
+    [cluster] = resolver.resolve(f"{name} is a painter. {surname} said that {pronoun} would stay.").clusters
+    assert [own.text for own in cluster.mentions] == [name, surname, pronoun]
+
+
 def test_a_nickname_that_somebody_has_with_a_title_is_hers(resolver):
     lines = ["Sarah sang.", *["Aunt Sally rode in.", "Aunt Sally baked.", "“Go home, Sally,” said Tom."] * 5]
     bare, aunt, other = owners(
