@@ -130,3 +130,15 @@ def test_questions_about_things(resolver):
         for (name, opening, answer, *pronouns), question in product(THINGS, QUESTIONS)
     ]
     assert sum(named) >= 0.75 * len(named)
+
+
+@pytest.mark.parametrize(
+    ("thing", "answer"),
+    [
+        ("Bitcoin", "Bitcoin is a cryptocurrency created by Satoshi Nakamoto."),
+        ("Tesla", "Tesla was founded by Martin Eberhard."),
+    ],
+)
+def test_he_never_becomes_a_company_or_an_idea(resolver, thing, answer):
+    passage = resolver.follow_up(chat(f"Tell me about {thing}.", answer, "What does he do now?"))
+    assert thing not in passage.resolved_text

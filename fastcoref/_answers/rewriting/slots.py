@@ -53,6 +53,7 @@ _WITH_TWO_OBJECTS = re.compile(
     "|bade|bought|brought|built|drove|fed|felt|forbade|forgave|found|gave|got|gotten|had|has|kept|left|lent"
     "|made|paid|sang|saw|sent|sold|taught|thought|threw|told|took|won|wrote"
 )
+_SEXLESS = (NounClass.CLASS_ORGANISATION, NounClass.CLASS_ABSTRACT)  # a ship or a country may be "she"
 _ORDINALS = listed("first next last")
 _AFTER_EITHER = listed("back home last next first most best yesterday today tonight tomorrow")
 
@@ -178,6 +179,8 @@ def fits(row: Row, source: Row, phrase: Phrase, words: Words) -> bool:
     if words.written(phrase.end) == "(" and words.touches_previous(phrase.end):  # "open()" is code
         return False
     if row.kind == NOMINAL and not phrase.is_name:
+        return False
+    if row.form in (Form.FORM_HE, Form.FORM_SHE) and source.entity_type in _SEXLESS:
         return False
     if _names_a_participant(phrase, words) and _speaker(row, words) != _speaker(source, words):
         return False
