@@ -11,10 +11,11 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from importlib.metadata import requires
 from pathlib import Path
 
-from support.toy_corpus import toy_corpus
-
 import fastcoref
 from fastcoref.cli import _highlight, _progress, main
+
+sys.path.append(str(Path(__file__).parents[1]))
+from support.toy_corpus import toy_corpus
 
 TEXT = "Mrs. Okafor repaired her bicycle."
 CLUSTER = [(0, 11), (21, 24)]
