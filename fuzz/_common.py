@@ -85,7 +85,11 @@ def check_uses(result: Resolution) -> None:
     for token, (start, end) in enumerate(
         zip(layout.token_starts.tolist(), layout.token_ends.tolist(), strict=True)
     ):
-        is_kept = any(own.start <= start and end <= own.end for own in passages)
+        cover = [own for own in passages if own.start <= end and start <= own.end]
+        is_kept = any(own.start <= start and end <= own.end for own in cover) or (
+            len(text[start:end].split()) > 1  # a word that is joined over an ignored span may be cut there
+            and all(any(own.start <= at < own.end for own in cover) for at in (start, end - 1))
+        )
         assert is_kept or may_have_furniture or token in colons
     renamed = result.rename(dict.fromkeys(result.clusters[:3], "P"))
     assert all(0 <= start < end <= len(renamed.text) for start, end in renamed.leftovers)
