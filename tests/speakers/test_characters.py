@@ -102,9 +102,11 @@ def test_a_narrators_aunt_is_one_person(resolver):
 
 def test_a_speakers_we_is_not_that_speaker(resolver):
     result = resolver.resolve("“We will win,” said Traddles. “We are ready, and I know it.”")
-    clusters = [[own.text for own in cluster.mentions] for cluster in result.clusters]
-    assert clusters[:2] == [["We", "We"], ["Traddles", "I"]]
-    assert clusters[2:] in ([], [["are", "it"]])  # OntoNotes links an "it" to the verb of its clause
+    assert [[own.text for own in cluster.mentions] for cluster in result.clusters] == [
+        ["We", "We"],
+        ["Traddles", "I"],
+        ["are", "it"],  # OntoNotes links an "it" to the verb of its clause
+    ]
 
 
 @pytest.mark.parametrize(
