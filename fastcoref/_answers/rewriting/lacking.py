@@ -19,13 +19,13 @@ class Gaps:
     """Spans count tokens."""
 
     def __init__(self, plan: Plan) -> None:
-        self._result, self._plan = plan.result, plan
+        self._plan = plan
         self._borne = names_in(plan.result.layout, plan.result.rows).borne if plan.rows else []
         self._chances = {own.mention: own.confidence for own in plan.options if own.is_name}
 
     def within(self, start: int, end: int, made: list[Replacement]) -> tuple[list[Mention], dict[str, float]]:
         """The mentions that point outside it, and the names of those entities, each with its confidence."""
-        (layout, array, clusters, *_), rows = self._result, self._plan.rows
+        (layout, array, clusters, *_), rows = self._plan.result, self._plan.rows
         numbers, known, described = self._plan.rows_within(start, end), set[int](), set[int]()
         known.update(own.source._field("cluster") for own in made)
         for number in numbers:
@@ -48,13 +48,13 @@ class Gaps:
     def _takes_up(self, number: int, start: int) -> bool:
         """Whether it is a description such as "the company", of something that came before this stretch."""
         row = self._plan.rows[number]
-        first = self._plan.rows[self._result.clusters[row.cluster].mentions[0]._row]
+        first = self._plan.rows[self._plan.result.clusters[row.cluster].mentions[0]._row]
         return row.kind == NOMINAL and row.form in _POINTING_BACK and first.token_start < start
 
     def _points_out(self, number: int, start: int, end: int) -> bool:
-        rows, labels = self._plan.rows, self._result.layout.labels
+        rows, labels = self._plan.rows, self._plan.result.layout.labels
         row = rows[number]
-        cluster = self._result.clusters[row.cluster]
+        cluster = self._plan.result.clusters[row.cluster]
         if row.form == Form.FORM_I and cluster.name is not None:  # unless its turn opens here
             turn = bisect_left(labels, (row.token_start, 0))
             return not turn or labels[turn - 1][0] < start
